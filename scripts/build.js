@@ -1,0 +1,42 @@
+// Builds dist/: the CLI for Node, and the Worker's code, which `postern build` ships beside a catalog.
+import { existsSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+process.chdir(fileURLToPath(new URL("..", import.meta.url)));
+const STAMP = "dist/.built";
+
+function isFresh() {
+  if (!existsSync(STAMP)) return false;
+  const builtAt = statSync(STAMP).mtimeMs;
+  const sources = readdirSync("src", { recursive: true }).map((file) => join("src", file));
+  return [...sources, "package-lock.json", "scripts/build.js"].every(
+    (file) => statSync(file).mtimeMs < builtAt,
+  );
+}
+
+if (!process.argv.includes("--if-stale") || !isFresh()) {
+  const { build } = await import("esbuild");
+  // Splitting keeps what is imported on demand out of start-up.
+  const shared = { bundle: true, splitting: true, format: "esm", target: "esnext", logLevel: "warning" };
+  rmSync("dist", { recursive: true, force: true });
+  await Promise.all([
+    build({
+      ...shared,
+      entryPoints: ["src/cli/main.ts"],
+      outdir: "dist/cli",
+      platform: "node",
+      packages: "external",
+    }),
+    build({
+      ...shared,
+      entryPoints: ["src/worker/index.ts"],
+      outdir: "dist/worker",
+      conditions: ["workerd", "worker"],
+      external: ["cloudflare:*", "node:*"],
+      loader: { ".css": "text" },
+      minify: true,
+    }),
+  ]);
+  writeFileSync(STAMP, "");
+}

@@ -1,0 +1,22 @@
+/** `host:port`, the one spelling in which hosts are compared. */
+export function hostOf(url: URL): string {
+  return `${url.hostname}:${url.port || (url.protocol === "http:" ? "80" : "443")}`;
+}
+
+/** An operator's `host[:port]` in the spelling of `hostOf`, or undefined if it is anything else. */
+export function parseHost(written: string): string | undefined {
+  if (/[/\\@?#\s]/.test(written)) return undefined;
+  const url = URL.parse(`https://${written}`);
+  return url ? hostOf(url) : undefined;
+}
+
+/** `allowedHosts` may hold `*.example.com`, which stands for every subdomain. A secret's hosts may not. */
+export function hostIsAllowed(host: string, allowedHosts: readonly string[]): boolean {
+  return allowedHosts.some((allowed) =>
+    allowed.startsWith("*.") ? host.endsWith(allowed.slice(1)) : host === allowed,
+  );
+}
+
+export function isLoopback(hostname: string): boolean {
+  return hostname === "localhost" || hostname === "[::1]" || /^127(\.\d{1,3}){3}$/.test(hostname);
+}

@@ -1,0 +1,29 @@
+/**
+ * A table is a set of text files (shards), with one record a line: its key and its value as JSON, with a
+ * tab between. The Worker loads one shard and parses one line, so a lookup costs the same in any table.
+ */
+
+export const shardFile = (server: string, table: string, shard: number): string =>
+  `${server}/${table}-${shard}.txt`;
+
+/** FNV-1a. */
+export function shardOf(key: string, shardCount: number): number {
+  let hash = 0x811c9dc5;
+  for (let index = 0; index < key.length; index++) {
+    hash = Math.imul(hash ^ key.charCodeAt(index), 0x01000193);
+  }
+  return (hash >>> 0) % shardCount;
+}
+
+const lineStart = (key: string): string => `\n${JSON.stringify(key)}\t`;
+
+export const encodeRecord = (key: string, value: unknown): string => lineStart(key) + JSON.stringify(value);
+
+/** The JSON text of a record's value. */
+export function findRecord(shard: string, key: string): string | undefined {
+  const prefix = lineStart(key);
+  const start = shard.indexOf(prefix);
+  if (start < 0) return undefined;
+  const end = shard.indexOf("\n", start + 1);
+  return shard.slice(start + prefix.length, end < 0 ? undefined : end);
+}

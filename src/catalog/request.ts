@@ -1,0 +1,87 @@
+import type { Template, Value } from "./value.ts";
+
+/** OpenAPI's styles, Swagger 2.0's `tsv` as `tabDelimited`, and `json` for a parameter with JSON `content`. */
+export type Style =
+  | "simple"
+  | "label"
+  | "matrix"
+  | "form"
+  | "spaceDelimited"
+  | "pipeDelimited"
+  | "tabDelimited"
+  | "deepObject"
+  | "cookie"
+  | "json";
+
+export interface Serialization {
+  style: Style;
+  explode: boolean;
+  allowReserved?: true;
+  /** In a path: the value may hold slashes. */
+  multiSegment?: true;
+}
+
+export interface Parameter extends Serialization {
+  /** As on the wire. Empty for a value that is the whole query string. */
+  name: string;
+  value: Value;
+  /** An absent argument refuses the call, as it always does in a path. */
+  required?: true;
+}
+
+/** How one top-level field of a form or multipart body is sent. Without one: `form`, exploded. */
+export interface FieldEncoding extends Partial<Serialization> {
+  /** Of the part, in a multipart body. */
+  contentType?: string;
+  /** The argument is base64 (or a list of such), sent as bytes: a file. */
+  binary?: true;
+}
+
+export interface BodyFormat {
+  /** The `Content-Type` to send; never a range such as `image/*`. */
+  mediaType: string;
+  /** `jsonLines` sends each item of an array on a line. `bytes` decodes base64. */
+  encoding: "json" | "jsonLines" | "form" | "multipart" | "text" | "bytes";
+  fields?: Record<string, FieldEncoding>;
+}
+
+/** An `Authorization` header that takes more than a template. Keys and bearer tokens are plain parameters. */
+export type Authorization =
+  | { kind: "basic"; username: Template; password: Template }
+  | {
+      kind: "clientCredentials";
+      clientId: Template;
+      clientSecret: Template;
+      tokenUrl: Template;
+      scopes: string[];
+      audience?: string;
+    };
+
+export interface HttpLimits {
+  timeoutMs: number;
+  maxResponseBytes: number;
+  followRedirects: number;
+  allowInsecureHttp: boolean;
+}
+
+/** Everything needed to turn valid arguments into one upstream request. */
+export interface RequestPlan {
+  method: string;
+  /** Scheme, host, port and any base path, with no query. It holds no `input` and no `secret`. */
+  baseUrl: Template;
+  /** Follows the base URL: empty, or starting with a slash. Strings are sent as written. */
+  path: (string | Parameter)[];
+  query?: Parameter[];
+  /** These win over the `Accept`, `Content-Type` and `User-Agent` that the Worker would send. */
+  headers?: Parameter[];
+  cookies?: Parameter[];
+  body?: BodyFormat & { value: Value };
+  accept?: string;
+  authorization?: Authorization;
+  /**
+   * Names that the operator pinned, hid or configured. A key of the caller's choosing (in an exploded
+   * object, or in a body's `rest`) is refused when it spells one of them in any way.
+   */
+  reserved?: { query?: string[]; cookie?: string[]; body?: string[] };
+  limits: HttpLimits;
+}

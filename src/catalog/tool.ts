@@ -1,0 +1,79 @@
+import type { Json } from "./json.ts";
+import type { RequestPlan } from "./request.ts";
+import type { SchemaObject } from "./schema.ts";
+import type { Template } from "./value.ts";
+
+export interface Hints {
+  title?: string;
+  readOnlyHint: boolean;
+  destructiveHint: boolean;
+  idempotentHint: boolean;
+  openWorldHint: boolean;
+}
+
+/** A limit that is left out does not apply. */
+export interface RateLimit {
+  perMinute?: number;
+  perDay?: number;
+  concurrency?: number;
+}
+
+/** How an upstream response becomes a result. `select` and `errorSelect` are JMESPath. */
+export interface OutputPlan {
+  select?: string;
+  errorSelect?: string;
+  /** Self-contained: its `$ref`s are already inlined. */
+  schema?: SchemaObject;
+  /** Field names removed at any depth. */
+  redact?: string[];
+  onStatus?: Record<string, Template>;
+  includeStatus?: true;
+  maxOutputChars: number;
+}
+
+/** One upstream request and what to make of its response. */
+export interface Exchange {
+  request: RequestPlan;
+  output: OutputPlan;
+}
+
+export interface Guard {
+  by: "caller" | "person";
+  message?: Template;
+  /** Reads the guarded tool's own arguments. */
+  preview?: Exchange;
+}
+
+/** The argument that a guarded tool gains. It is in the tool's `input`, and never sent upstream. */
+export const CONFIRMATION_ARGUMENT = "confirmation";
+
+/** What every source of tools compiles to. */
+export interface Tool extends Exchange {
+  name: string;
+  title?: string;
+  /** Whole; a listing may shorten it. */
+  description: string;
+  annotations: Hints;
+  /** `"GET /path"`, for a tool from a document. */
+  operation?: string;
+  /** The full schema, which arguments are validated against. It may refer to the server's definitions. */
+  input: SchemaObject;
+  /** Filled in, after validation, where an argument is absent. */
+  defaults?: { path: string[]; value: Json }[];
+  confirm?: Guard;
+  /**
+   * For each caller, as the spec wrote it (the tool's, then `defaults`). The built-in limits fill the
+   * gaps at call time, because a key whose own limits are `off` is spared them.
+   */
+  rateLimit?: RateLimit | "off";
+}
+
+/** A tool as `tools/list` gives it. */
+export interface ListedTool {
+  name: string;
+  title?: string;
+  description: string;
+  inputSchema: SchemaObject & { type: "object" };
+  outputSchema?: SchemaObject;
+  annotations: Hints;
+}

@@ -1,0 +1,36 @@
+import type { Schema } from "../catalog/schema.ts";
+import type { ServerInfo } from "../catalog/server.ts";
+import type { Tool } from "../catalog/tool.ts";
+import type { Place } from "./problems.ts";
+
+export interface CompiledTool {
+  tool: Tool;
+  /** The operator wrote it under `tools`, so it stays listed in search mode. */
+  chosen: boolean;
+  /** One line on what it does. */
+  summary?: string;
+  operationId?: string;
+  tags: string[];
+  keywords: string[];
+}
+
+/** One file of `specs/`, compiled, before it is listed, indexed and written. */
+export interface CompiledServer {
+  info: Omit<ServerInfo, "listing" | "toolCount">;
+  file: string;
+  /** An OpenAPI document with no spec file, which serves everything. */
+  bare: boolean;
+  tools: CompiledTool[];
+  /** Only those that the tools reach. */
+  definitions: Map<string, Schema>;
+  listing: "full" | "search" | "auto";
+  maxListTokens?: { limit: number; place: Place };
+  /** Of the document, exposed or not. */
+  operationCount: number;
+  skipped: { operation: string; reason: string }[];
+  /** Where each secret and variable is declared or first read, to say that it is unset. */
+  settingPlaces: Map<string, Place>;
+}
+
+/** Records by key, which the Worker looks up one at a time. */
+export type Table = Map<string, unknown>;

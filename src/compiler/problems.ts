@@ -1,0 +1,40 @@
+/** A line of one of the project's files. `file` is relative to the project, with forward slashes. */
+export interface Place {
+  file: string;
+  line: number;
+}
+
+export interface Problem extends Place {
+  severity: "error" | "warning";
+  /** The cause and the remedy. */
+  message: string;
+}
+
+/** Collects what is wrong, so that one run reports all of it. */
+export class Problems {
+  readonly #byText = new Map<string, Problem>();
+  #errorCount = 0;
+
+  error(place: Place, message: string): void {
+    this.#errorCount++;
+    this.#add({ severity: "error", file: place.file, line: place.line, message });
+  }
+
+  warn(place: Place, message: string): void {
+    this.#add({ severity: "warning", file: place.file, line: place.line, message });
+  }
+
+  /** Compare it before and after a step to learn whether that step failed. */
+  get errorCount(): number {
+    return this.#errorCount;
+  }
+
+  get all(): Problem[] {
+    return [...this.#byText.values()];
+  }
+
+  /** A flaw in something shared is met once for each user, and reported once. */
+  #add(problem: Problem): void {
+    this.#byText.set(`${problem.file}:${problem.line}:${problem.message}`, problem);
+  }
+}

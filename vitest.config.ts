@@ -1,0 +1,25 @@
+import { defineConfig } from "vitest/config";
+
+/** Suites that need more than `npm test` may ask for: a browser, an install, an outside runner. */
+const SLOW_SUITES = ["browser", "package", "conformance"];
+
+export default defineConfig({
+  test: {
+    testTimeout: 60_000,
+    hookTimeout: 120_000,
+    projects: [
+      {
+        extends: true,
+        test: {
+          name: "main",
+          include: ["test/**/*.test.ts"],
+          exclude: SLOW_SUITES.map((name) => `test/${name}/**`),
+        },
+      },
+      ...SLOW_SUITES.map((name) => ({
+        extends: true as const,
+        test: { name, include: [`test/${name}/**/*.test.ts`] },
+      })),
+    ],
+  },
+});
