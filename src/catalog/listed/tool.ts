@@ -1,0 +1,50 @@
+import type { Definitions, SchemaObject } from "../schema.ts";
+import type { ListedTool, Tool } from "../tool.ts";
+import { flattener, offerFields, type Flatten } from "./flatten.ts";
+import { addNote } from "./keywords.ts";
+import { outline } from "./outline.ts";
+import { clip, firstSentence, plainText } from "./prose.ts";
+
+export { inlineSchema } from "./inline.ts";
+
+export interface ListingOptions {
+  /** About how long the tool may be, as JSON. */
+  maxChars: number;
+  /** Keep only the first sentence of each description. */
+  brief?: boolean;
+}
+
+const BRIEF_DESCRIPTION = 200;
+
+/** A tool as clients see it. Its schema is one that every client takes, and allows all that `tool.input` does. */
+export function listTool(
+  tool: Tool,
+  definitions: Definitions,
+  { maxChars, brief }: ListingOptions,
+): ListedTool {
+  const listed: ListedTool = {
+    name: tool.name,
+    ...(tool.title !== undefined && { title: tool.title }),
+    description: brief
+      ? firstSentence(tool.description, BRIEF_DESCRIPTION)
+      : clip(plainText(tool.description), Math.max(BRIEF_DESCRIPTION, Math.floor(maxChars / 2))),
+    inputSchema: { type: "object" },
+    ...(tool.output.schema && { outputSchema: tool.output.schema }),
+    annotations: tool.annotations,
+  };
+  const flatten = flattener(definitions);
+  const room = maxChars - JSON.stringify(listed).length;
+  const input = outline(plainObject(flatten(tool.input), flatten), flatten, room, brief ? "brief" : "whole");
+  listed.inputSchema = { ...input, type: "object", properties: input.properties ?? {} };
+  return listed;
+}
+
+/** Clients refuse a union or an `enum` at the root, so a union's fields are offered side by side. */
+function plainObject(root: SchemaObject, flatten: Flatten): SchemaObject {
+  const { anyOf, enum: _choices, const: _only, ...rest } = root;
+  const branches = (anyOf ?? []).map(flatten);
+  const object = offerFields({ type: "object", ...rest }, branches);
+  const needs = new Set(branches.map((branch) => branch.required?.join(" and ") ?? ""));
+  if (needs.size > 0 && !needs.has("")) addNote(object, `Give ${[...needs].join(", or ")}.`);
+  return object;
+}

@@ -1,0 +1,165 @@
+import { isObject } from "../../catalog/json.ts";
+import { compilePattern } from "../../catalog/pattern.ts";
+import type { Schema, SchemaObject } from "../../catalog/schema.ts";
+import { conditionKeywords, fieldKeywords, isSchema, itemKeywords } from "./children.ts";
+import { ALONE, closeWhole, isComposite, type Position } from "./composition.ts";
+import { DefinitionTable, SchemaError } from "./definitions.ts";
+import { plainKeywords } from "./keywords.ts";
+import { hasNullType, isNullable, orNull } from "./nullable.ts";
+import { Subtypes } from "./subtypes.ts";
+import { fieldNames, isClosed, listOf, namesIn, refOf, VendorSchemas, type Raw } from "./vendor.ts";
+
+export { SchemaError };
+
+export interface NormaliserOptions {
+  /** Undefined if there is nothing at `ref`. */
+  resolve: (ref: string) => unknown;
+  warn: (message: string) => void;
+  /** OpenAPI 2.0 or 3.0, where constraints beside a `$ref` are ignored. */
+  legacy: boolean;
+  /** `components.schemas`, where a discriminator's subtypes are found. */
+  namedSchemas: Record<string, unknown>;
+}
+
+const DEEPEST_NESTING = 200;
+const KEPT_BESIDE_LEGACY_REF = [
+  "$ref",
+  "title",
+  "description",
+  "default",
+  "example",
+  "examples",
+  "deprecated",
+];
+
+/** Turns a document's request schemas, of any version and however sloppy, into clean JSON Schema 2020-12. */
+export class SchemaNormaliser {
+  #options: NormaliserOptions;
+  #vendor: VendorSchemas;
+  #subtypes: Subtypes;
+  #table = new DefinitionTable();
+  #seenPatterns = new Set<string>();
+  readonly definitions: Map<string, Schema> = this.#table.definitions;
+
+  constructor(options: NormaliserOptions) {
+    this.#options = options;
+    this.#vendor = new VendorSchemas(options.resolve, options.namedSchemas);
+    this.#subtypes = new Subtypes(this.#vendor);
+  }
+
+  normalise(raw: unknown): Schema {
+    const schema = this.#convert(raw, ALONE);
+    this.#table.complete(schema);
+    return schema;
+  }
+
+  #convert(raw: unknown, position: Position): Schema {
+    if (typeof raw === "boolean") return raw;
+    if (!isObject(raw)) return {};
+    if (position.depth > DEEPEST_NESTING) {
+      throw new SchemaError(`a schema is nested more than ${DEEPEST_NESTING} levels deep`);
+    }
+    const { legacy } = this.#options;
+    const read =
+      legacy && refOf(raw) !== undefined
+        ? Object.fromEntries(KEPT_BESIDE_LEGACY_REF.filter((key) => key in raw).map((key) => [key, raw[key]]))
+        : raw;
+    const schema =
+      (position.isPart ? undefined : this.#asUnion(read, position)) ?? this.#asWritten(read, position);
+    return isNullable(raw) || (legacy && hasNullType(schema)) ? orNull(schema) : schema;
+  }
+
+  /** The parent of discriminated subtypes stands for any of them. */
+  #asUnion(raw: Raw, { omitted, depth }: Position): SchemaObject | undefined {
+    const branches = this.#subtypes.alternativesTo(raw);
+    if (branches.length === 0) return undefined;
+    const anyOf = branches.map((branch) =>
+      this.#convert(branch, { isPart: false, omitted, depth: depth + 1 }),
+    );
+    const { description } = plainKeywords(raw);
+    return { ...(description !== undefined && { description }), anyOf };
+  }
+
+  #asWritten(raw: Raw, position: Position): SchemaObject {
+    const depth = position.depth + 1;
+    const composite = isComposite(raw);
+    // A bare reference leaves read-only fields to its definition.
+    const readOnly =
+      refOf(raw) !== undefined && !composite && !raw.required ? [] : this.#vendor.readOnlyFields(raw);
+    const omitted = readOnly.length > 0 ? new Set([...position.omitted, ...readOnly]) : position.omitted;
+    const within: Position = { isPart: position.isPart || composite, omitted, depth };
+    const convertChild = (child: unknown) => this.#convert(child, { ...ALONE, depth });
+
+    const schema: SchemaObject = {
+      ...plainKeywords(raw),
+      ...fieldKeywords(raw, omitted, convertChild),
+      ...itemKeywords(raw, convertChild),
+      ...conditionKeywords(raw, convertChild, (part) => this.#convert(part, { ...within, isPart: true })),
+      ...this.#composition(raw, within, position.isPart && this.#vendor.listsHeirs(raw)),
+    };
+    if (schema.pattern !== undefined) this.#checkPattern(schema.pattern);
+    if (within.isPart && schema.additionalProperties === false) delete schema.additionalProperties;
+    const closesHere = !position.isPart && (composite || raw.unevaluatedProperties === false);
+    if (closesHere && this.#vendor.lineage(raw).some(isClosed))
+      closeWhole(schema, this.#vendor.family(raw), omitted);
+    return schema;
+  }
+
+  /** `oneOf` becomes `anyOf`: real branches overlap, and the API takes a value that fits two. */
+  #composition(raw: Raw, within: Position, isInherited: boolean): SchemaObject {
+    const schema: SchemaObject = {};
+    const ref = refOf(raw);
+    if (ref !== undefined) schema.$ref = this.#refer(ref, within);
+    const allOf = listOf(raw.allOf)
+      .filter(isSchema)
+      .map((part) => this.#convert(part, within));
+    // An heir takes its parent's fields, not the list of heirs that it is itself on.
+    for (const union of isInherited ? [] : [raw.anyOf, raw.oneOf]) {
+      const anyOf = listOf(union)
+        .filter(isSchema)
+        .map((branch) => this.#convert(this.#subtypes.withTag(raw, branch), within));
+      if (anyOf.length === 0) continue;
+      if (schema.anyOf) allOf.push({ anyOf });
+      else schema.anyOf = anyOf;
+    }
+    if (allOf.length > 0) schema.allOf = allOf;
+    return schema;
+  }
+
+  /** A schema gets a second definition only where its position changes what it means. */
+  #refer(ref: string, position: Position): string {
+    const target = this.#vendor.target(ref);
+    if (target === undefined) throw new SchemaError(`$ref "${ref}" leads nowhere`);
+    const isPart = position.isPart && isObject(target) && this.#differsAsPart(target);
+    const omitted = this.#omittedFromOutside(target, position.omitted);
+    const variant = JSON.stringify([isPart, omitted]);
+    return this.#table.refer(target, this.#subtypes.nameOf(target) ?? ref, variant, () =>
+      this.#convert(target, { isPart, omitted: new Set(omitted), depth: 0 }),
+    );
+  }
+
+  #differsAsPart(target: Raw): boolean {
+    const family = this.#vendor.family(target);
+    const isParent = (raw: Raw) => this.#vendor.listsHeirs(raw) || this.#subtypes.hasHeirs(raw);
+    return family.some(isClosed) || (isComposite(target) ? isParent(target) : family.some(isParent));
+  }
+
+  #omittedFromOutside(target: unknown, omitted: ReadonlySet<string>): string[] {
+    if (omitted.size === 0) return [];
+    const mentioned = this.#vendor
+      .family(target)
+      .flatMap((raw) => [...fieldNames(raw), ...namesIn(raw.required)]);
+    const known = new Set(this.#vendor.readOnlyFields(target));
+    return [...new Set(mentioned)].filter((name) => omitted.has(name) && !known.has(name));
+  }
+
+  #checkPattern(pattern: string): void {
+    if (this.#seenPatterns.has(pattern)) return;
+    this.#seenPatterns.add(pattern);
+    if (!compilePattern(pattern)) {
+      this.#options.warn(
+        `The pattern ${JSON.stringify(pattern)} cannot be enforced, so only the API checks it.`,
+      );
+    }
+  }
+}

@@ -1,0 +1,21 @@
+import { isObject } from "../../catalog/json.ts";
+import { typesOf, type SchemaObject } from "../../catalog/schema.ts";
+import { admitNull } from "../../catalog/listed/merge.ts";
+import { isTrue, listOf, type Raw } from "./vendor.ts";
+
+const saysNullable = (raw: Raw): boolean => isTrue(raw.nullable) || isTrue(raw["x-nullable"]);
+
+/** Also in the idiom `allOf: [{$ref}, {nullable: true}]`. */
+export const isNullable = (raw: Raw): boolean =>
+  saysNullable(raw) ||
+  listOf(raw.allOf).some((part) => isObject(part) && saysNullable(part) && !part.properties);
+
+export const hasNullType = (schema: SchemaObject): boolean => typesOf(schema)?.includes("null") ?? false;
+
+export function orNull(schema: SchemaObject): SchemaObject {
+  if (!["$ref", "allOf", "anyOf", "oneOf", "not", "if"].some((keyword) => keyword in schema)) {
+    return admitNull(schema);
+  }
+  const { description, ...rest } = schema;
+  return { ...(description !== undefined && { description }), anyOf: [rest, { type: "null" }] };
+}

@@ -1,0 +1,83 @@
+import { isObject, type Json } from "../../catalog/json.ts";
+import type { SchemaObject, SchemaType } from "../../catalog/schema.ts";
+import { listOf, type Raw } from "./vendor.ts";
+
+const TYPES = new Map<string, SchemaType>([
+  ...(["null", "boolean", "integer", "number", "string", "array", "object"] as const).map(
+    (type) => [type, type] as const,
+  ),
+  ["bool", "boolean"],
+  ["int", "integer"],
+  ["long", "integer"],
+  ["float", "number"],
+  ["double", "number"],
+  ["file", "string"],
+]);
+
+/** Undefined for any type: one that is unknown could stand for anything. */
+function readTypes(written: unknown): SchemaType[] | undefined {
+  const types = [written].flat().map((name) => TYPES.get(String(name).toLowerCase()));
+  // A bare `type:` in YAML is a blank, but in a list it is the word null.
+  if (written === null || types.length === 0) return undefined;
+  return types.every((type) => type !== undefined) ? [...new Set(types)] : undefined;
+}
+
+function hasType(value: unknown, type: SchemaType): boolean {
+  if (type === "null") return value === null;
+  if (type === "array") return Array.isArray(value);
+  if (type === "object") return isObject(value);
+  if (type === "integer") return Number.isInteger(value) || isLongDigits(value);
+  return typeof value === type;
+}
+
+/** An integer that no JavaScript number can hold. */
+export const isLongDigits = (value: unknown): boolean =>
+  typeof value === "string" && /^-?\d+$/.test(value) && !Number.isSafeInteger(Number(value));
+
+/** `value` as one of `types`, where it was only quoted wrongly; otherwise undefined. */
+function asType(value: unknown, types: SchemaType[] | undefined): Json | undefined {
+  const readings = [value];
+  if (typeof value === "number" || typeof value === "boolean") readings.push(String(value));
+  if (value === "true" || value === "false") readings.push(value === "true");
+  if (typeof value === "string" && /^-?\d+(\.\d+)?$/.test(value)) readings.push(Number(value));
+  return readings.find((reading) => types?.some((type) => hasType(reading, type)) ?? true) as
+    | Json
+    | undefined;
+}
+
+const distinct = (values: Json[]): Json[] => [
+  ...new Map(values.map((value) => [JSON.stringify(value), value])).values(),
+];
+
+/** `type`, and the keywords that hold values, made to agree with each other. */
+export function typeAndValues(raw: Raw): SchemaObject {
+  const schema: SchemaObject = {};
+  let types = readTypes(raw.type);
+  const choices = (raw.const === undefined ? listOf(raw.enum) : [raw.const]) as Json[];
+  if (choices.length > 0 && !hasItemChoices(raw)) {
+    if (types && choices.includes(null) && !types.includes("null")) types.push("null");
+    if (choices.some((choice) => asType(choice, types) === undefined)) types = undefined;
+    const values = distinct(choices.map((choice) => asType(choice, types) ?? choice));
+    if (types?.includes("null") && !values.includes(null)) values.push(null);
+    if (raw.const !== undefined && values.length === 1) schema.const = values[0];
+    else schema.enum = values;
+  }
+
+  const fallback = asType(raw.default, types);
+  if (fallback !== undefined) schema.default = fallback;
+  const examples = [raw.example, ...listOf(raw.examples)]
+    .map((example) => asType(example, types))
+    .filter((example) => example !== undefined && example !== null)
+    .filter((example) => JSON.stringify(example).length <= LONGEST_EXAMPLE);
+  if (examples.length > 0) schema.examples = distinct(examples).slice(0, MOST_EXAMPLES);
+  return types ? { type: types.length === 1 ? types[0] : types, ...schema } : schema;
+}
+
+const LONGEST_EXAMPLE = 200;
+const MOST_EXAMPLES = 3;
+
+/** An `enum` of scalars on an array is meant for its items. */
+export const hasItemChoices = (raw: Raw): boolean =>
+  raw.type === "array" &&
+  listOf(raw.enum).some((choice) => choice !== null) &&
+  !listOf(raw.enum).some(Array.isArray);
