@@ -1,0 +1,22 @@
+import { isObject } from "../../catalog/json.ts";
+
+/** Real documents put anything anywhere, so a field of the wrong type reads as absent. */
+
+export type Fields = Record<string, unknown>;
+
+export const objectIn = (value: unknown): Fields => (isObject(value) ? value : {});
+
+export const listIn = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
+
+/** YAML makes a number of an unquoted `404`. */
+export function textIn(value: unknown): string | undefined {
+  const isScalar = typeof value === "string" || typeof value === "number" || typeof value === "boolean";
+  return isScalar && String(value).trim() !== "" ? String(value) : undefined;
+}
+
+export const textsIn = (value: unknown): string[] => [value].flat().flatMap((item) => textIn(item) ?? []);
+
+export function flagIn(value: unknown): boolean | undefined {
+  if (value === true || value === "true") return true;
+  return value === false || value === "false" ? false : undefined;
+}

@@ -1,0 +1,127 @@
+import { isObject } from "../../catalog/json.ts";
+import type { Problems } from "../problems.ts";
+import { SchemaError, SchemaNormaliser } from "../schema/normalise.ts";
+import type { Source } from "../source/source.ts";
+import type { Api, Operation, SkippedOperation } from "./api.ts";
+import { type Context, OperationFlaw } from "./context.ts";
+import { objectIn, textIn } from "./fields.ts";
+import { readOperation } from "./operation.ts";
+import { applyOverlays } from "./overlay.ts";
+import { findOperations, type FoundOperation } from "./path-item.ts";
+import { BrokenReference, References } from "./references.ts";
+import { readSecuritySchemes } from "./security.ts";
+import { serverUrlOf } from "./server.ts";
+import { swaggerServerUrl } from "./swagger.ts";
+import { toolNames } from "./tool-name.ts";
+
+const VERSIONS = ["2.0", "3.0", "3.1", "3.2"] as const;
+
+export function isOpenApiDocument(data: unknown): boolean {
+  return isObject(data) && (data.openapi ?? data.swagger) !== undefined;
+}
+
+/** Undefined after an error. A flaw in one operation is no error: that operation is skipped. */
+export async function loadApi(
+  written: Source,
+  options: { projectDir: string; overlays: Source[]; problems: Problems },
+): Promise<Api | undefined> {
+  const { projectDir, overlays, problems } = options;
+  const errorsBefore = problems.errorCount;
+  const document = applyOverlays(written, overlays, problems);
+  const version = versionOf(document, problems);
+  if (!version) return undefined;
+
+  const root = objectIn(document.data);
+  const references = new References(document, projectDir, problems);
+  let current: FoundOperation | undefined;
+  const warn = (message: string): void => {
+    const { source, path } = current?.located ?? { source: document, path: [] };
+    problems.warn(source.placeOf(path), current ? `${current.label}: ${message}` : message);
+  };
+  const schemas = new SchemaNormaliser({
+    resolve: (ref) => references.target(ref).value,
+    warn,
+    legacy: version < "3.1",
+    namedSchemas: objectIn(objectIn(root.components).schemas ?? root.definitions),
+  });
+  const context: Context = { root, version, references, schemas, warn };
+  const serverUrl =
+    version === "2.0" ? swaggerServerUrl(root, {}) : serverUrlOf({ value: root, source: document, path: [] });
+
+  const skipped: SkippedOperation[] = [];
+  const found = findAllOperations(document, serverUrl, context, skipped);
+  const names = toolNames(found);
+  const operations: Operation[] = [];
+  for (current of found) {
+    try {
+      operations.push(readOperation(current, names.get(current) ?? "", context));
+    } catch (error) {
+      const { label, method, path, operationId, tags } = current;
+      skipped.push({ label, method, path, operationId, tags, reason: reasonOf(error) });
+    }
+  }
+
+  const securitySchemes = readSecuritySchemes(context, serverUrl);
+  if (problems.errorCount > errorsBefore) return undefined;
+  const info = objectIn(root.info);
+  return {
+    title: textIn(info.title),
+    version: document.textOf(["info", "version"]),
+    description: textIn(info.description ?? info.summary),
+    operations,
+    skipped,
+    securitySchemes,
+    definitions: schemas.definitions,
+  };
+}
+
+function versionOf(document: Source, problems: Problems): Context["version"] | undefined {
+  const field = objectIn(document.data).openapi === undefined ? "swagger" : "openapi";
+  const written = textIn(objectIn(document.data)[field]);
+  const [major, minor = "0"] = written?.trim().split(".") ?? [];
+  const version = VERSIONS.find((known) => known === `${major}.${minor}`);
+  if (version) return version;
+  const cause =
+    written === undefined
+      ? 'This is not an OpenAPI document: it has no "openapi" or "swagger" version'
+      : `OpenAPI ${written} is not supported`;
+  problems.error(document.placeOf([field]), `${cause}. Postern reads ${VERSIONS.join(", ")}.`);
+  return undefined;
+}
+
+function findAllOperations(
+  document: Source,
+  serverUrl: string | undefined,
+  context: Context,
+  skipped: SkippedOperation[],
+): FoundOperation[] {
+  const found: FoundOperation[] = [];
+  const attempt = (path: string, find: () => void): void => {
+    try {
+      find();
+    } catch (error) {
+      // Which methods the path has is unknown.
+      skipped.push({ label: `* ${path}`, method: "*", path, tags: [], reason: reasonOf(error) });
+    }
+  };
+  attempt("*", () => {
+    const paths = { value: context.root.paths, source: document, path: ["paths"] };
+    for (const { value, source, path: at } of context.references.chain(paths)) {
+      for (const [path, item] of Object.entries(value)) {
+        if (path.startsWith("x-") || path === "$ref") continue;
+        attempt(path, () =>
+          found.push(
+            ...findOperations(path, { value: item, source, path: [...at, path] }, serverUrl, context),
+          ),
+        );
+      }
+    }
+  });
+  return found;
+}
+
+function reasonOf(error: unknown): string {
+  if (error instanceof OperationFlaw || error instanceof BrokenReference || error instanceof SchemaError)
+    return error.message;
+  throw error;
+}

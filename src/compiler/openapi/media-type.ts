@@ -1,0 +1,23 @@
+import type { BodyFormat } from "../../catalog/request.ts";
+
+/** A type and subtype, either of which may be `*`, then any parameters that a header can carry. */
+const MEDIA_TYPE = /^[\w.+*!#$&^-]+\/[\w.+*!#$&^-]+( *;[ -~]*)?$/;
+
+export const isMediaType = (text: string): boolean => MEDIA_TYPE.test(text);
+
+/** Without parameters, in lower case. */
+export const essenceOf = (mediaType: string): string => mediaType.replace(/;.*/s, "").trim().toLowerCase();
+
+export const isRange = (mediaType: string): boolean => essenceOf(mediaType).includes("*");
+
+export function encodingOf(mediaType: string): BodyFormat["encoding"] {
+  const essence = essenceOf(mediaType);
+  if (/[/+-](ndjson|jsonl|jsonlines|json-lines)$/.test(essence)) return "jsonLines";
+  if (/[/+-]json(-[\d.]+|-patch|-rpc)?$/.test(essence)) return "json";
+  if (essence === "application/x-www-form-urlencoded") return "form";
+  if (essence === "multipart/form-data") return "multipart";
+  const isText = /^text\/|[/+-](xml|ya?ml|csv|graphql|sql|jwt|jose|javascript|toml|sdp|sparql-\w+)$/.test(
+    essence,
+  );
+  return isText ? "text" : "bytes";
+}

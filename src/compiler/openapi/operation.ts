@@ -1,0 +1,66 @@
+import type { Operation, OperationBody } from "./api.ts";
+import { type Context, OperationFlaw } from "./context.ts";
+import { type Fields, flagIn, objectIn, textIn, textsIn } from "./fields.ts";
+import { hintsOf } from "./hints.ts";
+import { declaredParameters, readParameter } from "./parameter.ts";
+import type { FoundOperation } from "./path-item.ts";
+import { readPathTemplate } from "./path-template.ts";
+import { readRequestBody } from "./request-body.ts";
+import { acceptOf } from "./responses.ts";
+import { readSecurityRequirements } from "./security.ts";
+import { serverUrlOf } from "./server.ts";
+import { isBodyParameter, swaggerRequestBody, swaggerServerUrl } from "./swagger.ts";
+
+/** `fetch` refuses a body with these. */
+const BODILESS = new Set(["GET", "HEAD"]);
+
+export function readOperation(found: FoundOperation, toolName: string, context: Context): Operation {
+  const { located, pathItem, inheritedServerUrl, ...identity } = found;
+  const { method, path } = identity;
+  if (!/^[A-Z-]+$/.test(method) || method === "CONNECT")
+    throw new OperationFlaw(`A Worker cannot send the method ${method}.`);
+
+  const operation = context.references.follow(located.value);
+  const declared = declaredParameters(pathItem, operation, context).map((parameter) =>
+    // As in HTML, the fields of a form that is sent by GET go into the query.
+    parameter.in === "formData" && BODILESS.has(method) ? { ...parameter, in: "query" } : parameter,
+  );
+  const parameters = declared.flatMap((parameter) =>
+    isBodyParameter(parameter) ? [] : (readParameter(parameter, context) ?? []),
+  );
+
+  return {
+    ...identity,
+    toolName,
+    summary: textIn(operation.summary ?? (operation.description ? undefined : pathItem.summary)),
+    description: textIn(operation.description ?? pathItem.description),
+    deprecated: flagIn(operation.deprecated) === true,
+    hints: hintsOf(method, operation["x-mcp-annotations"]),
+    serverUrl:
+      context.version === "2.0"
+        ? swaggerServerUrl(context.root, operation)
+        : serverUrlOf(located, inheritedServerUrl),
+    ...readPathTemplate(path, parameters),
+    body: bodyOf(method, operation, declared, context),
+    accept: acceptOf(operation, context),
+    security: readSecurityRequirements(operation.security ?? context.root.security),
+    place: () => located.source.placeOf(located.path),
+  };
+}
+
+function bodyOf(
+  method: string,
+  operation: Fields,
+  parameters: Fields[],
+  context: Context,
+): OperationBody | undefined {
+  const consumes = textsIn(operation.consumes ?? context.root.consumes);
+  const body = context.references.follow(operation.requestBody ?? swaggerRequestBody(parameters, consumes));
+  if (!BODILESS.has(method)) return readRequestBody(body, context);
+
+  if (Object.keys(objectIn(body.content)).length === 0) return undefined;
+  const cause = `a Worker cannot send a body with ${method}`;
+  if (flagIn(body.required)) throw new OperationFlaw(`It requires a request body, and ${cause}.`);
+  context.warn(`The optional request body is left out: ${cause}.`);
+  return undefined;
+}

@@ -1,0 +1,43 @@
+import { isLoopback } from "../../catalog/hosts.ts";
+import { own } from "../../catalog/json.ts";
+import { valueAt } from "../source/source.ts";
+import { listIn, objectIn, textIn, textsIn } from "./fields.ts";
+import type { Located } from "./references.ts";
+
+const STARTS_WITH_HOST = /^([a-z\d-]+\.)+[a-z]{2,}(:\d+)?(\/|$)/i;
+
+/** The server that `owner` (the document, a path item or an operation) names, or else the inherited one. */
+export function serverUrlOf(owner: Located, inherited?: string): string | undefined {
+  const servers = listIn(objectIn(owner.value).servers);
+  if (servers.length === 0) return inherited;
+  const urls = servers.flatMap((_, index) => fillVariables(owner, ["servers", index]) ?? []);
+  return chooseServer(urls.map((url) => completed(url, inherited)));
+}
+
+/** The first that a secret may be sent to, or else the first absolute one. */
+export function chooseServer(urls: string[]): string | undefined {
+  const absolute = urls
+    .flatMap((url) => URL.parse(url) ?? [])
+    .filter((url) => /^https?:$/.test(url.protocol));
+  const best = absolute.find((url) => url.protocol === "https:" || isLoopback(url.hostname)) ?? absolute[0];
+  return (best ? best.origin + best.pathname : urls[0])?.replace(/(?<!\/)\/+$/, "");
+}
+
+/** Undefined where a variable has no value, since the rest of the URL would name some other place. */
+function fillVariables({ source, path }: Located, server: [string, number]): string | undefined {
+  const at = [...path, ...server];
+  const { url, variables } = objectIn(valueAt(source.data, at));
+  const filled = textIn(url)
+    ?.trim()
+    .replace(/\{([^{}]*)\}/g, (placeholder, name: string) => {
+      const choices = textsIn(objectIn(own(objectIn(variables), name)).enum);
+      return source.textOf([...at, "variables", name, "default"]) ?? choices[0] ?? placeholder;
+    });
+  return filled?.includes("{") ? undefined : filled;
+}
+
+function completed(url: string, inherited: string | undefined): string {
+  if (url.startsWith("//")) return `https:${url}`;
+  if (STARTS_WITH_HOST.test(url)) return `https://${url}`;
+  return URL.parse(url, inherited && `${inherited}/`)?.href ?? url;
+}

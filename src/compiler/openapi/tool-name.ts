@@ -1,0 +1,69 @@
+import { hash } from "node:crypto";
+import type { OperationIdentity } from "./api.ts";
+
+const LEGAL = /^[A-Za-z0-9_-]{1,64}$/;
+/** Some clients put the server's name in front and still allow only 64 characters. */
+const PREFERRED_LENGTH = 46;
+const HASH_LENGTH = 6;
+const WORD = /[_-]*(?:[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+)\d*/g;
+
+/**
+ * A name for each operation. It depends on that operation alone, unless two want the same one. Then the
+ * operation that spells it most exactly keeps it, and the other's gains a hash of its method and path.
+ */
+export function toolNames<T extends OperationIdentity>(operations: readonly T[]): Map<T, string> {
+  const claims = operations.map((operation) => ({ operation, ...claimOf(operation) }));
+  const taken = new Set<string>();
+  const names = new Map<T, string>();
+  for (const { operation, name: wanted, whole } of claims.sort((a, b) => a.rank - b.rank)) {
+    let name = wanted;
+    for (let salt = ""; taken.has(name); salt += "+") name = withHash(whole, operation.label + salt);
+    taken.add(name);
+    names.set(operation, name);
+  }
+  return names;
+}
+
+function claimOf(operation: OperationIdentity): { name: string; whole: string; rank: number } {
+  const id = operation.operationId ?? "";
+  if (LEGAL.test(id)) return { name: id, whole: id, rank: 0 };
+
+  const fromId = legalSpelling(id);
+  // An id in a script other than Latin leaves too little to read.
+  const isReadable = /[a-z]/i.test(fromId) && fromId.length * 2 >= id.length;
+  const whole = isReadable ? fromId : nameFromPath(operation);
+  const name = whole.length <= PREFERRED_LENGTH ? whole : withHash(whole, operation.label);
+  const written = isReadable ? id : operation.path;
+  const oddities = written.replace(/[A-Za-z0-9-]|\/(?!$)/g, "").length;
+  return { name, whole, rank: (isReadable ? 1 : 2) + oddities / (oddities + 1) };
+}
+
+function nameFromPath({ method, path }: OperationIdentity): string {
+  return legalSpelling(`${method.toLowerCase()}/${path.replaceAll("{", "/by/")}`);
+}
+
+function legalSpelling(text: string): string {
+  const unaccented = text.normalize("NFKD").replace(/\p{M}/gu, "");
+  return unaccented
+    .split(/[^A-Za-z0-9-]+/)
+    .filter(Boolean)
+    .join("_");
+}
+
+function withHash(name: string, identity: string): string {
+  const suffix = `_${hash("sha256", identity).slice(0, HASH_LENGTH)}`;
+  return shortened(name, PREFERRED_LENGTH - suffix.length) + suffix;
+}
+
+/** Drops words from the middle: the first say the verb and area, and the last the thing itself. */
+function shortened(name: string, length: number): string {
+  if (name.length <= length) return name;
+  const words = name.match(WORD) ?? [];
+  const head = words.splice(0, 2).join("");
+  let tail = "";
+  for (const word of words.reverse()) {
+    if (head.length + 1 + word.length + tail.length > length) break;
+    tail = word + tail;
+  }
+  return tail === "" ? name.slice(0, length) : `${head}_${tail.replace(/^[_-]+/, "")}`;
+}
