@@ -1,3 +1,4 @@
+import type { Flatten } from "../../catalog/listed/flatten.ts";
 import type { Schema } from "../../catalog/schema.ts";
 import type { SchemaNormaliser } from "../schema/normalise.ts";
 import type { Fields } from "./fields.ts";
@@ -9,6 +10,7 @@ export interface Context {
   version: "2.0" | "3.0" | "3.1" | "3.2";
   references: References;
   schemas: SchemaNormaliser;
+  flatten: Flatten;
   /** Reports at the operation being read. */
   warn(message: string): void;
 }

@@ -5,7 +5,7 @@ import { type Context, withDescription } from "./context.ts";
 import { type Fields, objectIn, textIn } from "./fields.ts";
 import { encodingOf, isMediaType, isRange } from "./media-type.ts";
 import { readStyle } from "./parameter.ts";
-import { hasType, isBase64Text, isBinary, isObjectShape, isStructured, resolved } from "./shape.ts";
+import { hasType, isBase64Text, isBinary, isObjectShape, isStructured } from "./shape.ts";
 
 type FormKind = "form" | "multipart";
 
@@ -23,8 +23,8 @@ export function readEncodings(
   let fileCount = 0;
 
   function visitField(name: string, schema: Schema): Schema {
-    const shape = resolved(schema, context);
-    const item = hasType(shape, "array") ? resolved(shape.items, context) : shape;
+    const shape = context.flatten(schema);
+    const item = hasType(shape, "array") ? context.flatten(shape.items ?? true) : shape;
     const field = readEncoding(kind, objectIn(own(encodings, name)), shape, item, context);
     if (field && !fields.get(name)?.binary) fields.set(name, field);
     if (!field?.binary) return schema;
@@ -84,13 +84,11 @@ function readEncoding(
 }
 
 function isFile(item: SchemaObject, declaredType: string | undefined, context: Context): boolean {
-  if (item.format === "binary") return true;
+  if (isBinary(item)) return true;
   if (isStructured(item) || isBase64Text(item)) return false;
-  if (declaredType !== undefined)
-    return encodingOf(declaredType) === "bytes" || (isBinary(item) && item.type === undefined);
+  if (declaredType !== undefined) return encodingOf(declaredType) === "bytes";
   // Since OpenAPI 3.1, raw bytes are a schema with no type.
-  const isUntyped = (item.type ?? item.enum ?? item.const) === undefined;
-  return isBinary(item) || (isUntyped && context.version > "3.0");
+  return context.version > "3.0" && (item.type ?? item.enum ?? item.const) === undefined;
 }
 
 function asFile(shape: SchemaObject): Schema {

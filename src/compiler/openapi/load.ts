@@ -1,4 +1,5 @@
 import { isObject } from "../../catalog/json.ts";
+import { flattener } from "../../catalog/listed/flatten.ts";
 import type { Problems } from "../problems.ts";
 import { SchemaError, SchemaNormaliser } from "../schema/normalise.ts";
 import type { Source } from "../source/source.ts";
@@ -39,12 +40,13 @@ export async function loadApi(
     problems.warn(source.placeOf(path), current ? `${current.label}: ${message}` : message);
   };
   const schemas = new SchemaNormaliser({
-    resolve: (ref) => references.target(ref).value,
+    resolve: (ref) => references.find(ref),
     warn,
     legacy: version < "3.1",
     namedSchemas: objectIn(objectIn(root.components).schemas ?? root.definitions),
   });
-  const context: Context = { root, version, references, schemas, warn };
+  const flatten = flattener((name) => schemas.definitions.get(name));
+  const context: Context = { root, version, references, schemas, flatten, warn };
   const serverUrl =
     version === "2.0" ? swaggerServerUrl(root, {}) : serverUrlOf({ value: root, source: document, path: [] });
 

@@ -55,7 +55,7 @@ export function readParameter(parameter: Fields, context: Context): OperationPar
     ...serialization,
     ...(location === "path" && multiSegment && { multiSegment }),
     ...(wholeQuery && { wholeQuery }),
-    schema: annotated(schema, parameter),
+    schema: withDescription(schema, textIn(parameter.description)),
   };
 }
 
@@ -74,7 +74,9 @@ function readValue(
 ): Serialization & { schema: Schema } {
   const [mediaType, media] = Object.entries(objectIn(parameter.content))[0] ?? [];
   if (mediaType === undefined) {
-    const schema = context.schemas.normalise(parameter.schema ?? inlineSchema(parameter));
+    const schema = context.schemas.normalise(
+      withAnnotations(parameter.schema ?? inlineSchema(parameter), parameter),
+    );
     if (context.version === "2.0") return { ...collectionStyle(parameter, STYLES[location][0]), schema };
     return { ...readStyle(parameter, location, context), schema };
   }
@@ -98,13 +100,8 @@ export function readStyle(fields: Fields, location: ParameterLocation, context: 
   return { style, explode, ...(allowReserved && { allowReserved }) };
 }
 
-function annotated(schema: Schema, parameter: Fields): Schema {
-  const described = withDescription(schema, textIn(parameter.description));
-  if (typeof described === "boolean") return described;
+/** Lets the normaliser judge the parameter's example as it does a schema's. */
+function withAnnotations(schema: unknown, parameter: Fields): Fields {
   const example = parameter.example ?? objectIn(Object.values(objectIn(parameter.examples))[0]).value;
-  return {
-    ...(example !== undefined && example !== null && { examples: [example] }),
-    ...described,
-    ...(flagIn(parameter.deprecated) && { deprecated: true }),
-  };
+  return { example, deprecated: parameter.deprecated, ...objectIn(schema) };
 }

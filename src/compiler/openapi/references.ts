@@ -40,15 +40,20 @@ export class References {
     this.#files.set(entry.file, entry);
   }
 
-  /** What `ref` points at. A broken one is reported once, where it is written, and thrown every time. */
-  target(ref: string): Located {
+  /** What `ref` points at, if anything. */
+  find(ref: string): unknown {
+    const target = this.#target(ref);
+    return target instanceof BrokenReference ? undefined : target.value;
+  }
+
+  /** A broken reference is reported once, where it is written. */
+  #target(ref: string): Located | BrokenReference {
     let target = this.#targets.get(ref);
     if (!target) {
-      const found = this.#find(ref);
+      const found = this.#search(ref);
       target = typeof found === "string" ? this.#report(ref, found) : found;
       this.#targets.set(ref, target);
     }
-    if (target instanceof BrokenReference) throw target;
     return target;
   }
 
@@ -58,7 +63,8 @@ export class References {
     for (let ref = links[0]?.value.$ref; typeof ref === "string"; ref = links.at(-1)?.value.$ref) {
       if (links.length > MAX_CHAIN)
         throw this.#report(ref, `it leads in a circle, or through over ${MAX_CHAIN} others`);
-      const next = this.target(ref);
+      const next = this.#target(ref);
+      if (next instanceof BrokenReference) throw next;
       links.push({ ...next, value: objectIn(next.value) });
     }
     return links;
@@ -73,7 +79,7 @@ export class References {
   }
 
   /** The value at the end of `ref`, or why there is none. */
-  #find(ref: string): Located | string {
+  #search(ref: string): Located | string {
     const [address, fragment] = splitReference(ref);
     const start = this.#resource(address);
     if (typeof start === "string") return start;

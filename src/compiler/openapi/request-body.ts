@@ -5,7 +5,7 @@ import { type Context, withDescription } from "./context.ts";
 import { readEncodings } from "./encoding.ts";
 import { type Fields, flagIn, objectIn, textIn } from "./fields.ts";
 import { encodingOf, essenceOf, isMediaType, isRange } from "./media-type.ts";
-import { isBase64Text, isBinary, isStructured, resolved } from "./shape.ts";
+import { isBase64Text, isBinary, isStructured } from "./shape.ts";
 
 const PREFERENCE: BodyFormat["encoding"][] = ["json", "form", "multipart", "jsonLines", "text", "bytes"];
 
@@ -48,7 +48,7 @@ function readMediaType(declared: string, written: unknown, context: Context): Of
   const schema = context.schemas.normalise(
     media.schema ?? (media.itemSchema === undefined ? {} : { type: "array", items: media.itemSchema }),
   );
-  const shape = resolved(schema, context);
+  const shape = context.flatten(schema);
   const mediaType = concreteType(declared, shape, media);
   const encoding = encodingOf(mediaType);
 
@@ -87,7 +87,7 @@ function readForm(
   media: Fields,
   context: Context,
 ): Pick<Offer, "schema" | "fields"> {
-  const shape = resolved(schema, context);
+  const shape = context.flatten(schema);
   const hasFields = isStructured(shape) && shape.type !== "array";
   if (!hasFields) return { schema: withDescription({ type: "object" }, shape.description) };
   return readEncodings(encoding, schema, objectIn(media.encoding), context);

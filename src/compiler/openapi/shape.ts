@@ -1,24 +1,6 @@
-import { definitionName, type Schema, type SchemaObject, typesOf } from "../../catalog/schema.ts";
-import type { Context } from "./context.ts";
+import { type SchemaObject, typesOf } from "../../catalog/schema.ts";
 
-/** Questions about a normalised schema that decide how its value travels. */
-
-const MAX_LINKS = 100;
-
-/** The schema with its own `$ref` followed, and a wrapper around a single schema (or that and null) removed. */
-export function resolved(schema: Schema | undefined, context: Context): SchemaObject {
-  let shape = typeof schema === "object" ? schema : {};
-  for (let links = 0; links < MAX_LINKS; links++) {
-    const { $ref, allOf, anyOf, oneOf, ...beside } = shape;
-    const parts = [
-      ...($ref === undefined ? [] : [context.schemas.definitions.get(definitionName($ref))]),
-      ...[allOf, anyOf, oneOf].flatMap((branches) => branches ?? []),
-    ].filter((part): part is SchemaObject => typeof part === "object" && part.type !== "null");
-    if (parts.length !== 1) break;
-    shape = { ...parts[0], ...beside };
-  }
-  return shape;
-}
+/** Questions about a flattened schema that decide how its value travels. */
 
 export const hasType = (shape: SchemaObject, type: "object" | "array" | "string"): boolean =>
   typesOf(shape)?.includes(type) ?? false;
@@ -28,16 +10,11 @@ export const isObjectShape = (shape: SchemaObject): boolean =>
   (shape.type === undefined && (shape.properties ?? shape.additionalProperties) !== undefined);
 
 export const isStructured = (shape: SchemaObject): boolean =>
-  isObjectShape(shape) ||
-  hasType(shape, "array") ||
-  (shape.allOf ?? shape.anyOf ?? shape.oneOf) !== undefined;
+  isObjectShape(shape) || hasType(shape, "array") || shape.anyOf !== undefined;
+
+/** Raw bytes. The normaliser gives every version's way of saying so this format. */
+export const isBinary = (shape: SchemaObject): boolean => shape.format === "binary";
 
 /** The API itself wants base64, so the argument is sent as it is. */
 export const isBase64Text = (shape: SchemaObject): boolean =>
-  shape.format === "byte" || shape.format === "base64" || /^base64/.test(shape.contentEncoding ?? "");
-
-/** Raw bytes, as OpenAPI 3.0 or 3.1 says it. */
-export const isBinary = (shape: SchemaObject): boolean =>
-  shape.format === "binary" ||
-  shape.contentEncoding === "binary" ||
-  (typeof shape.contentMediaType === "string" && !isStructured(shape) && !isBase64Text(shape));
+  !isBinary(shape) && shape.contentEncoding?.startsWith("base64") === true;
