@@ -6,7 +6,7 @@ const UPPER_BOUNDS = ["maximum", "exclusiveMaximum", "maxLength", "maxItems", "m
 
 function both(first: Schema | undefined, second: Schema): Schema {
   if (first === undefined || first === true || first === second) return second;
-  return second === true ? first : { allOf: [second, first] };
+  return second === true ? first : { allOf: [first, second] };
 }
 
 function bothMaps(first: Record<string, Schema>, second: Record<string, Schema>): Record<string, Schema> {

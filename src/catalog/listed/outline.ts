@@ -137,6 +137,7 @@ export function outline(
         const source = flatten(schema);
         const { listed, parts } = headOf(source, childWording);
         const child = { source, listed: { ...listed }, parts, parent: node, level: node.level + 1 };
+        if (listed.description === node.listed.description) delete child.listed.description;
         if (parts.length > 0) children.push(child);
         return child.listed;
       },
