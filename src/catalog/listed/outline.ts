@@ -4,7 +4,7 @@ import { addNote, isUnicodePattern, listedKeywords, type Wording } from "./keywo
 
 const CUT = "(Details cut.)";
 const RECURSIVE = "(Recursive: shaped as above.)";
-const NOTE_CHARS = `,"description":"${CUT}"`.length;
+const NOTE_CHARS = `,"description":"${RECURSIVE}"`.length;
 const DEEPEST_LEVEL = 30;
 /** A longer `enum` waits its turn, so that it cannot crowd out its neighbours. */
 const SHORT_ENUM = 30;
@@ -171,7 +171,7 @@ export function outline(
     }
     if (note === undefined) return;
     addNote(node.listed, note);
-    room -= NOTE_CHARS + note.length - CUT.length;
+    room -= NOTE_CHARS;
   }
 
   for (const node of queue) expand(node);

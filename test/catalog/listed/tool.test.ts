@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { inlineSchema } from "../../../src/catalog/listed/inline.ts";
 import { listTool } from "../../../src/catalog/listed/tool.ts";
@@ -9,7 +9,13 @@ const count = { type: "integer" };
 const to = (name) => ({ $ref: `#/$defs/${name}` });
 
 function list(input, definitions = {}, options = {}) {
-  const tool = { name: "t", description: "Does one thing well. And more.", annotations: {}, output: {}, input };
+  const tool = {
+    name: "t",
+    description: "Does one thing well. And more.",
+    annotations: {},
+    output: {},
+    input,
+  };
   const find = typeof definitions === "function" ? definitions : (name) => definitions[name];
   const listed = listTool(tool, find, { maxChars: 20_000, ...options });
   expectValidSchema(listed.inputSchema);
@@ -45,17 +51,29 @@ test.each([
 test("subtypes are offered, with their parent's fields said once", () => {
   const heir = (properties) => ({ allOf: [ref("Pet"), object(properties)] });
   const { schema, definitions: find } = normalised(object({ pet: ref("Pet") }), {
-    Pet: object({ kind: { enum: ["Cat", "Dog"] }, name: text }, { required: ["kind"], discriminator: "kind" }),
+    Pet: object(
+      { kind: { enum: ["Cat", "Dog"] }, name: text },
+      { required: ["kind"], discriminator: "kind" },
+    ),
     Cat: heir({ lives: count }),
     Dog: heir({ bark: text }),
   });
-  const anyOf = [object({ kind: { enum: ["Cat"] }, lives: count }), object({ kind: { enum: ["Dog"] }, bark: text })];
-  expect(list(schema, find).inputSchema.properties.pet).toEqual(object({ name: text }, { required: ["kind"], anyOf }));
+  const anyOf = [
+    object({ kind: { enum: ["Cat"] }, lives: count }),
+    object({ kind: { enum: ["Dog"] }, bark: text }),
+  ];
+  expect(list(schema, find).inputSchema.properties.pet).toEqual(
+    object({ name: text }, { required: ["kind"], anyOf }),
+  );
 });
 
 test("a union at the root becomes fields and a sentence", () => {
   const branch = (name) => object({ [name]: text }, { required: [name], additionalProperties: false });
-  const { inputSchema } = list({ oneOf: [branch("id"), branch("email")], not: { required: ["x"] }, enum: [{}] });
+  const { inputSchema } = list({
+    oneOf: [branch("id"), branch("email")],
+    not: { required: ["x"] },
+    enum: [{}],
+  });
   expect(inputSchema).toEqual(object({ id: text, email: text }, { description: "Give id, or email." }));
 });
 
@@ -63,17 +81,27 @@ test("brief keeps a sentence of each description", () => {
   const input = object({ a: { description: "The first sentence. The second." } });
   expect(list(input).inputSchema).toEqual(input);
   const { description, inputSchema } = list(input, {}, { brief: true });
-  expect([description, inputSchema.properties.a.description]).toEqual(["Does one thing well.", "The first sentence."]);
+  expect([description, inputSchema.properties.a.description]).toEqual([
+    "Does one thing well.",
+    "The first sentence.",
+  ]);
 });
 
-test.each([1000, 5000, 20_000])("a dense web of schemas is cut to %i characters, deepest first", (maxChars) => {
-  const names = Array.from({ length: 10 }, (_, index) => `s${index}`);
-  const web = Object.fromEntries(names.map((name) => [name, object(Object.fromEntries(names.map((n) => [n, to(n)])))]));
-  const listed = list(object({ deep: to("s0"), last: { ...text, description: "Kept." } }), web, { maxChars });
-  expect(JSON.stringify(listed).length).toBeLessThanOrEqual(maxChars);
-  expect(JSON.stringify(listed)).toContain("(Details cut.)");
-  expect(listed.inputSchema.properties.last.description).toBe("Kept.");
-});
+test.each([1000, 5000, 20_000])(
+  "a dense web of schemas is cut to %i characters, deepest first",
+  (maxChars) => {
+    const names = Array.from({ length: 10 }, (_, index) => `s${index}`);
+    const web = Object.fromEntries(
+      names.map((name) => [name, object(Object.fromEntries(names.map((n) => [n, to(n)])))]),
+    );
+    const listed = list(object({ deep: to("s0"), last: { ...text, description: "Kept." } }), web, {
+      maxChars,
+    });
+    expect(JSON.stringify(listed).length).toBeLessThanOrEqual(maxChars);
+    expect(JSON.stringify(listed)).toContain("(Details cut.)");
+    expect(listed.inputSchema.properties.last.description).toBe("Kept.");
+  },
+);
 
 test("a huge enum does not crowd out its neighbours", () => {
   const zone = { ...text, enum: Array.from({ length: 5000 }, (_, index) => `zone${index}`) };
@@ -88,7 +116,7 @@ test("an output schema is inlined exactly, or outlined where it is recursive", (
   expect(inlineSchema(to("Tree"), find, 1000).properties.twigs.items.description).toContain("Recursive");
 });
 
-test("the listed schema never refuses what the full one allows", () => {
+test("the listed schema never refuses what the full one allows", async () => {
   const key = fc.constantFrom("a", "b");
   const scalar = fc.constantFrom(null, 0, 1, 1.5, "", "x", true);
   const few = (item) => fc.array(item, { minLength: 1, maxLength: 2 });
@@ -107,11 +135,12 @@ test("the listed schema never refuses what the full one allows", () => {
     ...Object.fromEntries(["allOf", "anyOf", "oneOf", "prefixItems"].map((name) => [name, few(sub)])),
   });
   const objectSchema = (depth) => {
-    const sub = depth === 0 ? fc.boolean() : fc.oneof(fc.boolean(), { weight: 5, arbitrary: objectSchema(depth - 1) });
+    const sub =
+      depth === 0 ? fc.boolean() : fc.oneof(fc.boolean(), { weight: 5, arbitrary: objectSchema(depth - 1) });
     const entries = Object.entries(keywords(sub)).map(([name, given]) => fc.tuple(fc.constant(name), given));
     return fc.array(fc.oneof(...entries), { maxLength: 3 }).map(Object.fromEntries);
   };
-  const values = fc.sample(value(2), { seed: 1, numRuns: 60 });
+  const values = await fc.sample(value(2), { seed: 1, numRuns: 60 });
   const isArguments = (given) => given?.constructor === Object;
   let compared = 0;
   const property = fc.property(objectSchema(2), fc.constantFrom(250, 20_000), (schema, maxChars) => {
@@ -125,6 +154,6 @@ test("the listed schema never refuses what the full one allows", () => {
       expect(legal.filter((each) => !allows(inputSchema, each))).toEqual([]);
     }
   });
-  fc.assert(property, { seed: 1, numRuns: Number(process.env.RUNS ?? 300) });
+  await fc.assert(property, { seed: 1, numRuns: 300 });
   expect(compared).toBeGreaterThan(5000);
 });

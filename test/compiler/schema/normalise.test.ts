@@ -6,7 +6,8 @@ import { allows, normalised, normaliser, object, ref } from "./normalised.ts";
 const text = { type: "string" };
 const count = { type: "integer" };
 const closed = (properties) => object(properties, { additionalProperties: false });
-const tagged = (rest) => object({ kind: text }, { required: ["kind"], discriminator: { propertyName: "kind" }, ...rest });
+const tagged = (rest) =>
+  object({ kind: text }, { required: ["kind"], discriminator: { propertyName: "kind" }, ...rest });
 const heir = (parent, properties) => ({ allOf: [ref(parent), object(properties)] });
 const pets = { Cat: heir("Pet", { lives: count }), Dog: heir("Pet", { bark: text }) };
 
@@ -22,7 +23,12 @@ const CASES = {
     good: [null, { a: "" }],
     bad: [{ a: 1 }],
   },
-  "nullable inside allOf": { given: { allOf: [ref("A"), { nullable: true }] }, named: { A: text }, good: [null], bad: [1] },
+  "nullable inside allOf": {
+    given: { allOf: [ref("A"), { nullable: true }] },
+    named: { A: text },
+    good: [null],
+    bad: [1],
+  },
   "overlapping oneOf": {
     given: { oneOf: [object({ a: text }), object({ b: text })] },
     good: [{ a: "" }, {}],
@@ -82,22 +88,36 @@ const CASES = {
   "subtypes by mapping": {
     given: ref("Pet"),
     named: {
-      Pet: tagged({ discriminator: { propertyName: "kind", mapping: { c: "Cat", d: ref("Dog").$ref, x: "Gone" } } }),
+      Pet: tagged({
+        discriminator: { propertyName: "kind", mapping: { c: "Cat", d: ref("Dog").$ref, x: "Gone" } },
+      }),
       ...pets,
     },
-    good: [{ kind: "c", lives: 9 }, { kind: "d", lives: "" }],
-    bad: [{ kind: "c", lives: "" }, { kind: "d", bark: 1 }],
+    good: [
+      { kind: "c", lives: 9 },
+      { kind: "d", lives: "" },
+    ],
+    bad: [
+      { kind: "c", lives: "" },
+      { kind: "d", bark: 1 },
+    ],
   },
   "subtypes of a closed Swagger 2.0 parent, with tags in another case": {
     given: ref("Pet"),
-    named: { Pet: { ...closed({ kind: { enum: ["cat", "dog"] } }), required: ["kind"], discriminator: "kind" }, ...pets },
+    named: {
+      Pet: { ...closed({ kind: { enum: ["cat", "dog"] } }), required: ["kind"], discriminator: "kind" },
+      ...pets,
+    },
     good: [{ kind: "cat", lives: 9 }],
     bad: [{ kind: "Cat" }, { kind: "dog", lives: 9 }],
   },
   "a union whose branches inherit from it": {
     given: object({ any: ref("Pet"), cat: ref("Cat") }),
     named: {
-      Pet: tagged({ oneOf: [ref("Cat"), ref("Dog")], discriminator: { propertyName: "kind", mapping: { c: "Cat", d: "Dog" } } }),
+      Pet: tagged({
+        oneOf: [ref("Cat"), ref("Dog")],
+        discriminator: { propertyName: "kind", mapping: { c: "Cat", d: "Dog" } },
+      }),
       ...pets,
     },
     good: [{ any: { kind: "d", bark: "" }, cat: { kind: "c" } }],
@@ -117,7 +137,9 @@ const CASES = {
   },
   "$id, $anchor and local $defs": {
     given: object({ a: { $ref: "https://example.com/a" }, b: { $ref: "#bee" }, c: { $ref: "#/$defs/sea" } }),
-    named: { A: { ...text, $id: "https://example.com/a", $defs: { b: { ...text, $anchor: "bee" }, sea: text } } },
+    named: {
+      A: { ...text, $id: "https://example.com/a", $defs: { b: { ...text, $anchor: "bee" }, sea: text } },
+    },
     good: [{ a: "", b: "", c: "" }],
     bad: [{ a: 1 }, { b: 1 }, { c: 1 }],
   },
@@ -135,7 +157,11 @@ test.each(Object.entries(CASES))("%s", (_name, { given, named, good, bad }) => {
 });
 
 describe("a missing target", () => {
-  const named = { A: object({ b: ref("B") }), B: object({ a: ref("A"), gone: ref("Gone"), fine: ref("Fine") }), Fine: text };
+  const named = {
+    A: object({ b: ref("B") }),
+    B: object({ a: ref("A"), gone: ref("Gone"), fine: ref("Fine") }),
+    Fine: text,
+  };
 
   test("fails every schema that reaches it, and no other", () => {
     const instance = normaliser(named);

@@ -14,7 +14,10 @@ export function normaliser(namedSchemas = {}, { legacy = true, warn = () => {} }
 }
 
 export function allows(schema, value) {
-  const validator = new Validator(JSON.parse(JSON.stringify(schema)), { draft: "2020-12", formatAssertions: false });
+  const validator = new Validator(JSON.parse(JSON.stringify(schema)), {
+    draft: "2020-12",
+    formatAssertions: false,
+  });
   return validator.validate(value).valid;
 }
 
