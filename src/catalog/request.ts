@@ -29,7 +29,7 @@ export interface Parameter extends Serialization {
   required?: true;
 }
 
-/** How one top-level field of a form or multipart body is sent. Without one: `form`, exploded. */
+/** How one top-level field of a form or multipart body is sent. Without a style, a list repeats it and an object is JSON. */
 export interface FieldEncoding extends Partial<Serialization> {
   /** Of the part, in a multipart body. */
   contentType?: string;

@@ -28,6 +28,8 @@ export interface OutputPlan {
   redact?: string[];
   onStatus?: Record<string, Template>;
   includeStatus?: true;
+  /** JSON keeps its layout. */
+  raw?: true;
   maxOutputChars: number;
 }
 
