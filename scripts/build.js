@@ -33,7 +33,7 @@ if (!process.argv.includes("--if-stale") || !isFresh()) {
       entryPoints: ["src/worker/index.ts"],
       outdir: "dist/worker",
       conditions: ["workerd", "worker"],
-      external: ["cloudflare:*", "node:*"],
+      external: ["cloudflare:*", "node:*", "*.txt"],
       loader: { ".css": "text" },
       minify: true,
     }),

@@ -1,1 +1,3 @@
-export {};
+export { app as default } from "./app.ts";
+export { Confirmation } from "./confirmations/confirmation.ts";
+export { Limiter } from "./limits/limiter.ts";

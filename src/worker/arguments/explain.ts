@@ -1,0 +1,106 @@
+import { isObject, own } from "../../catalog/json.ts";
+import { didYouMean } from "../../catalog/nearest.ts";
+import { definitionName, type Schema, type SchemaObject } from "../../catalog/schema.ts";
+import type { Validator } from "./validator.ts";
+import { choices, nameOf, type Path, whatCame, whatIsAllowed, WORDED_KEYWORDS } from "./wording.ts";
+
+const MAX_FAULTS = 6;
+
+interface Fault {
+  path: Path;
+  words: string;
+  /** What would have been allowed, when the value as a whole is wrong. */
+  allowed?: string;
+  /** A wrong choice, which in a union suggests that another branch was meant. */
+  isWrongChoice?: boolean;
+}
+
+/** What is wrong with `value`, each in a line that names the argument, what is allowed and what came. */
+export function explain(value: unknown, schema: Schema, validator: Validator, quoteValues = true): string[] {
+  const got = (found: unknown) => (quoteValues ? `; got ${whatCame(found)}` : "");
+
+  function faultsIn(value: unknown, schema: Schema, path: Path): Fault[] {
+    const innermost = validator.faultIn(value, schema);
+    if (innermost === undefined) return [];
+    if (typeof schema === "boolean") return [{ path, words: "is not allowed." }];
+    if (schema.errorMessage) return [{ path, words: `is invalid${got(value)}: ${schema.errorMessage}` }];
+
+    const worded = Object.fromEntries(
+      Object.entries(schema).filter(([keyword]) => WORDED_KEYWORDS.includes(keyword)),
+    );
+    if (!validator.accepts(value, worded)) {
+      return [mismatch(value, path, whatIsAllowed(worded), "const" in schema || "enum" in schema)];
+    }
+    const referred = schema.$ref ? [validator.definitions(definitionName(schema.$ref)) ?? true] : [];
+    const faults = [
+      ...[...referred, ...(schema.allOf ?? [])].flatMap((part) => faultsIn(value, part, path)),
+      ...[schema.anyOf, schema.oneOf].flatMap((branches) =>
+        branches ? unionFaults(value, branches, path) : [],
+      ),
+      ...childFaults(value, schema, path).take(MAX_FAULTS),
+    ];
+    return faults.length > 0 ? faults : [{ path, words: `is invalid: ${innermost}` }];
+  }
+
+  function mismatch(value: unknown, path: Path, allowed: string, isWrongChoice = false): Fault {
+    return { path, allowed, isWrongChoice, words: `must be ${allowed}${got(value)}.` };
+  }
+
+  /** The faults of the branch that was most likely meant. */
+  function unionFaults(value: unknown, branches: Schema[], path: Path): Fault[] {
+    const byBranch = branches.map((branch) => faultsIn(value, branch, path));
+    if (byBranch.some((faults) => faults.length === 0)) return [];
+    const isWhollyWrong = ([first]: Fault[]) =>
+      first?.allowed !== undefined && first.path.length === path.length;
+    const distance = (faults: Fault[]) =>
+      faults.reduce((sum, fault) => sum + (fault.isWrongChoice ? MAX_FAULTS : 1), 0);
+    const [nearest] = byBranch
+      .filter((faults) => !isWhollyWrong(faults))
+      .sort((a, b) => distance(a) - distance(b));
+    return (
+      nearest ?? [
+        mismatch(value, path, [...new Set(byBranch.map(([first]) => first?.allowed))].join(", or ")),
+      ]
+    );
+  }
+
+  function* childFaults(value: unknown, schema: SchemaObject, path: Path): Generator<Fault> {
+    if (Array.isArray(value)) {
+      for (const [index, item] of value.entries()) {
+        yield* faultsIn(item, schema.prefixItems?.[index] ?? schema.items ?? true, [...path, index]);
+      }
+    }
+    if (!isObject(value)) return;
+    for (const [key, field] of Object.entries(value)) {
+      const fieldSchema = own(schema.properties, key);
+      const others = schema.patternProperties ? true : (schema.additionalProperties ?? true);
+      if (fieldSchema === undefined && others === false)
+        yield { path: [...path, key], words: unknownWords(key, schema) };
+      else yield* faultsIn(field, fieldSchema ?? others, [...path, key]);
+    }
+    for (const key of schema.required ?? []) {
+      if (!Object.hasOwn(value, key))
+        yield { path: [...path, key], words: missingWords(own(schema.properties, key)) };
+    }
+  }
+
+  const lines = faultsIn(value, schema, []).map(({ path, words }) => `${nameOf(path)} ${words}`);
+  return [...new Set(lines)].slice(0, MAX_FAULTS);
+}
+
+function unknownWords(key: string, { properties = {} }: SchemaObject): string {
+  const names = Object.keys(properties);
+  const holder = names.find((name) => {
+    const inner = properties[name];
+    return typeof inner === "object" && own(inner.properties, key) !== undefined;
+  });
+  const allowed = names.length > 0 ? ` Allowed: ${choices(names)}.` : " None is allowed here.";
+  return `is not a known argument.${holder ? ` Put it inside "${holder}".` : didYouMean(key, names) || allowed}`;
+}
+
+function missingWords(schema: Schema | undefined): string {
+  const needed =
+    typeof schema === "object" && schema.required?.length ? `, with ${choices(schema.required)}` : "";
+  const allowed = whatIsAllowed(schema);
+  return allowed ? `is required: ${allowed}${needed}.` : "is required.";
+}

@@ -1,0 +1,90 @@
+import { CONFIRMATION_ARGUMENT } from "../../catalog/tool.ts";
+import { askObject } from "../ask-object.ts";
+import type { Call, Input } from "../call/call.ts";
+import { Failure } from "../call/failure.ts";
+import { sha256 } from "../digest.ts";
+import { isRecord } from "../json/exact.ts";
+import { shorten } from "../results/shorten.ts";
+import type { Channel, Proposal, Verdict } from "./confirmation.ts";
+
+export const TOKEN_FORM = /^[0-9a-f]{32}$/;
+
+const MAX_SHOWN_CHARS = 4000;
+/** An approver must see every argument, and a Durable Object's row holds 2 MB. */
+const MAX_PROPOSAL_CHARS = 500_000;
+
+/** The same arguments in another order are the same call. */
+function sortingKeys(_key: string, value: unknown): unknown {
+  if (!isRecord(value)) return value;
+  return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
+}
+
+/** Issues and spends the tokens that are good for exactly this call, by this caller, through this channel. */
+export class Tokens {
+  readonly channel: Channel;
+  readonly #call: Call;
+  readonly #arguments: Input;
+
+  constructor(call: Call, channel: Channel) {
+    const { [CONFIRMATION_ARGUMENT]: _token, ...rest } = call.input;
+    this.channel = channel;
+    this.#call = call;
+    this.#arguments = rest;
+  }
+
+  get shownArguments(): string {
+    const { text, cuts } = shorten(this.#arguments, MAX_SHOWN_CHARS);
+    return cuts.length === 0 ? text : `${text} (shortened: ${cuts.join("; ")})`;
+  }
+
+  approvalUrl(token: string): string {
+    return new URL(`/approve/${token}`, this.#call.request.url).href;
+  }
+
+  async issue(shown: Pick<Proposal, "message" | "preview">): Promise<string> {
+    const token = crypto.getRandomValues(new Uint8Array(16)).toHex();
+    const proposal = this.channel === "approval" ? this.#proposal(shown) : undefined;
+    const binding = await this.#binding();
+    if (!(await askObject(() => this.#object(token).issue(binding, proposal)))) throw unavailable();
+    return token;
+  }
+
+  async spend(token: string, declined: boolean): Promise<Verdict> {
+    if (!TOKEN_FORM.test(token)) return { status: "invalid" };
+    const binding = await this.#binding();
+    const verdict = await askObject<Verdict>(async () => this.#object(token).spend(binding, declined));
+    if (!verdict) throw unavailable();
+    return verdict;
+  }
+
+  async settle(token: string, outcome: string): Promise<void> {
+    const kept = outcome.length > MAX_SHOWN_CHARS ? `${outcome.slice(0, MAX_SHOWN_CHARS)}… (cut)` : outcome;
+    await askObject(() => this.#object(token).settle(kept));
+  }
+
+  #proposal(shown: Pick<Proposal, "message" | "preview">): Proposal {
+    const { store, tool, caller } = this.#call;
+    const json = JSON.stringify(this.#arguments, null, 2);
+    if (json.length + shown.message.length + shown.preview.length > MAX_PROPOSAL_CHARS) {
+      throw new Failure(
+        "too_large",
+        `The call is too large to approve: the limit is ${MAX_PROPOSAL_CHARS} characters.`,
+      );
+    }
+    return { server: store.info.name, tool: tool.name, caller: caller.name, arguments: json, ...shown };
+  }
+
+  #binding(): Promise<string> {
+    const { caller, store, tool } = this.#call;
+    return sha256(
+      JSON.stringify([caller.id, this.channel, store.info.name, tool, this.#arguments], sortingKeys),
+    );
+  }
+
+  #object(token: string) {
+    return this.#call.env.CONFIRMATIONS.getByName(token);
+  }
+}
+
+const unavailable = () =>
+  new Failure("unavailable", "Confirmations could not be reached. Try again shortly.");

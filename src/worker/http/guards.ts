@@ -1,0 +1,38 @@
+import type { MiddlewareHandler } from "hono";
+import { cors } from "hono/cors";
+import { isLoopback } from "../../catalog/hosts.ts";
+import type { Env } from "../env.ts";
+import { settings } from "../store.ts";
+import { Refusal } from "./refusal.ts";
+
+type Guard = MiddlewareHandler<{ Bindings: Env }>;
+
+/** Stops DNS rebinding. Cloudflare sends a deployed Worker only its own hostnames, so there it is optional. */
+export const checkHost: Guard = (c, next) => {
+  const isLocal = Boolean(c.env.POSTERN_LOCAL);
+  if (!isLocal && !settings.hostnames) return next();
+  const { hostname } = new URL(c.req.url);
+  if (settings.hostnames?.includes(hostname) || (isLocal && isLoopback(hostname))) return next();
+  throw new Refusal(
+    403,
+    `This host name is not allowed. The operator can add it to "hostnames" in postern.yaml.`,
+  );
+};
+
+const allowCrossOrigin = cors({
+  origin: (origin) => origin,
+  allowMethods: ["GET", "POST"],
+  exposeHeaders: ["WWW-Authenticate"],
+  maxAge: 86_400,
+});
+
+/** A browser page may call only from this Worker's own origin or an allowed one. */
+export const checkOrigin: Guard = (c, next) => {
+  const origin = c.req.header("origin");
+  if (origin === undefined || origin === new URL(c.req.url).origin) return next();
+  if (settings.allowedOrigins.includes(origin)) return allowCrossOrigin(c, next);
+  throw new Refusal(
+    403,
+    `This origin is not allowed. The operator can add it to "allowedOrigins" in postern.yaml.`,
+  );
+};

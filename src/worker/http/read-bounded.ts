@@ -1,0 +1,28 @@
+/**
+ * The whole body, or undefined once it is known to be over `maxBytes`, counted after decompression.
+ * `onBytes` hears of each share before it is kept, and may throw.
+ */
+export async function readBounded(
+  message: Request | Response,
+  maxBytes: number,
+  onBytes?: (count: number) => void,
+): Promise<Uint8Array | undefined> {
+  // The runtime holds a plain body to its declared length, and reads it in one step at less cost.
+  const { headers } = message;
+  const declared = headers.has("content-encoding") ? null : headers.get("content-length");
+  if (declared !== null && /^\d+$/.test(declared) && !headers.has("transfer-encoding")) {
+    if (Number(declared) > maxBytes) return undefined;
+    onBytes?.(Number(declared));
+    return new Uint8Array(await message.arrayBuffer());
+  }
+
+  const chunks: Uint8Array[] = [];
+  let length = 0;
+  for await (const chunk of (message.body ?? []) as AsyncIterable<Uint8Array>) {
+    length += chunk.length;
+    if (length > maxBytes) return undefined;
+    onBytes?.(chunk.length);
+    chunks.push(chunk);
+  }
+  return new Blob(chunks).bytes();
+}

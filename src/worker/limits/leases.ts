@@ -1,0 +1,82 @@
+import { noteRevocation } from "../access/revocation.ts";
+import { BoundedMap } from "../bounded-map.ts";
+import type { Visit } from "../call/call.ts";
+import { Failure } from "../call/failure.ts";
+import { askLimiter } from "./ask.ts";
+import type { Admission, Application } from "./limiter.ts";
+
+export interface Claim extends Application {
+  /** The limiter's name. */
+  object: string;
+  /** Completes "... for <whose>" in a refusal. */
+  whose: string;
+}
+
+type Limited = Extract<Admission, { status: "limited" }>;
+type Admitted = Extract<Admission, { status: "admitted" }>;
+
+/** Refusals that still hold, so that a model in a loop costs no Durable Object requests. */
+const refusals = new BoundedMap<string, Limited & { until: number }>(5000);
+
+const refusalKey = ({ object, tool }: Claim, scope: Limited["scope"]) =>
+  scope === "tool" ? `${object} ${tool}` : object;
+const refusalKeys = (claim: Claim) => [refusalKey(claim, "total"), refusalKey(claim, "tool")];
+
+const UNITS = { perMinute: "a minute", perDay: "a day", concurrency: "at once" };
+
+function limited(claim: Claim, { scope, limit, allowed }: Limited, waitMs: number): Failure {
+  const whose = scope === "tool" ? "this tool" : claim.whose;
+  const seconds = Math.max(1, Math.ceil(waitMs / 1000));
+  const count = (amount: number, noun: string) => `${amount} ${noun}${amount === 1 ? "" : "s"}`;
+  return new Failure(
+    "limited",
+    `Rate limit reached: ${count(allowed, "call")} ${UNITS[limit]} (${limit}) for ${whose}. Wait ${count(seconds, "second")}, then try again.`,
+  );
+}
+
+/** Takes every claim or none, and gives the function that ends their leases. */
+export async function takeLeases(claims: Claim[], visit: Visit): Promise<() => void> {
+  for (const claim of claims) refuseFromMemory(claim);
+
+  const taken: [Claim, Admitted][] = [];
+  try {
+    for (const claim of claims) taken.push([claim, await admit(claim, visit)]);
+  } catch (error) {
+    await Promise.all(taken.map(([claim, { lease, at }]) => release(claim, visit, lease, at)));
+    throw error;
+  }
+  return () => {
+    for (const [claim, { lease }] of taken) if (lease) visit.waitUntil(release(claim, visit, lease));
+  };
+}
+
+function refuseFromMemory(claim: Claim): void {
+  for (const key of refusalKeys(claim)) {
+    const refusal = refusals.get(key);
+    if (refusal && refusal.until > Date.now()) throw limited(claim, refusal, refusal.until - Date.now());
+  }
+}
+
+async function admit(claim: Claim, { env }: Visit): Promise<Admitted> {
+  const { object, tool, total, forTool, leaseMs } = claim;
+  const askedAt = Date.now();
+  const admission = await askLimiter(env, object, async (limiter) =>
+    limiter.admit({ tool, total, forTool, leaseMs }),
+  );
+  if (!admission)
+    throw new Failure("unavailable", "The rate limiter could not be reached. Try again shortly.");
+
+  noteRevocation(object, admission.status === "revoked", askedAt);
+  if (admission.status === "revoked") throw new Failure("refused", "This key has been revoked.");
+  if (admission.status === "admitted") return admission;
+  refusals.set(refusalKey(claim, admission.scope), { ...admission, until: askedAt + admission.retryInMs });
+  throw limited(claim, admission, admission.retryInMs);
+}
+
+function release(claim: Claim, { env }: Visit, lease: string | undefined, refundAt?: number): Promise<void> {
+  // This makes room, so what was refused for want of it may now be admitted.
+  for (const key of refusalKeys(claim)) {
+    if (refundAt !== undefined || refusals.get(key)?.limit === "concurrency") refusals.delete(key);
+  }
+  return askLimiter(env, claim.object, (limiter) => limiter.release(claim.tool, lease, refundAt));
+}

@@ -1,0 +1,33 @@
+import {
+  CLIENT_CAPABILITIES_META_KEY,
+  type ClientCapabilities,
+  inputRequired,
+  inputResponse,
+  type Server,
+  type ServerContext,
+} from "@modelcontextprotocol/server";
+import type { Question, User } from "../call/call.ts";
+
+const QUESTION_KEY = "confirm";
+
+/** The person behind the client, if the client can put a question to them. */
+export function userOf(server: Server, { mcpReq }: ServerContext): User | undefined {
+  const envelope = mcpReq.envelope as Record<string, ClientCapabilities | undefined> | undefined;
+  const elicitation = (envelope?.[CLIENT_CAPABILITIES_META_KEY] ?? server.getClientCapabilities())
+    ?.elicitation;
+  // Declaring no mode means forms.
+  if (!elicitation || (elicitation.url && !elicitation.form)) return undefined;
+
+  const token = mcpReq.requestState();
+  const response = inputResponse(mcpReq.inputResponses, QUESTION_KEY);
+  if (typeof token !== "string" || response.kind !== "elicit") return {};
+  return { reply: { token, agreed: response.action === "accept" } };
+}
+
+export function askUser({ question, token }: Question) {
+  const request = inputRequired.elicit({
+    message: question,
+    requestedSchema: { type: "object", properties: {} },
+  });
+  return inputRequired({ inputRequests: { [QUESTION_KEY]: request }, requestState: token });
+}

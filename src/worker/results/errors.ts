@@ -1,0 +1,85 @@
+import type { OutputPlan } from "../../catalog/tool.ts";
+import { Failure } from "../call/failure.ts";
+import { isRecord } from "../json/exact.ts";
+import type { UpstreamResponse } from "../upstream/send.ts";
+import { readJson, removeFields } from "./json-body.ts";
+import { mediaTypeOf, textOfBody } from "./media.ts";
+import type { Redactor } from "./redactor.ts";
+import { select } from "./select.ts";
+import { cutText, shorten } from "./shorten.ts";
+
+const MAX_EXCERPT_CHARS = 1000;
+const USUAL_FIELDS = ["code", "message", "title", "detail"];
+const TRACE_FIELDS = ["stack", "stacktrace", "stack_trace", "trace", "traceback", "backtrace"];
+const TRACE_START = /(?:\n|\\n)(?:[ \t]|\\t){1,16}at |Traceback \(most recent/;
+
+/** What Cloudflare answers in place of an origin that it cannot reach. */
+const ORIGIN_UNREACHABLE = new Set([521, 522, 523, 525, 526, 530]);
+
+function adviceOn({ status, headers }: UpstreamResponse): string {
+  if (status === 401 || status === 403)
+    return "access was denied. If the arguments are right, tell the server's operator";
+  if (status === 404 || status === 410) return "not found. Check the identifiers";
+  if (status < 500 && status !== 429) return "it did not accept the request";
+  const seconds = /^\d{1,6}$/.exec(headers.get("retry-after") ?? "")?.[0];
+  const when = seconds ? `Wait ${seconds} seconds, then try again` : "Try again later";
+  return status === 429 ? `it is rate limiting this server. ${when}` : `it has a fault of its own. ${when}`;
+}
+
+/** For a status of 400 and up. */
+export function upstreamFailure(response: UpstreamResponse, output: OutputPlan, redactor: Redactor): Failure {
+  const { status, url } = response;
+  if (ORIGIN_UNREACHABLE.has(status))
+    return new Failure("unreachable", `The API is unreachable (${status}). Try again later.`);
+  const excerpt =
+    response.body.length === 0 ? "" : excerptOf(response, output, redactor).replaceAll(url.origin, "");
+  return new Failure(
+    "upstream_error",
+    `The API answered ${status}: ${adviceOn(response)}.${excerpt && `\n${excerpt}`}`,
+  );
+}
+
+/** A redirect that was not followed. Its target is shown unless it may be an internal address. */
+export function redirectFailure({ status, headers, url }: UpstreamResponse, redactor: Redactor): Failure {
+  const target = URL.parse(redactor.redact(headers.get("location") ?? ""), url.href);
+  const isPublic = target?.protocol === "https:" && target.origin !== url.origin;
+  const where =
+    target?.origin === url.origin ? ` to ${target.pathname}` : isPublic ? ` to ${target.href}` : "";
+  const message = `The API answered ${status}, a redirect${cutText(redactor.redact(where), 2 * MAX_EXCERPT_CHARS)} that this tool does not follow.`;
+  return new Failure("redirected", message);
+}
+
+function excerptOf(response: UpstreamResponse, output: OutputPlan, redactor: Redactor): string {
+  const text = textOfBody(response, false) ?? "";
+  const json = readJson(text, redactor);
+  const maxChars = Math.min(MAX_EXCERPT_CHARS, output.maxOutputChars);
+  if (!json) {
+    const isWithheld =
+      output.redact || output.select || output.errorSelect || mediaTypeOf(response).includes("html");
+    return isWithheld ? "" : cutText(withoutTrace(redactor.redact(text)), maxChars);
+  }
+  try {
+    removeFields(json.value, [...TRACE_FIELDS, ...(output.redact ?? [])]);
+    const shown = output.errorSelect
+      ? select(output.errorSelect, json)
+      : output.select
+        ? usualFields(json.value)
+        : json.value;
+    const excerpt = shorten(shown, maxChars).text;
+    return ["null", "{}"].includes(excerpt) ? "" : withoutTrace(excerpt);
+  } catch {
+    return ""; // the status alone is still the right answer
+  }
+}
+
+const withoutTrace = (text: string): string => (text.split(TRACE_START, 1)[0] ?? "").trim();
+
+/** The operator chose what this tool shows, and an error body must not be a way around that. */
+function usualFields(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(usualFields);
+  if (!isRecord(value)) return value;
+  const fields = Object.entries(value).filter(
+    ([key]) => key === "error" || key === "errors" || USUAL_FIELDS.includes(key),
+  );
+  return Object.fromEntries(fields.map(([key, field]) => [key, usualFields(field)]));
+}

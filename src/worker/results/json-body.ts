@@ -1,0 +1,62 @@
+import { isRecord, mayHoldExactNumbers, parseExact } from "../json/exact.ts";
+import { REDACTED, type Redactor } from "./redactor.ts";
+
+const STRING = String.raw`"[^"\\]*(?:\\.[^"\\]*)*"`;
+const STRING_OR_NUMBER = new RegExp(String.raw`${STRING}|-?\d[\d.eE+-]*`, "g");
+const STRING_OR_SPACE = new RegExp(String.raw`(${STRING})|\s+`, "g");
+
+/** A response's JSON, with no secret left in its strings, keys or numbers. */
+export interface JsonBody {
+  text: string;
+  value: unknown;
+  hasExactNumbers: boolean;
+}
+
+/** Undefined if `text` is not JSON. */
+export function readJson(text: string, redactor: Redactor): JsonBody | undefined {
+  let value: unknown;
+  try {
+    value = parseExact(text);
+  } catch {
+    return undefined;
+  }
+  // An escape such as \u0041 can hide any character, so such strings are searched once decoded.
+  const mayHoldSecret = !redactor.isIdle && (text.includes("\\u00") || redactor.finds(text));
+  const clean = mayHoldSecret
+    ? text.replace(STRING_OR_NUMBER, (token) => redactToken(token, redactor))
+    : text;
+  return {
+    text: clean,
+    value: clean === text ? value : parseExact(clean),
+    hasExactNumbers: mayHoldExactNumbers(clean),
+  };
+}
+
+function redactToken(token: string, redactor: Redactor): string {
+  if (!token.startsWith('"')) return redactor.finds(token) ? `"${REDACTED}"` : token;
+  const decoded = token.includes("\\") ? (JSON.parse(token) as string) : token.slice(1, -1);
+  return redactor.finds(decoded) ? JSON.stringify(redactor.redact(decoded)) : token;
+}
+
+/** Works on the text, so `10.50` keeps its last digit. */
+export const compact = (json: string): string =>
+  /\s/.test(json) ? json.replace(STRING_OR_SPACE, "$1") : json;
+
+/** Removes, in place and at any depth, the fields with these names in any case. */
+export function removeFields(value: unknown, names: string[]): void {
+  const removed = new Set(names.map((name) => name.toLowerCase()));
+  const verdicts = new Map<string, boolean>();
+  const pending = [value];
+  for (let next = pending.pop(); next !== undefined; next = pending.pop()) {
+    if (Array.isArray(next)) {
+      for (const item of next) if (typeof item === "object") pending.push(item);
+    } else if (isRecord(next)) {
+      for (const key in next) {
+        let isRemoved = verdicts.get(key);
+        if (isRemoved === undefined) verdicts.set(key, (isRemoved = removed.has(key.toLowerCase())));
+        if (isRemoved) delete next[key];
+        else if (typeof next[key] === "object") pending.push(next[key]);
+      }
+    }
+  }
+}

@@ -1,0 +1,42 @@
+import type { ContentBlock } from "@modelcontextprotocol/server";
+import { Failure } from "../call/failure.ts";
+import type { UpstreamResponse } from "../upstream/send.ts";
+import type { Redactor } from "./redactor.ts";
+
+const TEXTUAL =
+  /^text\/|[/+-](?:json|xml|yaml|ndjson|jsonl|json-seq|javascript|graphql|sql|csv|toml|urlencoded)$/;
+
+const utf8 = new TextDecoder();
+
+export function mediaTypeOf({ headers }: UpstreamResponse): string {
+  return (headers.get("content-type") ?? "")
+    .replace(/[;,].*/s, "")
+    .trim()
+    .toLowerCase();
+}
+
+/** The body as text, by its charset. Undefined where it is not text, unless `insist`. */
+export function textOfBody(response: UpstreamResponse, insist: boolean): string | undefined {
+  const type = mediaTypeOf(response);
+  const charset = /;\s*charset="?([\w.:-]+)/i.exec(response.headers.get("content-type") ?? "")?.[1];
+  const isText = insist || TEXTUAL.test(type);
+  if (!isText && type !== "" && (!charset || /^(?:image|audio|video)\//.test(type))) return undefined;
+  try {
+    const isUtf8 = !charset || charset.toLowerCase() === "utf-8";
+    const decoder = isText && isUtf8 ? utf8 : new TextDecoder(charset, { fatal: !isText, ignoreBOM: false });
+    return decoder.decode(response.body);
+  } catch {
+    return undefined;
+  }
+}
+
+export function bytesBlock(response: UpstreamResponse, redactor: Redactor, uri: string): ContentBlock {
+  if (!redactor.isIdle && redactor.finds(utf8.decode(response.body))) {
+    throw new Failure("bad_response", "The API's response was withheld, because it holds a credential.");
+  }
+  const mimeType = redactor.redact(mediaTypeOf(response)) || "application/octet-stream";
+  const data = response.body.toBase64();
+  if (mimeType.startsWith("image/")) return { type: "image", data, mimeType };
+  if (mimeType.startsWith("audio/")) return { type: "audio", data, mimeType };
+  return { type: "resource", resource: { uri, mimeType, blob: data } };
+}

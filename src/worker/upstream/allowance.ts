@@ -1,0 +1,40 @@
+import { Failure } from "../call/failure.ts";
+
+/** A body is held as bytes, as text and parsed, and all calls share the isolate's 128 MB. */
+const MAX_BYTES_HELD = 24 * 1024 * 1024;
+
+/** Longer than any call. A request that the runtime kills never gets to release its share. */
+const ABANDONED_AFTER_MS = 150_000;
+
+const open = new Set<Allowance>();
+let bytesHeld = 0;
+
+/** One call's share of the memory for response bodies. Under pressure a call is refused; the isolate lives. */
+export class Allowance {
+  #bytes = 0;
+  #takenAt = 0;
+
+  readonly take = (bytes: number): void => {
+    const now = Date.now();
+    if (bytesHeld + bytes > MAX_BYTES_HELD) {
+      for (const other of open) if (now - other.#takenAt > ABANDONED_AFTER_MS) other.release();
+    }
+    if (bytesHeld + bytes > MAX_BYTES_HELD) {
+      this.release();
+      throw new Failure(
+        "unavailable",
+        "The server is busy with other large responses. Try again in a few seconds.",
+      );
+    }
+    open.add(this);
+    bytesHeld += bytes;
+    this.#bytes += bytes;
+    this.#takenAt = now;
+  };
+
+  release(): void {
+    open.delete(this);
+    bytesHeld -= this.#bytes;
+    this.#bytes = 0;
+  }
+}

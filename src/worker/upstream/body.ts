@@ -1,0 +1,92 @@
+import { own } from "../../catalog/json.ts";
+import type { BodyFormat, FieldEncoding, RequestPlan } from "../../catalog/request.ts";
+import { Failure } from "../call/failure.ts";
+import { isRecord } from "../json/exact.ts";
+import { encodeMultipart, type Part } from "./multipart.ts";
+import { encodedPairs, formText, refuseReserved } from "./pairs.ts";
+import type { Scope } from "./scope.ts";
+import { namedPairs, type Pair, percentEncode, scalarText, verbatim } from "./styles.ts";
+
+export interface EncodedBody {
+  contentType: string;
+  /** Never a stream: a redirect may need it twice. */
+  content: string | Uint8Array | Blob;
+}
+
+export function encodeBody({ body, reserved }: RequestPlan, scope: Scope): EncodedBody | undefined {
+  const value = body && scope.value(body.value);
+  if (!body || value === undefined) return undefined;
+  const callers = body.value.kind === "object" ? body.value.rest && scope.value(body.value.rest) : value;
+  if (isRecord(callers)) refuseReserved(Object.keys(callers), reserved?.body);
+
+  const typed = (content: EncodedBody["content"]) => ({ contentType: body.mediaType, content });
+  switch (body.encoding) {
+    case "json":
+      return typed(JSON.stringify(value));
+    case "jsonLines":
+      return typed(
+        [value]
+          .flat()
+          .map((item) => `${JSON.stringify(item)}\n`)
+          .join(""),
+      );
+    case "text":
+      return typed(scalarText(value));
+    case "bytes":
+      return typed(decodeBase64("The body", value));
+    case "form":
+      if (typeof value === "string") return typed(value);
+      return typed(formText(fieldsOf(value, body).flatMap((field) => formPairs(...field, reserved?.body))));
+    case "multipart":
+      return encodeMultipart(
+        body.mediaType,
+        fieldsOf(value, body).flatMap((field) => partsOf(...field, reserved?.body)),
+      );
+  }
+}
+
+function fieldsOf(value: unknown, { fields }: BodyFormat): [string, unknown, FieldEncoding][] {
+  if (!isRecord(value)) throw new Failure("invalid", "The body is sent as a form, so it must be an object.");
+  return Object.entries(value).map(([name, field]) => [name, field, own(fields, name) ?? {}]);
+}
+
+const itemsOf = (value: unknown): unknown[] => [value].flat().filter((item) => item !== null);
+const isJsonType = (type = ""): boolean => /[/+]json\b/.test(type);
+
+function formPairs(name: string, value: unknown, encoding: FieldEncoding, reserved?: string[]): Pair[] {
+  const { style, explode = style === "form", contentType } = encoding;
+  if (style) return encodedPairs(name, value, { ...encoding, style, explode }, reserved);
+  if (isJsonType(contentType)) return [[name, percentEncode(JSON.stringify(value))]];
+  return itemsOf(value).map((item) => [name, percentEncode(scalarText(item))]);
+}
+
+function partsOf(name: string, value: unknown, encoding: FieldEncoding, reserved?: string[]): Part[] {
+  const { style, explode = style === "form", contentType, binary } = encoding;
+  if (binary) {
+    const file = { name, filename: name, contentType: contentType ?? "application/octet-stream" };
+    return itemsOf(value).map((item) => ({ ...file, content: decodeBase64(name, item) }));
+  }
+  if (style) {
+    const pairs = namedPairs(name, value, { style, explode }, verbatim);
+    if (isRecord(value))
+      refuseReserved(
+        pairs.map(([key]) => key).filter((key) => key !== name),
+        reserved,
+      );
+    return pairs.map(([key, content]) => ({ name: key, content }));
+  }
+  return itemsOf(value).map((item) => {
+    const type = contentType ?? (isRecord(item) || Array.isArray(item) ? "application/json" : undefined);
+    return { name, contentType: type, content: isJsonType(type) ? JSON.stringify(item) : scalarText(item) };
+  });
+}
+
+function decodeBase64(name: string, value: unknown): Uint8Array {
+  try {
+    return Uint8Array.fromBase64(value as string, {
+      alphabet: /[-_]/.test(value as string) ? "base64url" : "base64",
+    });
+  } catch {
+    throw new Failure("invalid", `${name} is sent as bytes, so it must be given as base64.`);
+  }
+}

@@ -1,0 +1,121 @@
+import { isObject } from "../../catalog/json.ts";
+import type { HttpLimits } from "../../catalog/request.ts";
+import { MIN_SECRET_LENGTH } from "../../catalog/settings.ts";
+import { BoundedMap } from "../bounded-map.ts";
+import type { Call } from "../call/call.ts";
+import { Failure, misconfigured } from "../call/failure.ts";
+import { Allowance } from "./allowance.ts";
+import { basicHeader, type Credentials } from "./authorization.ts";
+import { USER_AGENT } from "./headers.ts";
+import { send, type Sending, type UpstreamRequest, type UpstreamResponse } from "./send.ts";
+import { percentEncode } from "./styles.ts";
+
+/** OAuth's client credentials grant (RFC 6749, section 4.4). */
+
+interface Grant {
+  token: Promise<string>;
+  /** While the token is being fetched, this is when to give up on that fetch. */
+  renewAt: number;
+}
+
+const DEFAULT_LIFETIME_S = 3600;
+const RENEWAL_MARGIN_MS = 30_000;
+const MAX_TOKEN_RESPONSE_BYTES = 64 * 1024;
+const USABLE_TOKEN = new RegExp(`^[!-~]{${MIN_SECRET_LENGTH},16000}$`);
+
+/** By the credentials that obtained them, so that no caller is given another's. Calls at once share one fetch. */
+const grants = new BoundedMap<string, Grant>(1000);
+
+/** After a 401 the token is dropped. A read is then sent once more; a write never is. */
+export async function sendWithToken(
+  request: UpstreamRequest,
+  client: Credentials,
+  call: Call & Sending,
+): Promise<UpstreamResponse> {
+  const { clientId, clientSecret, tokenUrl, scopes, audience } = client;
+  const key = JSON.stringify([clientId, clientSecret, tokenUrl, scopes, audience]);
+  for (const credential of client.scope.otherCredentials) request.scope.otherCredentials.add(credential);
+
+  const attempt = async () => {
+    const grant = grantFor(key, client, request.limits, call);
+    const token = await grant.token;
+    request.scope.otherCredentials.add(token);
+    request.headers.set("authorization", `Bearer ${token}`);
+    const response = await send(request, call);
+    if (response.status === 401 && grants.get(key) === grant) grants.delete(key);
+    return response;
+  };
+  const response = await attempt();
+  return response.status === 401 && call.trace.effect === undefined ? attempt() : response;
+}
+
+function grantFor(key: string, client: Credentials, limits: HttpLimits, call: Call): Grant {
+  const askedAt = Date.now();
+  const known = grants.get(key);
+  if (known && askedAt < known.renewAt) return known;
+
+  const token = fetchToken(client, limits).then(({ accessToken, lifetimeMs }) => {
+    grant.renewAt = askedAt + lifetimeMs - Math.min(RENEWAL_MARGIN_MS, lifetimeMs / 10);
+    return accessToken;
+  });
+  const grant: Grant = { token, renewAt: askedAt + limits.timeoutMs };
+  grants.set(key, grant);
+  // Other calls may be waiting for it, so the fetch must outlive this one.
+  call.waitUntil(token.catch(() => (grant.renewAt = 0)));
+  return grant;
+}
+
+async function fetchToken(client: Credentials, limits: HttpLimits) {
+  // Every issuer must take Basic credentials (section 2.3.1), yet some take them only in the form.
+  let response = await askIssuer(client, limits, "header");
+  if (response.status === 400 || response.status === 401) response = await askIssuer(client, limits, "form");
+  const { status } = response;
+  if (status >= 500 || status === 429)
+    throw new Failure("upstream_error", `The API's token service answered ${status}. Try again later.`);
+  if (status >= 300)
+    throw misconfigured(`The API's token service refused the client credentials, with status ${status}.`);
+
+  const answer: unknown = await new Response(response.body).json().catch(() => undefined);
+  const { access_token: accessToken, expires_in: lifetime } = isObject(answer) ? answer : {};
+  if (typeof accessToken !== "string" || !USABLE_TOKEN.test(accessToken)) {
+    throw misconfigured("The API's token service gave no usable access token.");
+  }
+  return { accessToken, lifetimeMs: 1000 * (Number(lifetime) >= 0 ? Number(lifetime) : DEFAULT_LIFETIME_S) };
+}
+
+async function askIssuer(client: Credentials, limits: HttpLimits, credentialsIn: "header" | "form") {
+  const { clientId, clientSecret, scopes, audience } = client;
+  const form = new URLSearchParams({
+    grant_type: "client_credentials",
+    ...(scopes.length > 0 && { scope: scopes.join(" ") }),
+    ...(audience && { audience }),
+    ...(credentialsIn === "form" && { client_id: clientId, client_secret: clientSecret }),
+  });
+  const headers = new Map([
+    ["user-agent", USER_AGENT],
+    ["accept", "application/json"],
+    ["content-type", "application/x-www-form-urlencoded"],
+  ]);
+  if (credentialsIn === "header")
+    headers.set("authorization", basicHeader(percentEncode(clientId), percentEncode(clientSecret)));
+
+  const allowance = new Allowance();
+  const tokenLimits = { ...limits, followRedirects: 0, maxResponseBytes: MAX_TOKEN_RESPONSE_BYTES };
+  const request = {
+    method: "POST",
+    url: client.tokenUrl,
+    headers,
+    body: form.toString(),
+    limits: tokenLimits,
+    scope: client.scope,
+  };
+  try {
+    return await send(request, { trace: { outcome: "ok" }, allowance });
+  } catch (error) {
+    throw error instanceof Failure
+      ? new Failure(error.kind, `No token could be obtained. ${error.message}`)
+      : error;
+  } finally {
+    allowance.release();
+  }
+}

@@ -1,0 +1,40 @@
+import { hostIsAllowed, hostOf, isLoopback } from "../../catalog/hosts.ts";
+import type { HttpLimits } from "../../catalog/request.ts";
+import { misconfigured } from "../call/failure.ts";
+import type { Scope } from "./scope.ts";
+
+interface Outgoing {
+  scope: Scope;
+  limits: HttpLimits;
+  /** It will carry a token. */
+  client?: unknown;
+}
+
+/** Why the request must not go to `url`, if it must not. */
+function objectionTo(url: URL, { scope, limits, client }: Outgoing): string | undefined {
+  const { secrets, allowedHosts } = scope.call.store.info;
+  const host = hostOf(url);
+  if (allowedHosts && !hostIsAllowed(host, allowedHosts))
+    return `The API's host is not in the spec's "allowedHosts".`;
+  for (const name of scope.secretsUsed) {
+    if (!secrets[name]?.hosts.includes(host)) return `The secret ${name} is not bound to the API's host.`;
+  }
+  if (url.protocol === "https:" || isLoopback(url.hostname)) return undefined;
+  if (client || scope.secretsUsed.size + scope.otherCredentials.size > 0)
+    return "Credentials are never sent over plain http.";
+  return limits.allowInsecureHttp ? undefined : `Plain http needs "allowInsecureHttp" in the spec.`;
+}
+
+export function checkDestination(url: URL, request: Outgoing): void {
+  const objection = objectionTo(url, request);
+  if (objection) throw misconfigured(objection, `The host was ${hostOf(url)}.`);
+}
+
+/** Within its origin, or to a host that the operator has bound every credential in the request to. */
+export function mayFollow(from: URL, to: URL, request: Outgoing): boolean {
+  if (to.username || to.password) return false;
+  if (to.origin === from.origin) return true;
+  const { secretsUsed, otherCredentials } = request.scope;
+  const isSafeScheme = to.protocol === "https:" || (to.protocol === "http:" && from.protocol === "http:");
+  return isSafeScheme && secretsUsed.size > 0 && otherCredentials.size === 0 && !objectionTo(to, request);
+}

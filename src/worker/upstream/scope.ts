@@ -1,0 +1,134 @@
+import { own } from "../../catalog/json.ts";
+import { howToSet, KEY_PREFIX, MIN_SECRET_LENGTH } from "../../catalog/settings.ts";
+import type { Reference, Template, Value } from "../../catalog/value.ts";
+import { carriesCredential } from "../access/authenticate.ts";
+import type { Call } from "../call/call.ts";
+import { Failure, misconfigured } from "../call/failure.ts";
+import { settingIn } from "../env.ts";
+import { isRecord } from "../json/exact.ts";
+import { scalarText } from "./styles.ts";
+
+const MAX_FORWARDED_HEADER_LENGTH = 8192;
+
+/** Gives values to one request's references, and remembers which credentials went into it. */
+export class Scope {
+  readonly call: Call;
+  /** The spec's secrets that were read. They decide where the request may go. */
+  readonly secretsUsed = new Set<string>();
+  /** Credentials that no spec binds to hosts: tokens, and the caller's own headers. They stay in their origin. */
+  readonly otherCredentials = new Set<string>();
+
+  constructor(call: Call) {
+    this.call = call;
+  }
+
+  /** Undefined only where an argument is absent. */
+  value(value: Value): unknown {
+    switch (value.kind) {
+      case "literal":
+        return value.value;
+      case "text":
+        return this.text(value.parts);
+      case "array":
+        return value.items.map((item) => this.value(item)).filter((item) => item !== undefined);
+      case "object": {
+        const rest = value.rest && this.value(value.rest);
+        const fields = value.fields.map(([name, field]) => [name, this.value(field)] as const);
+        const present = fields.filter(([, field]) => field !== undefined);
+        if (value.optional && rest === undefined && present.length === 0) return undefined;
+        return { ...(isRecord(rest) ? rest : {}), ...Object.fromEntries(present) };
+      }
+      default:
+        return this.#look(value);
+    }
+  }
+
+  /** `whenAbsent` is for messages. In a request, an absent argument refuses the call. */
+  text(template: Template, whenAbsent?: string): string {
+    let text = "";
+    for (const part of template) {
+      const value = typeof part === "string" ? part : (this.#look(part) ?? whenAbsent);
+      if (whenAbsent === undefined && (value === undefined || isRecord(value) || Array.isArray(value))) {
+        const name = typeof part !== "string" && part.kind === "input" ? part.path.join(".") : "An argument";
+        throw new Failure("invalid", `${name} is required here, as a string, number or boolean.`);
+      }
+      text += scalarText(value);
+    }
+    return text;
+  }
+
+  /** All that a response must not show. An API may echo a secret of the server's that this call did not send. */
+  sensitiveValues(): string[] {
+    const { store, caller, env } = this.call;
+    const names = Object.keys(store.info.secrets).flatMap((name) => [
+      name,
+      own(caller.rules.secrets, name) ?? name,
+    ]);
+    const values = [...names.map((name) => settingIn(env, name) ?? ""), ...this.otherCredentials];
+    return [...new Set(values)].filter((value) => value.length >= MIN_SECRET_LENGTH);
+  }
+
+  #look(reference: Reference): unknown {
+    const { input, caller, env } = this.call;
+    switch (reference.kind) {
+      case "input":
+        return reference.path.reduce<unknown>(
+          (value, key) => (isRecord(value) ? own(value, key) : undefined),
+          input,
+        );
+      case "secret":
+        return this.#secret(reference.name);
+      case "requestHeader":
+        return this.#requestHeader(reference.name);
+      case "callerName":
+        return caller.name;
+      case "callerVar":
+        return (
+          own(caller.rules.vars, reference.name) ??
+          lacking(`The caller "${caller.name}" has no variable "${reference.name}".`)
+        );
+      case "env":
+        return (
+          settingIn(env, reference.name) ??
+          lacking(`The variable ${reference.name} is not set.`, howToSet(reference.name, "variable"))
+        );
+    }
+  }
+
+  #secret(name: string): string {
+    const { store, caller, env } = this.call;
+    const callersOwn = own(caller.rules.secrets, name);
+    if (callersOwn === undefined && own(store.info.secrets, name)?.perCaller) {
+      lacking(
+        `The caller "${caller.name}" has no ${name} of its own.`,
+        `Name one under its "secrets" in postern.yaml.`,
+      );
+    }
+    const stored = callersOwn ?? name;
+    const value =
+      settingIn(env, stored) ?? lacking(`The secret ${stored} is not set.`, howToSet(stored, "secret"));
+    if (value.length < MIN_SECRET_LENGTH) {
+      lacking(`The secret ${stored} is under ${MIN_SECRET_LENGTH} characters, too short to redact.`);
+    }
+    this.secretsUsed.add(name);
+    return value;
+  }
+
+  #requestHeader(name: string): string {
+    const { request } = this.call;
+    const value = request.headers.get(name);
+    const refuse = (why: string) => new Failure("refused", `The MCP client's "${name}" header ${why}.`);
+    if (!value) throw refuse("is missing, and this tool needs it");
+    if (value.includes(KEY_PREFIX) || carriesCredential(request, value))
+      throw refuse("must not hold the key to this server");
+    if (value.length > MAX_FORWARDED_HEADER_LENGTH)
+      throw refuse(`is over ${MAX_FORWARDED_HEADER_LENGTH} characters`);
+    // Of "Bearer abc", an API may echo only the token.
+    this.otherCredentials.add(value).add(value.slice(value.indexOf(" ") + 1));
+    return value;
+  }
+}
+
+function lacking(problem: string, advice?: string): never {
+  throw misconfigured(problem, advice);
+}

@@ -1,0 +1,118 @@
+import type { HttpLimits } from "../../catalog/request.ts";
+import type { Trace } from "../call/call.ts";
+import { Failure } from "../call/failure.ts";
+import { readBounded } from "../http/read-bounded.ts";
+import type { Allowance } from "./allowance.ts";
+import type { EncodedBody } from "./body.ts";
+import { mayFollow } from "./destination.ts";
+import type { HeaderMap } from "./headers.ts";
+import type { Scope } from "./scope.ts";
+
+export interface UpstreamRequest {
+  method: string;
+  url: URL;
+  headers: HeaderMap;
+  body?: EncodedBody["content"];
+  limits: HttpLimits;
+  scope: Scope;
+}
+
+export interface UpstreamResponse {
+  status: number;
+  headers: Headers;
+  url: URL;
+  /** Empty where it would never be shown: a redirect, a 5xx, or a 4xx that is too large. */
+  body: Uint8Array;
+}
+
+export interface Sending {
+  signal?: AbortSignal;
+  trace: Trace;
+  allowance: Allowance;
+}
+
+export const REDIRECTS = new Set([301, 302, 303, 307, 308]);
+const NO_BODY = new Uint8Array();
+
+/** One request, its redirects and its body, within one timeout. */
+export async function send(
+  request: UpstreamRequest,
+  { signal, trace, allowance }: Sending,
+): Promise<UpstreamResponse> {
+  const { timeoutMs, maxResponseBytes } = request.limits;
+  const cancelled = () => new Failure("cancelled", "The call was cancelled.");
+  if (signal?.aborted) throw cancelled();
+
+  const controller = new AbortController();
+  const abort = () => controller.abort();
+  const timer = setTimeout(abort, timeoutMs);
+  signal?.addEventListener("abort", abort);
+  const startedAt = Date.now();
+  let body: Uint8Array | undefined;
+  try {
+    const { response, url } = await follow(request, controller.signal, trace);
+    const { status, headers } = response;
+    const isShown = status < 500 && !REDIRECTS.has(status) && request.method !== "HEAD";
+    body = isShown ? await readBounded(response, maxResponseBytes, allowance.take) : undefined;
+    if (!body && isShown && status < 400) {
+      throw new Failure(
+        "too_large",
+        `The API's response is too large: over ${maxResponseBytes} bytes. Ask for less, with a filter or a smaller page.`,
+      );
+    }
+    return { status, headers, url, body: body ?? NO_BODY };
+  } catch (error) {
+    if (error instanceof Failure) throw error;
+    if (signal?.aborted) throw cancelled();
+    if (controller.signal.aborted) {
+      throw new Failure(
+        "timeout",
+        `The API timed out: no full answer within ${timeoutMs} ms. Try again later, or ask for less.`,
+      );
+    }
+    if (trace.status)
+      throw new Failure("bad_response", "The API's response broke off or was corrupt. Try again later.");
+    throw new Failure("unreachable", "The API is unreachable. Try again later.");
+  } finally {
+    clearTimeout(timer);
+    signal?.removeEventListener("abort", abort);
+    if (!body) abort(); // lets go of a connection whose body is unread
+    trace.upstreamMs = Date.now() - startedAt;
+  }
+}
+
+/** `fetch` would follow a redirect to any host with the credentials still attached. */
+async function follow(request: UpstreamRequest, signal: AbortSignal, trace: Trace) {
+  let { method, url, headers, body } = request;
+  for (let redirects = 0; ; redirects++) {
+    trace.status = undefined;
+    trace.effect &&= "unknown";
+    const response = await fetch(url.href, {
+      method,
+      headers: [...headers],
+      body,
+      signal,
+      redirect: "manual",
+    });
+    const { status } = response;
+    trace.status = status;
+    // After a redirect that changed the method, the status is not the write's own.
+    if (trace.effect && status < 300) trace.effect = "done";
+    else if (trace.effect && status >= 400 && status < 500 && method === request.method)
+      trace.effect = "refused";
+
+    const location = REDIRECTS.has(status) ? response.headers.get("location") : null;
+    const next = location === null ? null : URL.parse(location, url.href);
+    if (!next || redirects >= request.limits.followRedirects || !mayFollow(url, next, request))
+      return { response, url };
+
+    await response.body?.cancel();
+    url = next;
+    // RFC 9110, section 15.4. Only 307 and 308 promise that a write was not acted on.
+    const isRead = ["GET", "HEAD"].includes(method) || (method === "QUERY" && status !== 303);
+    if (status < 307 && !isRead) {
+      [method, body] = ["GET", undefined];
+      headers = new Map([...headers].filter(([name]) => name !== "content-type"));
+    }
+  }
+}

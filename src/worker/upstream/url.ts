@@ -1,0 +1,67 @@
+import type { Parameter, RequestPlan } from "../../catalog/request.ts";
+import { Failure, misconfigured } from "../call/failure.ts";
+import { formText, missing, parameterPairs } from "./pairs.ts";
+import type { Scope } from "./scope.ts";
+import { inlineText, percentEncode } from "./styles.ts";
+
+/** Cloudflare's limit. */
+const MAX_URL_LENGTH = 16_384;
+
+/** URL parsers resolve these even when the dots are percent-encoded. */
+const DOT_SEGMENT = /\/(?:\.|%2e){1,2}(?=\/|$)/i;
+
+export function buildUrl(plan: RequestPlan, scope: Scope): URL {
+  const path = plan.path.map((part) => (typeof part === "string" ? part : pathText(part, scope))).join("");
+  if (DOT_SEGMENT.test(path)) {
+    throw new Failure(
+      "invalid",
+      `A path argument is "." or "..", which would address something else. Send its real name.`,
+    );
+  }
+  const query = formText(parameterPairs(plan.query, scope, plan.reserved?.query));
+  const href = baseOf(plan, scope) + path + (query && `?${query}`);
+  if (href.length > MAX_URL_LENGTH) {
+    throw new Failure(
+      "invalid",
+      `The arguments make a URL of over ${MAX_URL_LENGTH} characters. Send less at once.`,
+    );
+  }
+  return new URL(href);
+}
+
+function baseOf({ baseUrl, path }: RequestPlan, scope: Scope): string {
+  const [first] = baseUrl;
+  if (baseUrl.length === 1 && typeof first === "string") return first;
+  const text = scope.text(baseUrl);
+  const url = addressFrom(text);
+  if (url.search || /[?#\\]/.test(text) || DOT_SEGMENT.test(text)) throw notAnAddress();
+  return path.length > 0 ? url.href.replace(/\/+$/, "") : url.href;
+}
+
+/** A URL that was put together from variables. */
+export function addressFrom(text: string): URL {
+  const url = URL.parse(text);
+  if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password) throw notAnAddress();
+  return url;
+}
+
+const notAnAddress = () =>
+  misconfigured("The API's address, with its variables filled in, is not a plain http(s) URL.");
+
+function pathText(parameter: Parameter, scope: Scope): string {
+  const { name, multiSegment } = parameter;
+  const refuse = (why: string) =>
+    new Failure("invalid", `${name} goes in the URL's path, so it must not ${why}.`);
+  const encodeSegment = (text: string) => {
+    if (text === "") throw refuse(multiSegment ? "be empty, or start or end with a slash" : "be empty");
+    if (/\p{Cc}/u.test(text)) throw refuse("hold control characters");
+    return percentEncode(text);
+  };
+  const value = scope.value(parameter.value);
+  const encode = multiSegment
+    ? (text: string) => text.split("/").map(encodeSegment).join("/")
+    : encodeSegment;
+  const text = inlineText(name, value, parameter, encode);
+  if (text === undefined) throw missing(parameter);
+  return text;
+}
