@@ -1,13 +1,79 @@
 import { stemmer } from "stemmer";
 
-/** The lower-case words of prose or of identifiers. */
+export const setOf = (words: string): Set<string> => new Set(words.trim().split(/\s+/));
+
+const FILLER = setOf(`
+  a about after again against all already also am an and another any anything are as at be because been before
+  being between but by can could did different do does doing down each either else every existing few for from
+  given had has have he her here him his how i if in inside into is it its just let longer manually many may
+  might more most much must need no not now of off on one only onto or other our out over own particular per
+  please quickly s same several shall she should single so some something somewhere specific specified such t
+  than that the their them then there these they this those through to too two under until up upon us using very
+  via want was we were what when where whether which while who whom whose why will with within without would you
+  your`);
+
+export const isFiller = (word: string): boolean => FILLER.has(word);
+
+/** Where the stemmer would join words that APIs keep apart, or part two forms of one. Keys lack a final s. */
+const STEMS = new Map(
+  Object.entries({
+    customer: "customer",
+    container: "container",
+    manager: "manager",
+    setting: "setting",
+    author: "writer",
+    production: "production",
+    general: "general",
+    organization: "organization",
+    organisation: "organization",
+    status: "status",
+    statuse: "status",
+    statu: "status",
+    alia: "alias",
+    aliase: "alias",
+    analyse: "analysi",
+    indice: "index",
+    children: "child",
+    people: "person",
+    sent: "send",
+    paid: "pai",
+    bought: "bui",
+    built: "build",
+    ran: "run",
+    my: "me",
+    mine: "me",
+    myself: "me",
+  }),
+);
+
+const NOT_ASCII = /[^ -~\s]/;
+/** Japanese, Chinese, Thai and Korean, in which spaces do not mark off every word. */
+const UNSPACED = /[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+/g;
+const LONGEST_WORD = 40;
+const FOREIGN_STEM_LENGTH = 5;
+
+/** The lower-case words of prose or of identifiers, without accents. */
 export function wordsOf(text: string): string[] {
+  const spaced = text.replace(/([a-z\d])([A-Z])|([A-Z])([A-Z](?!s\b)[a-z])/g, "$1$3 $2$4").toLowerCase();
+  // Compiling Unicode classes would cost a cold isolate more than the search does.
+  if (!NOT_ASCII.test(spaced)) return spaced.match(/[a-z\d]+/g) ?? [];
   return (
-    text
-      .replace(/([a-z0-9])([A-Z])/g, "$1 $2")
-      .toLowerCase()
-      .match(/[\p{L}\p{N}]+/gu) ?? []
+    spaced
+      .normalize("NFKD")
+      .replace(/[\u0300-\u036f]/g, "")
+      .normalize("NFC")
+      .replace(UNSPACED, characterPairs)
+      .match(/[\p{L}\p{M}\p{N}]+/gu) ?? []
   );
 }
 
-export const termOf = (word: string): string => stemmer(word);
+function characterPairs(run: string): string {
+  const pairs = Array.from({ length: Math.max(1, run.length - 1) }, (_, at) => run.slice(at, at + 2));
+  return ` ${pairs.join(" ")} `;
+}
+
+/** What the forms of a word have in common. In other scripts that is taken to be its beginning. */
+export function termOf(word: string): string {
+  if (NOT_ASCII.test(word)) return word.slice(0, FOREIGN_STEM_LENGTH);
+  return STEMS.get(word.replace(/s$/, "")) ?? stemmer(word.slice(0, LONGEST_WORD));
+}

@@ -1,20 +1,66 @@
-import type { Hit } from "../../catalog/search/format.ts";
-import { termOf, wordsOf } from "../../catalog/search/words.ts";
+import {
+  exactKey,
+  type Hit,
+  type HitRecord,
+  NAMES_PER_BLOCK,
+  READ_ONLY,
+  type TermRecord,
+  TRAITS_KEY,
+  unpack,
+} from "../../catalog/search/format.ts";
+import { parseQuery } from "./query.ts";
+import { addUp, rank } from "./rank.ts";
 
 export type ReadRecord = <T>(table: string, key: string) => Promise<T | undefined>;
 export type MayCall = (name: string, readOnly: boolean) => boolean;
 
+type Candidate = { tool: number; score?: number };
+
+const LONGEST_QUERY = 500;
+const MOST_HITS = 8;
+const LEAST_SHARE_OF_BEST = 0.2;
+const NAME_OR_OPERATION = /^(?:[\w.-]+|[a-z]+\s+\/\S*)$/i;
+
 /** The tools that best answer `query`, best first, among those that the caller may call. */
 export async function searchTools(query: string, read: ReadRecord, mayCall: MayCall): Promise<Hit[]> {
-  const scores = new Map<number, number>();
-  for (const word of wordsOf(query.slice(0, 300))) {
-    const ids = (await read<number[]>("terms", termOf(word))) ?? [];
-    for (const id of ids) scores.set(id, (scores.get(id) ?? 0) + 1 / Math.log(2 + ids.length));
+  const text = query.slice(0, LONGEST_QUERY).trim();
+  const { intent, terms } = parseQuery(text);
+  const [packedTraits, exact, records] = await Promise.all([
+    read<string>("terms", TRAITS_KEY),
+    NAME_OR_OPERATION.test(text) ? read<number[]>("exact", exactKey(text)) : undefined,
+    Promise.all(terms.map(({ term }) => read<TermRecord>("terms", term))),
+  ]);
+  const traits = unpack(packedTraits ?? "");
+  const ranked = rank(addUp(terms, records, traits.length / 2), traits, intent);
+
+  const blocks: string[][] = [];
+  const hits = new Map<number, Promise<Hit>>();
+  let leastScore = 0;
+  for (const { tool, score } of withExactFirst(exact ?? [], ranked)) {
+    if (hits.size === MOST_HITS || (score !== undefined && score < leastScore)) break;
+    const block = Math.floor(tool / NAMES_PER_BLOCK);
+    blocks[block] ??= ((await read<string>("names", String(block))) ?? "").split(" ");
+    const name = blocks[block][tool % NAMES_PER_BLOCK] ?? "";
+    const readOnly = (traits[2 * tool] ?? 0) >= READ_ONLY;
+    if (hits.has(tool) || !mayCall(name, readOnly)) continue;
+    leastScore ||= LEAST_SHARE_OF_BEST * (score ?? 0);
+    hits.set(tool, readHit(read, tool, name, readOnly));
   }
-  const hits: Hit[] = [];
-  for (const [id] of [...scores].sort((a, b) => b[1] - a[1])) {
-    const hit = await read<Hit>("hits", String(id));
-    if (hit && mayCall(hit.name, hit.call === "call_read_tool") && hits.push(hit) === 8) break;
-  }
-  return hits;
+  return Promise.all(hits.values());
+}
+
+function* withExactFirst(exact: number[], ranked: Iterable<Candidate>): Generator<Candidate> {
+  for (const tool of exact) yield { tool };
+  yield* ranked;
+}
+
+async function readHit(read: ReadRecord, tool: number, name: string, readOnly: boolean): Promise<Hit> {
+  const [operation, summary = "", required] = (await read<HitRecord>("hits", String(tool))) ?? [];
+  return {
+    name,
+    ...(operation && { operation }),
+    summary,
+    call: readOnly ? "call_read_tool" : "call_write_tool",
+    ...(required && { required }),
+  };
 }

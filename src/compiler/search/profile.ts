@@ -1,0 +1,120 @@
+import type { Schema } from "../../catalog/schema.ts";
+import { type Action, plainVerbTerm, verbOf } from "../../catalog/search/actions.ts";
+import { wordsOf } from "../../catalog/search/words.ts";
+import type { Tool } from "../../catalog/tool.ts";
+import type { CompiledTool } from "../compiled.ts";
+import { argumentsOf } from "./arguments.ts";
+import { firstSentence, plainText } from "./prose.ts";
+import { remember } from "./remember.ts";
+import { Vocabulary } from "./vocabulary.ts";
+
+const LONGEST_ARGUMENT_DESCRIPTION = 200;
+const MOST_VALUES = 40;
+const EMPTY_SEGMENT = /^(?:apis?|rest|json|xml)$/i;
+
+/** Terms, by where they stand. */
+export interface Fields {
+  keywords: string[];
+  /** Plain verbs, which the other fields leave out. */
+  verbs: string[];
+  summary: string[];
+  /** The last segment of the path that says something; without a path, the name. */
+  subject: string[];
+  /** The segments before it. */
+  path: string[];
+  name: string[];
+  tags: string[];
+  description: string[];
+  argumentNames: string[];
+  argumentValues: string[];
+  argumentProse: string[];
+}
+
+/** What search knows of a tool. */
+export interface Profile {
+  tool: Tool;
+  summary: string;
+  action: Action;
+  deprecated: boolean;
+  fields: Fields;
+  /** Other spellings of a subject of several words: run together, and as initials. */
+  aliases: string[];
+}
+
+export function profilesOf(tools: CompiledTool[], definitions: ReadonlyMap<string, Schema>): Profile[] {
+  const plainTexts = new Map<string, string>();
+  const plain = (text = "") => remember(plainTexts, text, plainText);
+  const vocabulary = new Vocabulary(
+    tools.flatMap(({ tool, summary }) => [plain(summary), plain(tool.description)]),
+  );
+  const termsOf = (words: string[]) => words.map((word) => vocabulary.term(word));
+
+  return tools.map(({ tool, summary: given, operationId = tool.name, tags, keywords }) => {
+    const verbs = new Set<string>();
+    const withoutVerb = (words: string[], at: number) => {
+      const verb = verbOf(words[at] ?? "");
+      if (!verb?.plain) return words;
+      verbs.add(plainVerbTerm(verb));
+      return words.toSpliced(at, 1);
+    };
+    const proseTerms = (text: string) => termsOf(withoutVerb(vocabulary.words(text), 0));
+    const identifierWords = (text: string) => {
+      const words = vocabulary.identifierWords(text);
+      return withoutVerb(words, words.findIndex(isPlainCommand));
+    };
+
+    const description = plain(tool.description);
+    const summary = firstSentence(plain(given) || description);
+    const path = tool.operation?.replace(/^\S+ /, "") ?? "";
+    const segments = path
+      .replace(/\{[^{}]*\}/g, "")
+      .split(/[/.:#=]/)
+      .filter((segment) => !EMPTY_SEGMENT.test(segment))
+      .map(identifierWords)
+      .filter((words) => words.length > 0);
+    const subject = segments.pop() ?? identifierWords(operationId);
+    const args = argumentsOf(tool.input, definitions);
+    const fields = {
+      keywords: vocabulary.terms([...keywords, tool.title === given ? "" : tool.title].join(" ")),
+      summary: proseTerms(summary),
+      subject: termsOf(subject),
+      path: termsOf(segments.flat()),
+      name: termsOf([operationId, tool.name].flatMap(identifierWords)),
+      tags: termsOf(tags.flatMap((tag) => vocabulary.identifierWords(tag))),
+      description: proseTerms(description),
+      argumentNames: args.flatMap(({ name }) => vocabulary.terms(name)),
+      argumentValues: args.flatMap(({ values }) => vocabulary.terms(values.slice(0, MOST_VALUES).join(" "))),
+      argumentProse: args.flatMap(({ description }) =>
+        vocabulary.terms(plain(description).slice(0, LONGEST_ARGUMENT_DESCRIPTION)),
+      ),
+    };
+    return {
+      tool,
+      summary,
+      action: actionOf(tool.request.method, path, summary, operationId),
+      deprecated: /\bdeprecated\b|\(legacy\)/i.test(`${summary} ${description.slice(0, 200)}`),
+      fields: { ...fields, verbs: [...verbs] },
+      aliases: subject.length > 1 ? termsOf([subject.join(""), subject.map((word) => word[0]).join("")]) : [],
+    };
+  });
+}
+
+/** In a name or a path, "list" is a verb and "lists" is a thing. */
+function isPlainCommand(word: string): boolean {
+  const verb = verbOf(word);
+  return verb !== undefined && verb.plain && verb.word === word;
+}
+
+/** The method says most, but many APIs search, update and delete by POST. */
+function actionOf(method: string, path: string, summary: string, name: string): Action {
+  const [first = "", second] = wordsOf(summary);
+  const named = wordsOf(name).find(isPlainCommand) ?? "";
+  const said = (verbOf(first, second) ?? verbOf(named))?.action;
+  const isOne = /\}(?:\.\w+)?\/?$/.test(path);
+  const isMany = /s(?:\.\w+)?\/?$/.test(path);
+  if (method === "GET" || method === "HEAD") return said === "list" || isMany ? "list" : "get";
+  if (method === "DELETE") return "delete";
+  if (method === "PATCH") return "update";
+  if (method === "PUT") return said === "update" || said === "delete" ? said : "put";
+  return said ?? (isOne ? "update" : isMany ? "create" : "act");
+}

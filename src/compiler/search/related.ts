@@ -1,0 +1,67 @@
+import { termOf } from "../../catalog/search/words.ts";
+import type { Points, Scores } from "./points.ts";
+import { remember } from "./remember.ts";
+import { NEAR_MEANING, SAME_MEANING } from "./thesaurus.ts";
+
+interface Relation {
+  /** A tool must have all of them. */
+  terms: string[];
+  same: boolean;
+}
+
+/** Endings that the stemmer leaves on: watch and watcher, assign and assignee, member and membership. */
+const DERIVED = /^([a-z]{4,}?)(?:er|or|e|ship|ion)$/;
+const NOT_DERIVED = new Set(["customer", "container", "manager", "writer", "production", "server", "header"]);
+
+const SAME_WORTH = 0.9;
+const NEAR_WORTH = 0.8;
+/** An API that has a word itself most likely means it, so its near synonyms lose up to this share. */
+const MOST_DOUBT = 0.4;
+
+/** The points, with each term and phrase also earning what the words that it may stand for do. */
+export function withRelated({ points: literal, frequency, rarity }: Scores): Map<string, Points> {
+  const all = new Map(literal);
+  for (const [key, relations] of relationsOf(frequency.keys())) {
+    const points: Points = new Map(literal.get(key));
+    const count = frequency.get(key) ?? 0;
+    const nearWorth = NEAR_WORTH * (1 - (MOST_DOUBT * count) / (count + 3));
+    for (const { terms, same } of relations) {
+      const [first = ""] = terms;
+      // A synonym's rarity must not lift it above the word that was asked for.
+      const factor = same ? SAME_WORTH : nearWorth * Math.min(1, rarity(key) / rarity(first));
+      for (const tool of literal.get(first)?.keys() ?? []) {
+        const weakest = Math.min(...terms.map((term) => literal.get(term)?.get(tool) ?? 0));
+        const worth = (factor * weakest * (1 + terms.length)) / 2;
+        if (worth > (points.get(tool) ?? 0)) points.set(tool, worth);
+      }
+    }
+    if (points.size > 0) all.set(key, points);
+  }
+  return all;
+}
+
+/** What else to look for, by a term of a query or a pair of them. `known` are the server's own terms. */
+function relationsOf(known: Iterable<string>): Map<string, Relation[]> {
+  const relations = new Map<string, Relation[]>();
+  const relate = (from: string[], terms: string[], same: boolean) => {
+    if (from.join() !== terms.join()) remember(relations, from.join(" "), () => []).push({ terms, same });
+  };
+  for (const thesaurus of [SAME_MEANING, NEAR_MEANING]) {
+    for (const entry of thesaurus.trim().split(/[\n;]/)) {
+      const [sources = [], targets = sources] = entry.split(">").map(phrasesOf);
+      for (const from of sources) for (const to of targets) relate(from, to, thesaurus === SAME_MEANING);
+    }
+  }
+  for (const term of known) {
+    const base = NOT_DERIVED.has(term) ? undefined : DERIVED.exec(term)?.[1];
+    if (base === undefined) continue;
+    relate([base], [term], false);
+    relate([term], [base], false);
+  }
+  return relations;
+}
+
+function phrasesOf(list: string): string[][] {
+  const phrases = list.trim().split(/\s+/);
+  return phrases.map((phrase) => (phrase.startsWith("!") ? [phrase] : phrase.split("-").map(termOf)));
+}
