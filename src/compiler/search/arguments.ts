@@ -65,7 +65,7 @@ export function sketchRequired(input: SchemaObject, definitions: Definitions): J
     }
     const type = parts.flatMap((part) => typesOf(part) ?? []).find((name) => name !== "null");
     if (depth < DEEPEST_SKETCH && budget > 0) {
-      const items = parts.flatMap((part) => part.items ?? []);
+      const items = parts.flatMap((part) => (part.items === undefined ? [] : [part.items]));
       if (type === "array" && items.length > 0) return [sketch(items, depth + 1)];
       const names =
         type === undefined || type === "object" ? new Set(parts.flatMap((part) => part.required ?? [])) : [];
@@ -74,7 +74,7 @@ export function sketchRequired(input: SchemaObject, definitions: Definitions): J
         return [
           name,
           sketch(
-            parts.flatMap((part) => part.properties?.[name] ?? []),
+            parts.flatMap((part) => (part.properties?.[name] === undefined ? [] : [part.properties[name]])),
             depth + 1,
           ),
         ];
