@@ -13,7 +13,7 @@ import {
 import { CST, Lexer } from "yaml";
 import { Outline } from "./outline.ts";
 import { MAX_DEPTH, type Parsed, SyntaxFault, TOO_DEEP } from "./syntax.ts";
-import { walkEvents } from "./yaml-events.ts";
+import { UNQUOTED_TEMPLATE, walkEvents } from "./yaml-events.ts";
 
 /** `01234` is octal in YAML 1.1 and 1234 in YAML 1.2, and is mostly meant as neither. */
 const ZERO_PADDED = /^[-+]?0\d+$/;
@@ -56,9 +56,17 @@ function parseStrictly(text: string): Parsed {
     return { data: documents.find((document) => document !== null), outline: () => outlineOf(text) };
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error;
-    const message = error.reason.includes("maxDepth") ? TOO_DEEP : `Invalid YAML: ${error.reason}.`;
-    throw new SyntaxFault(text, error.mark?.position ?? 0, message);
+    throw new SyntaxFault(text, error.mark?.position ?? 0, explain(error));
   }
+}
+
+function explain({ reason, mark }: YAMLException): string {
+  if (reason.includes("maxDepth")) return TOO_DEEP;
+  const line = mark?.buffer.slice(mark.position - mark.column).match(/.*/)?.[0] ?? "";
+  if (/^[^"']*\{\{/.test(line)) return UNQUOTED_TEMPLATE;
+  const needsQuotes = /: +[*@`%]|: [^"'[{]*: /.test(line);
+  const advice = needsQuotes ? ' Put text in quotes if it holds ": " or starts with *, @, ` or %.' : "";
+  return `Invalid YAML: ${reason}.${advice}`;
 }
 
 function outlineOf(text: string): Outline {
