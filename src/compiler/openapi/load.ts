@@ -40,7 +40,10 @@ export async function loadApi(
     problems.warn(source.placeOf(path), current ? `${current.label}: ${message}` : message);
   };
   const schemas = new SchemaNormaliser({
-    resolve: (ref) => references.find(ref),
+    resolve(ref) {
+      const target = references.target(ref);
+      return target instanceof BrokenReference ? undefined : target.value;
+    },
     warn,
     legacy: version < "3.1",
     namedSchemas: objectIn(objectIn(root.components).schemas ?? root.definitions),

@@ -6,6 +6,7 @@ import { readEncodings } from "./encoding.ts";
 import { type Fields, flagIn, objectIn, textIn } from "./fields.ts";
 import { encodingOf, essenceOf, isMediaType, isRange } from "./media-type.ts";
 import { isBase64Text, isBinary, isStructured } from "./shape.ts";
+import { xmlOutline } from "./xml.ts";
 
 const PREFERENCE: BodyFormat["encoding"][] = ["json", "form", "multipart", "jsonLines", "text", "bytes"];
 
@@ -75,7 +76,7 @@ function readMediaType(declared: string, written: unknown, context: Context): Of
         ...readForm(encoding, schema, media, context),
       };
     case "text":
-      return asText(mediaType, shape);
+      return asText(mediaType, shape, outlineOf(mediaType, shape, media, context));
     case "bytes":
       return isBase64Text(shape) ? asText(mediaType, shape) : asBytes(mediaType, shape);
   }
@@ -109,15 +110,16 @@ function concreteType(declared: string, shape: SchemaObject, media: Fields): str
   return isFile ? "application/octet-stream" : "application/json";
 }
 
-function asText(mediaType: string, shape: SchemaObject): Offer {
+function asText(mediaType: string, shape: SchemaObject, outline?: string): Offer {
   if (shape.type === "string" && !isBinary(shape)) return { mediaType, encoding: "text", schema: shape };
-  const names = Object.keys(shape.properties ?? {});
-  const note = `The body as ${essenceOf(mediaType)} text${names.length > 0 ? `, with the fields ${names.join(", ")}` : ""}.`;
-  return {
-    mediaType,
-    encoding: "text",
-    schema: withDescription({ type: "string" }, note, shape.description),
-  };
+  const note = `The body as ${essenceOf(mediaType)} text${outline ? `, in this outline: ${outline}` : "."}`;
+  return { mediaType, encoding: "text", schema: withDescription({ type: "string" }, note, shape.description) };
+}
+
+/** What the model needs to write by hand a structure that is not sent as JSON. */
+function outlineOf(mediaType: string, shape: SchemaObject, media: Fields, context: Context): string | undefined {
+  if (essenceOf(mediaType).endsWith("xml")) return xmlOutline(media.schema, context.references);
+  return Object.keys(shape.properties ?? {}).join(", ");
 }
 
 function asBytes(mediaType: string, shape: SchemaObject): Offer {

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { load, OBJECT, operationOf, STRING } from "./support.ts";
+import { load, loadFiles, OBJECT, operationOf, STRING } from "./support.ts";
 
 const parameterOf = async (parameter, root = {}) => {
   const path = parameter.in === "path" ? "/{p}" : "/";
@@ -111,4 +111,10 @@ describe("path templates", () => {
   ])("%s", async (_, path, parameters, want) => {
     expect(await operationOf({ parameters }, { path })).toMatchObject(want);
   });
+});
+
+test("an unquoted number among a string's values keeps its spelling", async () => {
+  const parameter = "{name: v, in: query, schema: {type: string, enum: [1.0, 1.10, 02], default: 1.10}}";
+  const { api } = await loadFiles({ "specs/api.yaml": `openapi: 3.0.4\npaths: {/a: {get: {parameters: [${parameter}]}}}` });
+  expect(api.operations[0].parameters[0].schema).toMatchObject({ enum: ["1.0", "1.10", "02"], default: "1.10" });
 });

@@ -1,6 +1,6 @@
 import { symlinkSync, truncateSync } from "node:fs";
 import { join } from "node:path";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { stringify } from "yaml";
 import { Problems } from "../../../src/compiler/problems.ts";

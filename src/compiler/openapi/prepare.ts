@@ -1,0 +1,71 @@
+import { posix } from "node:path";
+import { isObject } from "../../catalog/json.ts";
+import type { DataPath, Source } from "../source/source.ts";
+import { followPointer, isPointer, pointerTo, splitReference } from "./address.ts";
+import type { Fields } from "./fields.ts";
+
+/** Where each `$ref`, `$id` and `$anchor` of a file first stands, by keyword and value: `"$anchor name"`. */
+export type Landmarks = Map<string, DataPath>;
+
+/** A discriminator's mapping holds references and schema names alike. */
+const LOOKS_LIKE_REFERENCE = /[#/]|\.(json|ya?ml)$/i;
+
+/**
+ * Settles, in place, all that depends on where a value is written, so that no later reader needs to know.
+ * `rebase` turns a reference of this file's into the entry document's spelling.
+ */
+export function prepareFile(source: Source, rebase: (ref: string) => string): Landmarks {
+  const landmarks: Landmarks = new Map();
+  // YAML aliases share objects, and a reference must not be rebased twice.
+  const seen = new Set<object>();
+  const path: string[] = [];
+
+  function mark(keyword: string, name: unknown): void {
+    if (typeof name === "string" && !landmarks.has(`${keyword} ${name}`)) landmarks.set(`${keyword} ${name}`, [...path]);
+  }
+
+  /** Inside a schema that has an `$id`, a pointer starts at that schema. */
+  function respell(ref: string, scope: DataPath | undefined): string {
+    const [address, fragment] = splitReference(ref);
+    const inScope = scope && address === "" && isPointer(fragment) && followPointer(source.data, scope, fragment);
+    return rebase(inScope ? `#${pointerTo(inScope)}` : ref);
+  }
+
+  function visit(object: Fields, scope: DataPath | undefined): void {
+    if (typeof object.$ref === "string") object.$ref = respell(object.$ref, scope);
+    mark("$ref", object.$ref);
+    mark("$anchor", object.$anchor);
+    if (typeof object.$id === "string") for (const name of [object.$id, posix.basename(object.$id)]) mark("$id", name);
+    if (object.type === "string") keepSpelling(object, source, path);
+    if (typeof object.propertyName !== "string" || !isObject(object.mapping)) return;
+    for (const [tag, ref] of Object.entries(object.mapping)) {
+      if (typeof ref === "string" && LOOKS_LIKE_REFERENCE.test(ref)) object.mapping[tag] = respell(ref, scope);
+    }
+  }
+
+  function walk(value: unknown, outerScope?: DataPath): void {
+    if (typeof value !== "object" || value === null || seen.has(value)) return;
+    seen.add(value);
+    const fields = value as Fields;
+    const scope = typeof fields.$id === "string" ? [...path] : outerScope;
+    visit(fields, scope);
+    for (const key in fields) {
+      path.push(key);
+      walk(fields[key], scope);
+      path.pop();
+    }
+  }
+
+  walk(source.data);
+  return landmarks;
+}
+
+/** An unquoted `enum: [1.0]` of a string schema means "1.0", which the number 1 no longer tells. */
+function keepSpelling(schema: Fields, source: Source, path: DataPath): void {
+  const spelt = (value: unknown, ...keys: DataPath): unknown =>
+    typeof value === "number" ? source.textOf([...path, ...keys]) : value;
+  for (const keyword of ["const", "default"]) {
+    if (keyword in schema) schema[keyword] = spelt(schema[keyword], keyword);
+  }
+  if (Array.isArray(schema.enum)) schema.enum = schema.enum.map((value, index) => spelt(value, "enum", index));
+}
