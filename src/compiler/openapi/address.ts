@@ -30,4 +30,6 @@ export function followPointer(data: unknown, start: DataPath, pointer: string): 
 }
 
 export const pointerTo = (path: DataPath): string =>
-  path.map((key) => `/${String(key).replaceAll("~", "~0").replaceAll("/", "~1").replaceAll("%", "%25")}`).join("");
+  path
+    .map((key) => `/${String(key).replaceAll("~", "~0").replaceAll("/", "~1").replaceAll("%", "%25")}`)
+    .join("");

@@ -10,6 +10,9 @@ export const essenceOf = (mediaType: string): string => mediaType.replace(/;.*/s
 
 export const isRange = (mediaType: string): boolean => essenceOf(mediaType).includes("*");
 
+export const isFileType = (mediaType: string): boolean =>
+  /^(image|audio|video|font)\/|\/vnd\.|(octet-stream|pdf|zip|tar|protobuf)$/.test(essenceOf(mediaType));
+
 export function encodingOf(mediaType: string): BodyFormat["encoding"] {
   const essence = essenceOf(mediaType);
   if (/[/+-](ndjson|jsonl|jsonlines|json-lines)$/.test(essence)) return "jsonLines";

@@ -11,14 +11,19 @@ import { readSecurityRequirements } from "./security.ts";
 import { serverUrlOf } from "./server.ts";
 import { isBodyParameter, swaggerRequestBody, swaggerServerUrl } from "./swagger.ts";
 
+/** The methods that workerd's `fetch` knows. */
+const SENDABLE = new Set(
+  "GET HEAD POST PUT DELETE PATCH OPTIONS TRACE QUERY PURGE BAN COPY LOCK UNLOCK MKCOL MOVE PROPFIND PROPPATCH SEARCH ACL REPORT MKACTIVITY CHECKOUT MERGE MSEARCH NOTIFY SUBSCRIBE UNSUBSCRIBE".split(
+    " ",
+  ),
+);
 /** `fetch` refuses a body with these. */
 const BODILESS = new Set(["GET", "HEAD"]);
 
 export function readOperation(found: FoundOperation, toolName: string, context: Context): Operation {
   const { located, pathItem, inheritedServerUrl, ...identity } = found;
   const { method, path } = identity;
-  if (!/^[A-Z-]+$/.test(method) || method === "CONNECT")
-    throw new OperationFlaw(`A Worker cannot send the method ${method}.`);
+  if (!SENDABLE.has(method)) throw new OperationFlaw(`A Worker cannot send the method ${method}.`);
 
   const operation = context.references.follow(located.value);
   const declared = declaredParameters(pathItem, operation, context).map((parameter) =>
@@ -58,9 +63,15 @@ function bodyOf(
   const body = context.references.follow(operation.requestBody ?? swaggerRequestBody(parameters, consumes));
   if (!BODILESS.has(method)) return readRequestBody(body, context);
 
-  if (Object.keys(objectIn(body.content)).length === 0) return undefined;
+  if (Object.values(objectIn(body.content)).every(admitsNothing)) return undefined;
   const cause = `a Worker cannot send a body with ${method}`;
   if (flagIn(body.required)) throw new OperationFlaw(`It requires a request body, and ${cause}.`);
   context.warn(`The optional request body is left out: ${cause}.`);
   return undefined;
+}
+
+/** Some generators give every GET a body that can only be an empty object. */
+function admitsNothing(media: unknown): boolean {
+  const { properties, additionalProperties } = objectIn(objectIn(media).schema);
+  return additionalProperties === false && Object.keys(objectIn(properties)).length === 0;
 }

@@ -21,13 +21,15 @@ export function prepareFile(source: Source, rebase: (ref: string) => string): La
   const path: string[] = [];
 
   function mark(keyword: string, name: unknown): void {
-    if (typeof name === "string" && !landmarks.has(`${keyword} ${name}`)) landmarks.set(`${keyword} ${name}`, [...path]);
+    if (typeof name === "string" && !landmarks.has(`${keyword} ${name}`))
+      landmarks.set(`${keyword} ${name}`, [...path]);
   }
 
   /** Inside a schema that has an `$id`, a pointer starts at that schema. */
   function respell(ref: string, scope: DataPath | undefined): string {
     const [address, fragment] = splitReference(ref);
-    const inScope = scope && address === "" && isPointer(fragment) && followPointer(source.data, scope, fragment);
+    const inScope =
+      scope && address === "" && isPointer(fragment) && followPointer(source.data, scope, fragment);
     return rebase(inScope ? `#${pointerTo(inScope)}` : ref);
   }
 
@@ -35,11 +37,13 @@ export function prepareFile(source: Source, rebase: (ref: string) => string): La
     if (typeof object.$ref === "string") object.$ref = respell(object.$ref, scope);
     mark("$ref", object.$ref);
     mark("$anchor", object.$anchor);
-    if (typeof object.$id === "string") for (const name of [object.$id, posix.basename(object.$id)]) mark("$id", name);
+    if (typeof object.$id === "string")
+      for (const name of [object.$id, posix.basename(object.$id)]) mark("$id", name);
     if (object.type === "string") keepSpelling(object, source, path);
     if (typeof object.propertyName !== "string" || !isObject(object.mapping)) return;
     for (const [tag, ref] of Object.entries(object.mapping)) {
-      if (typeof ref === "string" && LOOKS_LIKE_REFERENCE.test(ref)) object.mapping[tag] = respell(ref, scope);
+      if (typeof ref === "string" && LOOKS_LIKE_REFERENCE.test(ref))
+        object.mapping[tag] = respell(ref, scope);
     }
   }
 
@@ -67,5 +71,6 @@ function keepSpelling(schema: Fields, source: Source, path: DataPath): void {
   for (const keyword of ["const", "default"]) {
     if (keyword in schema) schema[keyword] = spelt(schema[keyword], keyword);
   }
-  if (Array.isArray(schema.enum)) schema.enum = schema.enum.map((value, index) => spelt(value, "enum", index));
+  if (Array.isArray(schema.enum))
+    schema.enum = schema.enum.map((value, index) => spelt(value, "enum", index));
 }

@@ -36,7 +36,10 @@ export class References {
     this.#projectDir = projectDir;
     this.#problems = problems;
     this.#files.set(entry.file, entry);
-    this.#landmarks.set(entry, prepareFile(entry, (ref) => ref));
+    this.#landmarks.set(
+      entry,
+      prepareFile(entry, (ref) => ref),
+    );
   }
 
   /** A broken reference is reported once, where it is written. */
@@ -54,9 +57,10 @@ export class References {
   chain(start: Located): Located<Fields>[] {
     const links = [{ ...start, value: objectIn(start.value) }];
     for (let ref = links[0]?.value.$ref; typeof ref === "string"; ref = links.at(-1)?.value.$ref) {
-      const next = links.length > MAX_CHAIN
-        ? this.#report(ref, `it leads in a circle, or through over ${MAX_CHAIN} others`)
-        : this.target(ref);
+      const next =
+        links.length > MAX_CHAIN
+          ? this.#report(ref, `it leads in a circle, or through over ${MAX_CHAIN} others`)
+          : this.target(ref);
       if (next instanceof BrokenReference) throw next;
       links.push({ ...next, value: objectIn(next.value) });
     }
@@ -107,11 +111,16 @@ export class References {
     const known = this.#files.get(file);
     if (known !== undefined) return known;
     const read = readProjectFile(this.#projectDir, file);
-    const source = "text" in read
-      ? (parseSource(read.file, read.text, this.#problems) ?? `${read.file} cannot be parsed`)
-      : `${read.file} ${read.failure}`;
+    const source =
+      "text" in read
+        ? (parseSource(read.file, read.text, this.#problems) ?? `${read.file} cannot be parsed`)
+        : `${read.file} ${read.failure}`;
     this.#files.set(file, source);
-    if (typeof source !== "string") this.#landmarks.set(source, prepareFile(source, (ref) => this.#rebase(ref, source)));
+    if (typeof source !== "string")
+      this.#landmarks.set(
+        source,
+        prepareFile(source, (ref) => this.#rebase(ref, source)),
+      );
     return source;
   }
 

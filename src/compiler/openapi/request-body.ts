@@ -4,7 +4,7 @@ import type { OperationBody } from "./api.ts";
 import { type Context, withDescription } from "./context.ts";
 import { readEncodings } from "./encoding.ts";
 import { type Fields, flagIn, objectIn, textIn } from "./fields.ts";
-import { encodingOf, essenceOf, isMediaType, isRange } from "./media-type.ts";
+import { encodingOf, essenceOf, isFileType, isMediaType, isRange } from "./media-type.ts";
 import { isBase64Text, isBinary, isStructured } from "./shape.ts";
 import { xmlOutline } from "./xml.ts";
 
@@ -78,7 +78,7 @@ function readMediaType(declared: string, written: unknown, context: Context): Of
     case "text":
       return asText(mediaType, shape, outlineOf(mediaType, shape, media, context));
     case "bytes":
-      return isBase64Text(shape) ? asText(mediaType, shape) : asBytes(mediaType, shape);
+      return isTextAfterAll(mediaType, shape) ? asText(mediaType, shape) : asBytes(mediaType, shape);
   }
 }
 
@@ -103,23 +103,34 @@ function concreteType(declared: string, shape: SchemaObject, media: Fields): str
   if (range.endsWith("json")) return "application/json";
   if (range.startsWith("text/")) return "text/plain";
   if (range.startsWith("multipart/")) return "multipart/form-data";
-  const isFile =
-    isBinary(shape) ||
-    /^(image|audio|video|font)\//.test(range) ||
-    (media.schema ?? media.itemSchema) === undefined;
+  const isFile = isBinary(shape) || isFileType(range) || (media.schema ?? media.itemSchema) === undefined;
   return isFile ? "application/octet-stream" : "application/json";
 }
 
 function asText(mediaType: string, shape: SchemaObject, outline?: string): Offer {
   if (shape.type === "string" && !isBinary(shape)) return { mediaType, encoding: "text", schema: shape };
   const note = `The body as ${essenceOf(mediaType)} text${outline ? `, in this outline: ${outline}` : "."}`;
-  return { mediaType, encoding: "text", schema: withDescription({ type: "string" }, note, shape.description) };
+  return {
+    mediaType,
+    encoding: "text",
+    schema: withDescription({ type: "string" }, note, shape.description),
+  };
 }
 
 /** What the model needs to write by hand a structure that is not sent as JSON. */
-function outlineOf(mediaType: string, shape: SchemaObject, media: Fields, context: Context): string | undefined {
+function outlineOf(
+  mediaType: string,
+  shape: SchemaObject,
+  media: Fields,
+  context: Context,
+): string | undefined {
   if (essenceOf(mediaType).endsWith("xml")) return xmlOutline(media.schema, context.references);
   return Object.keys(shape.properties ?? {}).join(", ");
+}
+
+/** A plain string under a type that we do not know is text, unless that type is surely a file's. */
+function isTextAfterAll(mediaType: string, shape: SchemaObject): boolean {
+  return isBase64Text(shape) || (shape.type === "string" && !isBinary(shape) && !isFileType(mediaType));
 }
 
 function asBytes(mediaType: string, shape: SchemaObject): Offer {

@@ -15,30 +15,33 @@ export function toolNames<T extends OperationIdentity>(operations: readonly T[])
   const claims = operations.map((operation) => ({ operation, ...claimOf(operation) }));
   const taken = new Set<string>();
   const names = new Map<T, string>();
-  for (const { operation, name: wanted, whole } of claims.sort((a, b) => a.rank - b.rank)) {
+  for (const { operation, name: wanted, stem } of claims.sort((a, b) => a.rank - b.rank)) {
     let name = wanted;
-    for (let salt = ""; taken.has(name); salt += "+") name = withHash(whole, operation.label + salt);
+    for (let salt = ""; taken.has(name); salt += "+") name = withHash(stem, operation.label + salt);
     taken.add(name);
     names.set(operation, name);
   }
   return names;
 }
 
-function claimOf(operation: OperationIdentity): { name: string; whole: string; rank: number } {
+function claimOf(operation: OperationIdentity): { name: string; stem: string; rank: number } {
   const id = operation.operationId ?? "";
-  if (LEGAL.test(id)) return { name: id, whole: id, rank: 0 };
+  if (LEGAL.test(id)) return { name: id, stem: id, rank: 0 };
 
   const fromId = legalSpelling(id);
   // An id in a script other than Latin leaves too little to read.
   const isReadable = /[a-z]/i.test(fromId) && fromId.length * 2 >= id.length;
-  const whole = isReadable ? fromId : nameFromPath(operation);
-  const name = whole.length <= PREFERRED_LENGTH ? whole : withHash(whole, operation.label);
+  const full = isReadable ? fromId : nameFromPath(operation.method, operation.path);
+  const fits = full.length <= PREFERRED_LENGTH;
+  const stem =
+    fits || isReadable ? full : nameFromPath(operation.method, operation.path.replace(/\{[^{}]*\}/g, ""));
+  const name = fits ? full : withHash(stem, operation.label);
   const written = isReadable ? id : operation.path;
   const oddities = written.replace(/[A-Za-z0-9-]|\/(?!$)/g, "").length;
-  return { name, whole, rank: (isReadable ? 1 : 2) + oddities / (oddities + 1) };
+  return { name, stem, rank: (isReadable ? 1 : 2) + oddities / (oddities + 1) };
 }
 
-function nameFromPath({ method, path }: OperationIdentity): string {
+function nameFromPath(method: string, path: string): string {
   return legalSpelling(`${method.toLowerCase()}/${path.replaceAll("{", "/by/")}`);
 }
 

@@ -23,7 +23,9 @@ export function xmlOutline(schema: unknown, references: References): string | un
     const name = nameOf(xml, fallbackName);
     if (isObject(schema.items)) {
       const isWrapped = flagIn(xml.wrapped) || xml.nodeType === "element";
-      return isWrapped ? `<${name}>${element(name, schema.items)}</${name}>` : element(fallbackName, schema.items);
+      return isWrapped
+        ? `<${name}>${element(name, schema.items)}</${name}>`
+        : element(fallbackName, schema.items);
     }
 
     const namespace = textIn(xml.namespace);
@@ -35,8 +37,10 @@ export function xmlOutline(schema: unknown, references: References): string | un
       for (const [key, property] of Object.entries(properties)) {
         const field = read(property);
         if (flagIn(field.schema.readOnly)) continue;
-        if (flagIn(field.xml.attribute) || field.xml.nodeType === "attribute") attributes += ` ${nameOf(field.xml, key)}=""`;
-        else if (field.xml.nodeType !== "text" && field.xml.nodeType !== "cdata") content += element(key, property);
+        if (flagIn(field.xml.attribute) || field.xml.nodeType === "attribute")
+          attributes += ` ${nameOf(field.xml, key)}=""`;
+        else if (field.xml.nodeType !== "text" && field.xml.nodeType !== "cdata")
+          content += element(key, property);
       }
       ancestors.delete(properties);
     }

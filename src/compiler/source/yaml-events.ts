@@ -16,7 +16,8 @@ const MAX_ALIASED_MEGABYTES = 50;
 /** What a value counts as, besides its text. */
 const BYTES_PER_VALUE = 10;
 
-export const UNQUOTED_TEMPLATE = 'YAML reads an unquoted {{...}} as an object. Put the whole value in quotes: "{{...}}".';
+export const UNQUOTED_TEMPLATE =
+  'YAML reads an unquoted {{...}} as an object. Put the whole value in quotes: "{{...}}".';
 
 type NodeEvent = ScalarEvent | SequenceEvent | MappingEvent | AliasEvent;
 
@@ -95,9 +96,7 @@ export function walkEvents(text: string, events: Event[], outline?: Outline): vo
     if (event.type === EVENT_ID.ALIAS) return [event.anchorStart, event.anchorEnd];
     if (event.type !== EVENT_ID.SCALAR) {
       fail(
-        parent.style === COLLECTION_STYLE.FLOW
-          ? UNQUOTED_TEMPLATE
-          : "A key must be text. Put it in quotes.",
+        parent.style === COLLECTION_STYLE.FLOW ? UNQUOTED_TEMPLATE : "A key must be text. Put it in quotes.",
       );
     }
     const key = getScalarValue(text, event);

@@ -3,7 +3,9 @@ import { load, loadFiles, operationOf } from "./support.ts";
 
 describe("versions", () => {
   test.each(["swagger: 2.0", "openapi: 3.0", "openapi: 3.1.2", "openapi: '3.2.0'"])("%s", async (line) => {
-    const { api } = await loadFiles({ "specs/api.yaml": `${line}\ninfo: {title: 2048, version: 1.10}\npaths: {/a: {get: {}}}` });
+    const { api } = await loadFiles({
+      "specs/api.yaml": `${line}\ninfo: {title: 2048, version: 1.10}\npaths: {/a: {get: {}}}`,
+    });
     expect(api).toMatchObject({ title: "2048", version: "1.10", operations: [{ label: "GET /a" }] });
   });
 
@@ -18,14 +20,33 @@ describe("versions", () => {
 });
 
 test("every method of a path item is found, and nothing else", async () => {
-  const item = { summary: "x", "x-any": {}, get: {}, query: {}, put: null, additionalOperations: { COPY: {}, BREW: {} } };
-  const { api } = await load({ openapi: "3.2.0", paths: { "/a": item, "/b": null, "x-note": { get: {} } }, webhooks: { a: { post: {} } } });
+  const item = {
+    summary: "x",
+    "x-any": {},
+    get: {},
+    query: {},
+    put: null,
+    additionalOperations: { COPY: {}, BREW: {} },
+  };
+  const { api } = await load({
+    openapi: "3.2.0",
+    paths: { "/a": item, "/b": null, "x-note": { get: {} } },
+    webhooks: { a: { post: {} } },
+  });
   expect(api.operations.map(({ label }) => label)).toEqual(["GET /a", "QUERY /a", "COPY /a"]);
   expect(api.skipped).toMatchObject([{ label: "BREW /a", reason: expect.stringContaining("cannot send") }]);
 });
 
 test("fields of the wrong type read as absent", async () => {
-  const operation = await operationOf({ parameters: {}, tags: "pets", summary: [], requestBody: 1, responses: [], servers: "x", security: {} });
+  const operation = await operationOf({
+    parameters: {},
+    tags: "pets",
+    summary: [],
+    requestBody: 1,
+    responses: [],
+    servers: "x",
+    security: {},
+  });
   expect(operation).toMatchObject({ parameters: [], tags: ["pets"], summary: undefined, body: undefined });
 });
 
@@ -39,10 +60,13 @@ describe("hints", () => {
     ["delete", undefined, [false, true, true, true]],
     ["post", { readOnlyHint: true, openWorldHint: false }, [true, false, true, false]],
     ["get", { destructiveHint: true }, [false, true, false, true]],
-  ])("%s with %j", async (method, annotations, [readOnlyHint, destructiveHint, idempotentHint, openWorldHint]) => {
-    const { hints } = await operationOf({ "x-mcp-annotations": annotations }, { method });
-    expect(hints).toEqual({ readOnlyHint, destructiveHint, idempotentHint, openWorldHint });
-  });
+  ])(
+    "%s with %j",
+    async (method, annotations, [readOnlyHint, destructiveHint, idempotentHint, openWorldHint]) => {
+      const { hints } = await operationOf({ "x-mcp-annotations": annotations }, { method });
+      expect(hints).toEqual({ readOnlyHint, destructiveHint, idempotentHint, openWorldHint });
+    },
+  );
 });
 
 describe("servers", () => {
@@ -60,15 +84,25 @@ describe("servers", () => {
   });
 
   test("variables take their defaults as written", async () => {
-    const servers = "[{url: 'https://{h}.example:{p}/{v}', variables: {h: {enum: [eu]}, p: {default: 8443}, v: {default: 1.0}}}]";
-    const { api } = await loadFiles({ "specs/api.yaml": `openapi: 3.1.0\nservers: ${servers}\npaths: {/a: {get: {}}}` });
+    const servers =
+      "[{url: 'https://{h}.example:{p}/{v}', variables: {h: {enum: [eu]}, p: {default: 8443}, v: {default: 1.0}}}]";
+    const { api } = await loadFiles({
+      "specs/api.yaml": `openapi: 3.1.0\nservers: ${servers}\npaths: {/a: {get: {}}}`,
+    });
     expect(api.operations[0].serverUrl).toBe("https://eu.example:8443/1.0");
   });
 
   test("the nearest wins, and a relative one takes the host above it", async () => {
     const item = { servers: [{ url: "https://b.example" }], get: {}, put: { servers: [{ url: "/v2" }] } };
-    const { api } = await load({ servers: [{ url: "https://a.example" }], paths: { "/a": { get: { servers: [] } }, "/b": item } });
-    expect(api.operations.map(({ serverUrl }) => serverUrl)).toEqual(["https://a.example", "https://b.example", "https://b.example/v2"]);
+    const { api } = await load({
+      servers: [{ url: "https://a.example" }],
+      paths: { "/a": { get: { servers: [] } }, "/b": item },
+    });
+    expect(api.operations.map(({ serverUrl }) => serverUrl)).toEqual([
+      "https://a.example",
+      "https://b.example",
+      "https://b.example/v2",
+    ]);
   });
 
   test.each([
@@ -104,20 +138,38 @@ describe("accept", () => {
 
 describe("security", () => {
   test.each([
-    [{ type: "apiKey", in: "query", name: "key" }, { kind: "apiKey", in: "query", name: "key" }],
-    [{ type: "http", scheme: "Bearer" }, { kind: "http", scheme: "bearer" }],
+    [
+      { type: "apiKey", in: "query", name: "key" },
+      { kind: "apiKey", in: "query", name: "key" },
+    ],
+    [
+      { type: "http", scheme: "Bearer" },
+      { kind: "http", scheme: "bearer" },
+    ],
     [{ type: "basic" }, { kind: "http", scheme: "basic" }],
-    [{ type: "oauth2", flows: { clientCredentials: { tokenUrl: "/token" } } }, { kind: "oauth", tokenUrl: "https://a.example/token" }],
-    [{ type: "oauth2", flow: "application", tokenUrl: "https://b.example/t" }, { kind: "oauth", tokenUrl: "https://b.example/t" }],
+    [
+      { type: "oauth2", flows: { clientCredentials: { tokenUrl: "/token" } } },
+      { kind: "oauth", tokenUrl: "https://a.example/token" },
+    ],
+    [
+      { type: "oauth2", flow: "application", tokenUrl: "https://b.example/t" },
+      { kind: "oauth", tokenUrl: "https://b.example/t" },
+    ],
     [{ type: "openIdConnect" }, { kind: "oauth" }],
     [{ type: "mutualTLS" }, { kind: "unsupported", type: "mutualTLS" }],
   ])("%j", async (scheme, want) => {
-    const { api } = await load({ servers: [{ url: "https://a.example/v1" }], components: { securitySchemes: { s: scheme } } });
+    const { api } = await load({
+      servers: [{ url: "https://a.example/v1" }],
+      components: { securitySchemes: { s: scheme } },
+    });
     expect(api.securitySchemes.get("s")).toEqual(want);
   });
 
   test("an operation's requirements replace the document's", async () => {
-    const { api } = await load({ security: [{ s: ["read"] }], paths: { "/a": { get: {}, put: { security: [] } } } });
+    const { api } = await load({
+      security: [{ s: ["read"] }],
+      paths: { "/a": { get: {}, put: { security: [] } } },
+    });
     expect(api.operations.map(({ security }) => security)).toEqual([[{ s: ["read"] }], []]);
   });
 });

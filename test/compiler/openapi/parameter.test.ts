@@ -50,7 +50,13 @@ describe("styles", () => {
   test("a querystring parameter is the whole query", async () => {
     const content = { "application/x-www-form-urlencoded": { schema: OBJECT } };
     const parameter = await parameterOf({ in: "querystring", content }, { openapi: "3.2.0" });
-    expect(parameter).toMatchObject({ in: "query", wholeQuery: true, style: "form", explode: true, schema: OBJECT });
+    expect(parameter).toMatchObject({
+      in: "query",
+      wholeQuery: true,
+      style: "form",
+      explode: true,
+      schema: OBJECT,
+    });
   });
 
   test("content other than JSON is given as text", async () => {
@@ -69,7 +75,11 @@ test("an operation's parameters replace its path's by name and place", async () 
     components: { parameters: { Page: { name: "page", in: "query", description: "Shared." } } },
     paths: {
       "/": {
-        parameters: [{ name: "x-id", in: "header" }, { name: "X-Id", in: "query" }, { $ref: "#/components/parameters/Page", description: "Mine." }],
+        parameters: [
+          { name: "x-id", in: "header" },
+          { name: "X-Id", in: "query" },
+          { $ref: "#/components/parameters/Page", description: "Mine." },
+        ],
         get: { parameters: [{ name: "X-Id", in: "header", required: true }] },
       },
     },
@@ -81,32 +91,77 @@ test("an operation's parameters replace its path's by name and place", async () 
   ]);
 });
 
-test.each(["Accept", "content-type", "Authorization", "Host", "Content-Length"])("the header %s is not offered", async (name) => {
-  expect(await parameterOf({ name, in: "header", required: true })).toBeUndefined();
-});
+test.each(["Accept", "content-type", "Authorization", "Host", "Content-Length"])(
+  "the header %s is not offered",
+  async (name) => {
+    expect(await parameterOf({ name, in: "header", required: true })).toBeUndefined();
+  },
+);
 
 test("a parameter that cannot be sent is left out if optional, and skips its operation if not", async () => {
   const get = (required) => ({ get: { parameters: [{ name: "my key", in: "header", required }] } });
   const { api, problems } = await load({ paths: { "/a": get(false), "/b": get(true) } });
   expect(api.operations).toMatchObject([{ label: "GET /a", parameters: [] }]);
-  expect(api.skipped).toMatchObject([{ label: "GET /b", reason: expect.stringContaining("legal header name") }]);
-  expect(problems).toMatchObject([{ severity: "warning", line: 5, message: expect.stringContaining("my key") }]);
+  expect(api.skipped).toMatchObject([
+    { label: "GET /b", reason: expect.stringContaining("legal header name") },
+  ]);
+  expect(problems).toMatchObject([
+    { severity: "warning", line: 5, message: expect.stringContaining("my key") },
+  ]);
 });
 
 describe("path templates", () => {
   const id = { name: "id", in: "path", schema: { type: "integer" } };
 
   test.each([
-    ["text around parameters", "/a/{id}.{type}:go", [id], { pathParts: ["/a/", { parameter: "id" }, ".", { parameter: "type" }, ":go"], parameters: [{ ...id, required: true }, { name: "type", required: true, schema: STRING }] }],
+    [
+      "text around parameters",
+      "/a/{id}.{type}:go",
+      [id],
+      {
+        pathParts: ["/a/", { parameter: "id" }, ".", { parameter: "type" }, ":go"],
+        parameters: [
+          { ...id, required: true },
+          { name: "type", required: true, schema: STRING },
+        ],
+      },
+    ],
     ["an unused parameter", "/a", [id], { pathParts: ["/a"], parameters: [] }],
     ["a repeated parameter", "/{id}/{id}", [id], { parameters: [id] }],
     ["no leading slash", "a", [], { pathParts: ["/a"] }],
     ["characters to escape", "/a b/é%20\\100%", [], { pathParts: ["/a%20b/%C3%A9%20%5C100%25"] }],
     ["a fragment", "/#Action=List", [], { pathParts: ["/"], fixedQuery: [] }],
-    ["a fixed query", "/a?op=list&all", [{ name: "op", in: "query" }], { pathParts: ["/a"], fixedQuery: [["op", "list"], ["all", ""]], parameters: [] }],
-    ["a templated query", "/a?n={id}", [id], { fixedQuery: [], parameters: [{ name: "n", in: "query", style: "form", schema: id.schema }] }],
-    ["a query expression", "/a{?q}", [{ name: "q", in: "query" }], { pathParts: ["/a"], parameters: [{ name: "q" }] }],
-    ["x-multi-segment", "/{id}", [{ ...id, "x-multi-segment": true }], { parameters: [{ multiSegment: true }] }],
+    [
+      "a fixed query",
+      "/a?op=list&all",
+      [{ name: "op", in: "query" }],
+      {
+        pathParts: ["/a"],
+        fixedQuery: [
+          ["op", "list"],
+          ["all", ""],
+        ],
+        parameters: [],
+      },
+    ],
+    [
+      "a templated query",
+      "/a?n={id}",
+      [id],
+      { fixedQuery: [], parameters: [{ name: "n", in: "query", style: "form", schema: id.schema }] },
+    ],
+    [
+      "a query expression",
+      "/a{?q}",
+      [{ name: "q", in: "query" }],
+      { pathParts: ["/a"], parameters: [{ name: "q" }] },
+    ],
+    [
+      "x-multi-segment",
+      "/{id}",
+      [{ ...id, "x-multi-segment": true }],
+      { parameters: [{ multiSegment: true }] },
+    ],
     ["a greedy parameter", "/{id+}", [id], { parameters: [{ ...id, multiSegment: true }] }],
   ])("%s", async (_, path, parameters, want) => {
     expect(await operationOf({ parameters }, { path })).toMatchObject(want);
@@ -115,6 +170,11 @@ describe("path templates", () => {
 
 test("an unquoted number among a string's values keeps its spelling", async () => {
   const parameter = "{name: v, in: query, schema: {type: string, enum: [1.0, 1.10, 02], default: 1.10}}";
-  const { api } = await loadFiles({ "specs/api.yaml": `openapi: 3.0.4\npaths: {/a: {get: {parameters: [${parameter}]}}}` });
-  expect(api.operations[0].parameters[0].schema).toMatchObject({ enum: ["1.0", "1.10", "02"], default: "1.10" });
+  const { api } = await loadFiles({
+    "specs/api.yaml": `openapi: 3.0.4\npaths: {/a: {get: {parameters: [${parameter}]}}}`,
+  });
+  expect(api.operations[0].parameters[0].schema).toMatchObject({
+    enum: ["1.0", "1.10", "02"],
+    default: "1.10",
+  });
 });

@@ -12,10 +12,18 @@ test("each file's references are relative to that file", async () => {
       paths: { "/pets/{id}": { $ref: "paths/pet.yaml" } },
       components: { schemas: { Name: STRING } },
     },
-    "specs/paths/pet.yaml": { parameters: [{ $ref: "../../my%20types/all.json#/Id" }], ...posting({ $ref: "../../my types/all.json#/Pet" }) },
+    "specs/paths/pet.yaml": {
+      parameters: [{ $ref: "../../my%20types/all.json#/Id" }],
+      ...posting({ $ref: "../../my types/all.json#/Pet" }),
+    },
     "my types/all.json": {
       Id: { name: "id", in: "path", schema: { type: "integer" } },
-      Pet: { properties: { mother: { $ref: "#/Pet" }, name: { $ref: "../specs/api.yaml#/components/schemas/Name" } } },
+      Pet: {
+        properties: {
+          mother: { $ref: "#/Pet" },
+          name: { $ref: "../specs/api.yaml#/components/schemas/Name" },
+        },
+      },
     },
   });
   expect(problems).toEqual([]);
@@ -50,7 +58,11 @@ test.each([
   ["an unescaped percent sign", "#/x/100%25", { x: { "100%25": STRING } }],
   ["a list item", "#/x/1", { x: [{}, STRING] }],
   ["an anchor", "#name", { x: { $anchor: "name", ...STRING } }],
-  ["an $id", "https://a.example/name#/$defs/a", { x: { $id: "https://a.example/name", $defs: { a: STRING } } }],
+  [
+    "an $id",
+    "https://a.example/name#/$defs/a",
+    { x: { $id: "https://a.example/name", $defs: { a: STRING } } },
+  ],
   ["$self", "https://a.example/api#/x", { $self: "https://a.example/api", x: STRING }],
 ])("%s", async (_, $ref, root) => {
   const { api } = await load({ openapi: "3.2.0", paths: { "/a": posting({ $ref }) }, ...root });
@@ -58,8 +70,16 @@ test.each([
 });
 
 test("a pointer inside a schema with an $id starts at that schema", async () => {
-  const pet = { $id: "https://a.example/pet", properties: { name: { $ref: "#/$defs/name" } }, $defs: { name: STRING } };
-  const { api } = await load({ openapi: "3.1.1", paths: { "/a": posting({ $ref: "#/components/schemas/Pet" }) }, components: { schemas: { Pet: pet } } });
+  const pet = {
+    $id: "https://a.example/pet",
+    properties: { name: { $ref: "#/$defs/name" } },
+    $defs: { name: STRING },
+  };
+  const { api } = await load({
+    openapi: "3.1.1",
+    paths: { "/a": posting({ $ref: "#/components/schemas/Pet" }) },
+    components: { schemas: { Pet: pet } },
+  });
   expect(definitionOf(api, definitionOf(api, api.operations[0].body.schema).properties.name)).toEqual(STRING);
 });
 
@@ -76,13 +96,21 @@ test.each([
   });
   const message = expect.stringContaining(cause);
   expect(problems).toEqual([{ severity: "warning", file: "specs/api.yaml", line: 9, message }]);
-  expect(api).toMatchObject({ operations: [{ label: "GET /a" }], skipped: [{ label: "PUT /a", reason: message }] });
+  expect(api).toMatchObject({
+    operations: [{ label: "GET /a" }],
+    skipped: [{ label: "PUT /a", reason: expect.stringContaining(ref) }],
+  });
 });
 
 test("a circle of references skips what uses it", async () => {
-  const { api } = await load({ paths: { "/a": { $ref: "#/paths/~1b" }, "/b": { $ref: "#/paths/~1a" }, "/c": { get: {} } } });
+  const { api } = await load({
+    paths: { "/a": { $ref: "#/paths/~1b" }, "/b": { $ref: "#/paths/~1a" }, "/c": { get: {} } },
+  });
   expect(api.operations).toHaveLength(1);
-  expect(api.skipped).toMatchObject([{ label: "* /a", reason: expect.stringContaining("circle") }, { label: "* /b" }]);
+  expect(api.skipped).toMatchObject([
+    { label: "* /a", reason: expect.stringContaining("circle") },
+    { label: "* /b" },
+  ]);
 });
 
 test("a syntax error in a referenced file fails the document", async () => {

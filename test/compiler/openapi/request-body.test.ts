@@ -11,8 +11,18 @@ const withFields = (properties) => ({ type: "object", properties });
 describe("media types", () => {
   test.each([
     [["application/xml", FORM, "application/json"], OBJECT, "application/json", "json"],
-    [["application/json-patch+json", "application/merge-patch+json"], OBJECT, "application/merge-patch+json", "json"],
-    [["application/*+json", "application/vnd.api+json; v=2"], OBJECT, "application/vnd.api+json; v=2", "json"],
+    [
+      ["application/json-patch+json", "application/merge-patch+json"],
+      OBJECT,
+      "application/merge-patch+json",
+      "json",
+    ],
+    [
+      ["application/*+json", "application/vnd.api+json; v=2"],
+      OBJECT,
+      "application/vnd.api+json; v=2",
+      "json",
+    ],
     [["application/*+json"], OBJECT, "application/json", "json"],
     [["*/*"], OBJECT, "application/json", "json"],
     [["application/xml", "*/*"], OBJECT, "application/xml", "text"],
@@ -20,12 +30,14 @@ describe("media types", () => {
     [["image/*"], undefined, "application/octet-stream", "bytes"],
     [["image/*", "image/png"], BINARY, "image/png", "bytes"],
     [["text/*"], STRING, "text/plain", "text"],
+    [["application/x-script"], STRING, "application/x-script", "text"],
+    [["application/zip"], STRING, "application/zip", "bytes"],
     [["text/csv"], BINARY, "text/csv", "text"],
     [["application/x-ndjson"], OBJECT, "application/x-ndjson", "jsonLines"],
     [["application/octet-stream"], { type: "string", format: "byte" }, "application/octet-stream", "text"],
     [[MULTIPART, FORM], OBJECT, FORM, "form"],
     [[FORM, MULTIPART], withFields({ file: BINARY }), MULTIPART, "multipart"],
-    [["text/plain\r\nX-Other: 1"], OBJECT, "application/json", "json"],
+    [["text/plain\r\nX-Other: 1"], OBJECT, "text/plain", "text"],
   ])("%j of %j", async (types, schema, mediaType, encoding) => {
     const content = Object.fromEntries(types.map((type) => [type, { schema }]));
     expect(await bodyOf(content)).toMatchObject({ mediaType, encoding });
@@ -49,7 +61,7 @@ describe("media types", () => {
     const { schema } = await bodyOf(content, { components: { schemas: { Pet: pet } } });
     expect(schema).toEqual({
       type: "string",
-      description: expect.stringContaining('<pet id=""><name/><tags><tag/></tags><mother/></pet>'),
+      description: expect.stringContaining('<pet id=""><name/><tags><tag/></tags><pet/></pet>'),
     });
   });
 
@@ -82,12 +94,17 @@ describe("fields", () => {
     [MULTIPART, "3.1.1", { type: "string", contentMediaType: "image/png" }, undefined, file("image/png")],
     [MULTIPART, "3.1.1", STRING, { contentType: "text/csv" }, { contentType: "text/csv" }],
   ])("%s in %s: %j with %j", async (type, openapi, schema, encoding, want) => {
-    const body = await bodyOf({ [type]: { schema: withFields({ f: schema }), encoding: { f: encoding } } }, { openapi });
+    const body = await bodyOf(
+      { [type]: { schema: withFields({ f: schema }), encoding: { f: encoding } } },
+      { openapi },
+    );
     expect(body.fields?.f).toEqual(want);
   });
 
   test("a file is found through references and composition", async () => {
-    const components = { schemas: { Upload: withFields({ file: { $ref: "#/components/schemas/File" } }), File: BINARY } };
+    const components = {
+      schemas: { Upload: withFields({ file: { $ref: "#/components/schemas/File" } }), File: BINARY },
+    };
     const schema = { allOf: [{ $ref: "#/components/schemas/Upload" }, OBJECT] };
     const body = await bodyOf({ [MULTIPART]: { schema } }, { components });
     expect(body.fields).toEqual({ file: file() });
@@ -102,13 +119,51 @@ describe("Swagger 2.0", () => {
 
   test.each([
     ["a body", { parameters: [body] }, {}, { mediaType: "application/json", required: true, schema: OBJECT }],
-    ["the document's consumes", { parameters: [body] }, { consumes: ["text/xml"] }, { mediaType: "text/xml" }],
-    ["the operation's consumes", { parameters: [body], consumes: ["application/hal+json"] }, { consumes: ["text/xml"] }, { mediaType: "application/hal+json" }],
-    ["a form", { parameters: [field] }, { consumes: ["application/json"] }, { mediaType: FORM, required: true, schema: { required: ["ids"] }, fields: { ids: { style: "form", explode: false } } }],
-    ["a multipart form", { parameters: [{ ...field, collectionFormat: "tsv" }], consumes: [MULTIPART] }, {}, { mediaType: MULTIPART, fields: { ids: { style: "tabDelimited" } } }],
-    ["a file", { parameters: [upload] }, {}, { mediaType: MULTIPART, required: false, schema: withFields({ photo: BASE64 }), fields: { photo: { binary: true } } }],
+    [
+      "the document's consumes",
+      { parameters: [body] },
+      { consumes: ["text/xml"] },
+      { mediaType: "text/xml" },
+    ],
+    [
+      "the operation's consumes",
+      { parameters: [body], consumes: ["application/hal+json"] },
+      { consumes: ["text/xml"] },
+      { mediaType: "application/hal+json" },
+    ],
+    [
+      "a form",
+      { parameters: [field] },
+      { consumes: ["application/json"] },
+      {
+        mediaType: FORM,
+        required: true,
+        schema: { required: ["ids"] },
+        fields: { ids: { style: "form", explode: false } },
+      },
+    ],
+    [
+      "a multipart form",
+      { parameters: [{ ...field, collectionFormat: "tsv" }], consumes: [MULTIPART] },
+      {},
+      { mediaType: MULTIPART, fields: { ids: { style: "tabDelimited" } } },
+    ],
+    [
+      "a file",
+      { parameters: [upload] },
+      {},
+      {
+        mediaType: MULTIPART,
+        required: false,
+        schema: withFields({ photo: BASE64 }),
+        fields: { photo: { binary: true } },
+      },
+    ],
   ])("%s", async (_, operation, root, want) => {
-    expect(await operationOf(operation, { swagger: "2.0", ...root })).toMatchObject({ parameters: [], body: want });
+    expect(await operationOf(operation, { swagger: "2.0", ...root })).toMatchObject({
+      parameters: [],
+      body: want,
+    });
   });
 
   test("a form on GET goes into the query", async () => {
@@ -118,7 +173,9 @@ describe("Swagger 2.0", () => {
 });
 
 test("a body on GET is left out if optional, and skips its operation if not", async () => {
-  const get = (required) => ({ get: { requestBody: { required, content: { "application/json": { schema: OBJECT } } } } });
+  const get = (required) => ({
+    get: { requestBody: { required, content: { "application/json": { schema: OBJECT } } } },
+  });
   const { api, problems } = await load({ paths: { "/a": get(false), "/b": get(true) } });
   expect(api.operations).toMatchObject([{ label: "GET /a", body: undefined }]);
   expect(api.skipped).toMatchObject([{ label: "GET /b", reason: expect.stringContaining("body with GET") }]);

@@ -8,7 +8,11 @@ export async function loadFiles(files, overlayFiles: string[] = []) {
   const projectDir = folderWith(files);
   const problems = new Problems();
   const read = (file) => readSource(projectDir, file, problems);
-  const api = await loadApi(read("specs/api.yaml"), { projectDir, overlays: overlayFiles.map(read), problems });
+  const api = await loadApi(read("specs/api.yaml"), {
+    projectDir,
+    overlays: overlayFiles.map(read),
+    problems,
+  });
   return { api, problems: problems.all };
 }
 

@@ -2,7 +2,13 @@ import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { toolNames } from "../../../src/compiler/openapi/tool-name.ts";
 
-const operation = (operationId, path = "/a") => ({ operationId, label: `GET ${path}`, method: "GET", path, tags: [] });
+const operation = (operationId, path = "/a") => ({
+  operationId,
+  label: `GET ${path}`,
+  method: "GET",
+  path,
+  tags: [],
+});
 const namesOf = (operations) => {
   const names = toolNames(operations);
   return operations.map((each) => names.get(each));
@@ -17,7 +23,16 @@ test.each([
   ["获取用户", "/users", "get_users"],
   [undefined, "/pets/{petId}/photos.json", "get_pets_by_petId_photos_json"],
   [undefined, "/", "get"],
-  ["actions/list-selected-repositories-enabled-github-actions-organization", "/a", expect.stringMatching(/^actions_list_actions-organization_[\da-f]{6}$/)],
+  [
+    undefined,
+    "/accounts/{accountId}/projects/{projectId}/keys/{keyId}",
+    expect.stringMatching(/^get_accounts_projects_keys_[\da-f]{6}$/),
+  ],
+  [
+    "actions/list-selected-repositories-enabled-github-actions-organization",
+    "/a",
+    expect.stringMatching(/^actions_list_actions-organization_[\da-f]{6}$/),
+  ],
 ])("%s at %s", (id, path, want) => {
   expect(namesOf([operation(id, path)])).toEqual([want]);
 });
@@ -34,7 +49,11 @@ test("a path with a trailing slash does not take its twin's name", () => {
 });
 
 test("names are legal and unique whatever the ids", () => {
-  const id = fc.oneof(fc.constantFrom(undefined, "a", "a.b", "a b"), fc.string({ unit: "grapheme", maxLength: 90, size: "max" }), fc.string({ maxLength: 90, size: "max" }));
+  const id = fc.oneof(
+    fc.constantFrom(undefined, "a", "a.b", "a b"),
+    fc.string({ unit: "grapheme", maxLength: 90, size: "max" }),
+    fc.string({ maxLength: 90, size: "max" }),
+  );
   const holds = fc.property(fc.array(fc.tuple(id, fc.string())), (pairs) => {
     const names = namesOf(pairs.map(([operationId, path]) => operation(operationId, path)));
     for (const name of names) expect(name).toMatch(/^[\w-]{1,64}$/);

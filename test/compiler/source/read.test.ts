@@ -17,15 +17,39 @@ describe("values", () => {
     ["a BOM and CRLF in YAML", "\uFEFFa: 1\r\nb: |\r\n  x\r\n  y\r\n", { a: 1, b: "x\ny\n" }],
     ["a BOM and tabs in JSON", '\uFEFF{\r\n\t"a": 1\r\n}', { a: 1 }],
     ["YAML in flow style", "{a: [1, b]}", { a: [1, "b"] }],
-    ["YAML 1.1's lookalikes", "on: [NO, yes, 2027-01-02, 12:30:45, 1_000]", { on: ["NO", "yes", "2027-01-02", "12:30:45", "1_000"] }],
+    [
+      "YAML 1.1's lookalikes",
+      "on: [NO, yes, 2027-01-02, 12:30:45, 1_000]",
+      { on: ["NO", "yes", "2027-01-02", "12:30:45", "1_000"] },
+    ],
     ["anchors and merges", "a: &a {x: 1, y: 1}\nb: {y: 2, <<: *a}", { a: { x: 1, y: 1 }, b: { x: 1, y: 2 } }],
-    ["a bracket under its key", "a:\n  b: [\n    1,\n  ]\n  c: |\n    }\n  d: {\n    e: ']'\n  }", { a: { b: [1], c: "}\n", d: { e: "]" } } }],
-    ["keys that look like other things", "1.10: a\n1.1: b\n007: c\n~: d\nTrue: e", { "1.10": "a", "1.1": "b", "007": "c", "~": "d", True: "e" }],
-    ["long integers in YAML", "[9007199254740991, 9007199254740993, -9007199254740993, 0xFFFFFFFFFFFFFFFF, a]", [9007199254740991, "9007199254740993", "-9007199254740993", "18446744073709551615", "a"]],
-    ["long integers in JSON", '[9007199254740993, "x 9007199254740993", 1e21, 0.12345678901234567]', ["9007199254740993", "x 9007199254740993", 1e21, 0.12345678901234566]],
+    [
+      "a bracket under its key",
+      "a:\n  b: [\n    1,\n  ]\n  c: |\n    }\n  d: {\n    e: ']'\n  }",
+      { a: { b: [1], c: "}\n", d: { e: "]" } } },
+    ],
+    [
+      "keys that look like other things",
+      "1.10: a\n1.1: b\n007: c\n~: d\nTrue: e",
+      { "1.10": "a", "1.1": "b", "007": "c", "~": "d", True: "e" },
+    ],
+    [
+      "long integers in YAML",
+      "[9007199254740991, 9007199254740993, -9007199254740993, 0xFFFFFFFFFFFFFFFF, a]",
+      [9007199254740991, "9007199254740993", "-9007199254740993", "18446744073709551615", "a"],
+    ],
+    [
+      "long integers in JSON",
+      '[9007199254740993, "x 9007199254740993", 1e21, 0.12345678901234567]',
+      ["9007199254740993", "x 9007199254740993", 1e21, 0.12345678901234566],
+    ],
     ["numbers that JSON lacks", "a: [.inf, .nan, 1e999, 01234]", { a: [".inf", ".nan", "1e999", "01234"] }],
     ["markers around one document", "---\na: 1\n...\n---\n", { a: 1 }],
-    ["a thousand uses of an anchor", `a: &a {x: 1}\nb:\n${"- <<: *a\n".repeat(1000)}`, { a: { x: 1 }, b: Array.from({ length: 1000 }, () => ({ x: 1 })) }],
+    [
+      "a thousand uses of an anchor",
+      `a: &a {x: 1}\nb:\n${"- <<: *a\n".repeat(1000)}`,
+      { a: { x: 1 }, b: Array.from({ length: 1000 }, () => ({ x: 1 })) },
+    ],
   ])("%s", (_, given, want) => {
     expect(parse(given).source.data).toEqual(want);
   });
@@ -77,7 +101,13 @@ describe("faults", () => {
     ["an unquoted template", "a.yaml", "a: 1\nb: {{input.id}}", 2, "in quotes"],
     ["an unquoted template before text", "a.yaml", "a: 1\nb: {{env.URL}}/pets\nc: 1", 2, "in quotes"],
     ["an unquoted template in a list", "a.yaml", "a:\n  - {{ input.id }}", 2, "in quotes"],
-    ["an unquoted template after text in braces", "a.yaml", "a: 1\nb: { c: Bearer {{secrets.KEY}} }", 2, "in quotes"],
+    [
+      "an unquoted template after text in braces",
+      "a.yaml",
+      "a: 1\nb: { c: Bearer {{secrets.KEY}} }",
+      2,
+      "in quotes",
+    ],
     ["an unquoted glob", "a.yaml", "a: 1\nb: [*_pets]", 2, "in quotes"],
     ["an unquoted star", "a.yaml", "a: 1\nb: *", 2, "in quotes"],
     ["an unquoted colon", "a.yaml", "a: 1\nb: Note: this", 2, "in quotes"],
@@ -99,7 +129,8 @@ describe("faults", () => {
 });
 
 describe("places", () => {
-  const yaml = "# top\nbase: &base\n  v: 1.10\nlist:\n  - a\n  -\n    'it''s': 2.0\nempty:\nmerged:\n  <<: [*base]\nsame: *base\n200: !!float 3.0";
+  const yaml =
+    "# top\nbase: &base\n  v: 1.10\nlist:\n  - a\n  -\n    'it''s': 2.0\nempty:\nmerged:\n  <<: [*base]\nsame: *base\n200: !!float 3.0";
   const json = '\n{"base": {\n"v": 1.10},\n"list": [\n"a",\n{\n"it\\u0027s":\n 2.0}]}';
 
   test.each([
