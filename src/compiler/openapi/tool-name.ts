@@ -5,7 +5,7 @@ const LEGAL = /^[A-Za-z0-9_-]{1,64}$/;
 /** Some clients put the server's name in front and still allow only 64 characters. */
 const PREFERRED_LENGTH = 46;
 const HASH_LENGTH = 6;
-const WORD = /[_-]*(?:[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+)\d*/g;
+const WORD = /-*(?:[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+)\d*/g;
 
 /**
  * A name for each operation. It depends on that operation alone, unless two want the same one. Then the
@@ -58,15 +58,19 @@ function withHash(name: string, identity: string): string {
   return shortened(name, PREFERRED_LENGTH - suffix.length) + suffix;
 }
 
-/** Drops words from the middle: the first say the verb and area, and the last the thing itself. */
+/** Keeps the area at the start, the verb that opens the last part, and the thing itself at the end. */
 function shortened(name: string, length: number): string {
-  if (name.length <= length) return name;
-  const words = name.match(WORD) ?? [];
-  const head = words.splice(0, 2).join("");
-  let tail = "";
-  for (const word of words.reverse()) {
-    if (head.length + 1 + word.length + tail.length > length) break;
-    tail = word + tail;
-  }
-  return tail === "" ? name.slice(0, length) : `${head}_${tail.replace(/^[_-]+/, "")}`;
+  const parts = name.split("_");
+  const action = parts.pop() ?? "";
+  const area = parts.length > 0 ? `${parts.shift()}_` : "";
+  const [verb = "", ...words] = action.match(WORD) ?? [];
+  const middle = [...parts.map((part) => `${part}_`), verb, ...words];
+
+  let excess = name.length - length;
+  const kept = middle.filter((piece, index) => {
+    if (excess <= 0 || index === parts.length || index === middle.length - 1) return true;
+    excess -= piece.length;
+    return false;
+  });
+  return (area + kept.join("")).slice(0, length);
 }

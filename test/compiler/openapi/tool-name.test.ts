@@ -24,6 +24,11 @@ test.each([
   [undefined, "/pets/{petId}/photos.json", "get_pets_by_petId_photos_json"],
   [undefined, "/", "get"],
   [
+    "users.calendar.events.DeleteSingleValueExtendedProperties",
+    "/a",
+    expect.stringMatching(/^users_DeleteValueExtendedProperties_[\da-f]{6}$/),
+  ],
+  [
     undefined,
     "/accounts/{accountId}/projects/{projectId}/keys/{keyId}",
     expect.stringMatching(/^get_accounts_projects_keys_[\da-f]{6}$/),
@@ -31,7 +36,7 @@ test.each([
   [
     "actions/list-selected-repositories-enabled-github-actions-organization",
     "/a",
-    expect.stringMatching(/^actions_list_actions-organization_[\da-f]{6}$/),
+    expect.stringMatching(/^actions_list-actions-organization_[\da-f]{6}$/),
   ],
 ])("%s at %s", (id, path, want) => {
   expect(namesOf([operation(id, path)])).toEqual([want]);

@@ -12,6 +12,14 @@ function parse(text, file = "a.yaml") {
   return { source: parseSource(file, text, problems), problems: problems.all };
 }
 
+function parseNatively(text) {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
 describe("values", () => {
   test.each([
     ["a BOM and CRLF in YAML", "\uFEFFa: 1\r\nb: |\r\n  x\r\n  y\r\n", { a: 1, b: "x\ny\n" }],
@@ -74,9 +82,7 @@ describe("values", () => {
     const piece = fc.constantFrom(..."[]{},: \n\\-.e01", '"a"', '"', "true", "\\u00");
     const agrees = fc.property(fc.array(piece, { maxLength: 6 }), (pieces) => {
       const text = `[${pieces.join("")}]`;
-      const { source } = parse(text, "a.json");
-      if (source) expect(source.data).toEqual(JSON.parse(text));
-      else expect(() => JSON.parse(text)).toThrow(SyntaxError);
+      expect(parse(text, "a.json").source?.data).toEqual(parseNatively(text));
     });
     fc.assert(agrees, { seed: 1, numRuns: 2000 });
   });
