@@ -1,3 +1,4 @@
+import { addNote } from "../../catalog/listed/keywords.ts";
 import { typesOf, type SchemaObject } from "../../catalog/schema.ts";
 import { isLongDigits, typeAndValues } from "./values.ts";
 import { isTrue, type Raw } from "./vendor.ts";
@@ -38,7 +39,16 @@ export function plainKeywords(raw: Raw): SchemaObject {
 }
 
 function addNumberKeywords(schema: SchemaObject, raw: Raw): void {
-  let isLong = [schema.const, ...(schema.enum ?? [])].some(isLongDigits) || raw.type === "long";
+  const isInteger = typesOf(schema)?.includes("integer") ?? false;
+  const choices = schema.enum ?? [schema.const];
+  let isLong = raw.type === "long";
+  // The validator compares rounded numbers, so it could not tell such choices from their neighbours.
+  if (isInteger && choices.some(isLongDigits)) {
+    isLong = true;
+    addNote(schema, `One of ${choices.join(", ")}.`);
+    delete schema.enum;
+    delete schema.const;
+  }
   for (const [inclusive, exclusive] of BOUNDS) {
     for (const keyword of [inclusive, exclusive]) {
       const bound = readNumber(raw[keyword]);
@@ -48,7 +58,7 @@ function addNumberKeywords(schema: SchemaObject, raw: Raw): void {
       else schema[isTrue(raw[exclusive]) ? exclusive : keyword] = bound;
     }
   }
-  if (isLong && typesOf(schema)?.includes("integer") && schema.format !== "uint64") schema.format = "int64";
+  if (isLong && isInteger && schema.format !== "uint64") schema.format = "int64";
   const step = readNumber(raw.multipleOf);
   if (step !== undefined && step > 0) schema.multipleOf = step;
 }

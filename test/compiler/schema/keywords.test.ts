@@ -33,7 +33,7 @@ test.each([
   ["numeric exclusive bounds", { exclusiveMaximum: 9 }, { exclusiveMaximum: 9 }],
   ["a boolean bound alone", { exclusiveMinimum: true }, {}],
   ["a bound beyond 2^53", { type: "integer", maximum: "9223372036854775807" }, { type: "integer", format: "int64" }],
-  ["a choice beyond 2^53", { type: "integer", enum: ["9007199254740993"] }, { type: "integer", format: "int64", enum: ["9007199254740993"] }],
+  ["a choice beyond 2^53", { type: "integer", enum: ["9007199254740993"] }, { type: "integer", format: "int64", description: "One of 9007199254740993." }],
   ["noise, and our own keywords", { "x-a": 1, xml: {}, $id: "a", $defs: {}, errorMessage: "x", assertFormat: true }, {}],
   ["an example", { ...text, example: "a", examples: ["b".repeat(999)] }, { ...text, examples: ["a"] }],
   ["a pattern as a literal", { pattern: "/^a+$/" }, { pattern: "^a+$" }],
