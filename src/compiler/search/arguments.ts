@@ -1,28 +1,17 @@
-import type { Json, JsonObject } from "../../catalog/json.ts";
-import { definitionName, type Schema, type SchemaObject, typesOf } from "../../catalog/schema.ts";
+import { type Json, own } from "../../catalog/json.ts";
+import type { Flatten } from "../../catalog/listed/flatten.ts";
+import { type Schema, type SchemaObject, typesOf } from "../../catalog/schema.ts";
 
-type Definitions = ReadonlyMap<string, Schema>;
-
-const MOST_PARTS = 24;
 const MOST_ARGUMENTS = 120;
+const DEEPEST_ARGUMENT = 3;
+const MOST_ALTERNATIVES = 24;
 const DEEPEST_SKETCH = 4;
 const MOST_SKETCHED = 40;
 const MOST_CHOICES = 8;
 
-/** A schema and those that it is made of. With `alternatives`, also those that it may be instead. */
-function partsOf(schema: Schema, definitions: Definitions, alternatives: boolean): SchemaObject[] {
-  const parts = new Set<SchemaObject>();
-  const add = (part: Schema | undefined) =>
-    typeof part === "object" && parts.size < MOST_PARTS && parts.add(part);
-  add(schema);
-  for (const part of parts) {
-    if (part.$ref) add(definitions.get(definitionName(part.$ref)));
-    part.allOf?.forEach(add);
-    const choices = part.oneOf ?? part.anyOf ?? [];
-    (alternatives ? [...choices, part.items] : choices.slice(0, 1)).forEach(add);
-  }
-  return [...parts];
-}
+/** Those in the path repeat the path, and headers are mostly the same for every tool. */
+const SILENT_GROUP = /^(?:path|header|cookie)Parameters$/;
+const GROUP = /^(?:queryParameters|requestBody)$/;
 
 export interface Argument {
   name: string;
@@ -30,59 +19,56 @@ export interface Argument {
   values: string[];
 }
 
-/** The arguments that say something about a tool, outermost first. Those in its path repeat the path. */
-export function argumentsOf(input: SchemaObject, definitions: Definitions): Argument[] {
+const choicesOf = (schema: SchemaObject): string[] =>
+  (schema.enum ?? [schema.const]).filter((value) => typeof value === "string");
+
+/** The arguments that say something about a tool, outermost first. */
+export function argumentsOf(input: SchemaObject, flatten: Flatten): Argument[] {
+  const formsOf = (schema: Schema) => {
+    const forms = new Set([flatten(schema)]);
+    for (const { anyOf = [], items = false } of forms) {
+      for (const form of [...anyOf, items]) {
+        if (form && forms.size < MOST_ALTERNATIVES) forms.add(flatten(form));
+      }
+    }
+    return [...forms];
+  };
   const found: Argument[] = [];
-  const queue = [{ parts: partsOf(input, definitions, true), depth: 0 }];
-  for (const { parts: outer, depth } of queue) {
-    for (const [name, schema] of outer.flatMap((part) => Object.entries(part.properties ?? {}))) {
+  const queue = [{ outer: formsOf(input), depth: 1 }];
+  for (const { outer, depth } of queue) {
+    for (const [name, schema] of outer.flatMap((form) => Object.entries(form.properties ?? {}))) {
       if (found.length === MOST_ARGUMENTS) return found;
-      if (depth === 0 && /^(?:path|header|cookie)Parameters$/.test(name)) continue;
-      const parts = partsOf(schema, definitions, true);
-      if (depth < 2) queue.push({ parts, depth: depth + 1 });
+      if (SILENT_GROUP.test(name)) continue;
+      const forms = formsOf(schema);
+      if (depth < DEEPEST_ARGUMENT) queue.push({ outer: forms, depth: depth + 1 });
       found.push({
-        name: depth === 0 && /^(?:queryParameters|requestBody)$/.test(name) ? "" : name,
-        description: parts.find((part) => part.description)?.description ?? "",
-        values: parts
-          .flatMap((part) => part.enum ?? [part.const])
-          .filter((value) => typeof value === "string"),
+        name: GROUP.test(name) ? "" : name,
+        description: forms.find((form) => form.description)?.description ?? "",
+        values: forms.flatMap(choicesOf),
       });
     }
   }
   return found;
 }
 
-/** The smallest valid call, with a type or the choices in place of each value. Of alternatives, the first. */
-export function sketchRequired(input: SchemaObject, definitions: Definitions): Json | undefined {
-  let budget = MOST_SKETCHED;
-  const sketch = (schemas: Schema[], depth: number): Json => {
-    const parts = schemas.flatMap((schema) => partsOf(schema, definitions, false));
-    const choices = parts
-      .map((part) => part.enum ?? (part.const === undefined ? undefined : [part.const]))
-      .find(Boolean);
-    if (choices && choices.length <= MOST_CHOICES && choices.every((choice) => typeof choice === "string")) {
-      return choices.join("|");
-    }
-    const type = parts.flatMap((part) => typesOf(part) ?? []).find((name) => name !== "null");
-    if (depth < DEEPEST_SKETCH && budget > 0) {
-      const items = parts.flatMap((part) => (part.items === undefined ? [] : [part.items]));
-      if (type === "array" && items.length > 0) return [sketch(items, depth + 1)];
-      const names =
-        type === undefined || type === "object" ? new Set(parts.flatMap((part) => part.required ?? [])) : [];
-      const fields = [...names].map((name): [string, Json] => {
-        budget--;
-        return [
-          name,
-          sketch(
-            parts.flatMap((part) => (part.properties?.[name] === undefined ? [] : [part.properties[name]])),
-            depth + 1,
-          ),
-        ];
-      });
-      if (fields.length > 0) return Object.fromEntries(fields) satisfies JsonObject;
-    }
-    return type ?? (parts.some((part) => part.properties) ? "object" : "any");
+/** The smallest call, with a type or the choices in place of each value. Of alternatives, the first. */
+export function sketchRequired(input: SchemaObject, flatten: Flatten): Json | undefined {
+  let room = MOST_SKETCHED;
+  const sketch = (schema: Schema, depth: number): Json => {
+    const whole = flatten(schema);
+    const first = flatten(whole.anyOf?.[0] ?? true);
+    const form = { ...first, ...whole };
+    const choices = choicesOf(form);
+    if (choices.length > 0 && choices.length <= MOST_CHOICES) return choices.join("|");
+    const type = typesOf(form)?.find((name) => name !== "null") ?? (form.properties ? "object" : "any");
+    if (depth === DEEPEST_SKETCH || room <= 0) return type;
+    if (type === "array" && form.items) return [sketch(form.items, depth + 1)];
+    const names = [...new Set([...(whole.required ?? []), ...(first.required ?? [])])];
+    if (names.length === 0 || (type !== "object" && type !== "any")) return type;
+    room -= names.length;
+    const fieldOf = (name: string) => own(whole.properties, name) ?? own(first.properties, name) ?? true;
+    return Object.fromEntries(names.map((name) => [name, sketch(fieldOf(name), depth + 1)]));
   };
-  const required = sketch([input], 0);
+  const required = sketch(input, 0);
   return typeof required === "object" ? required : undefined;
 }

@@ -1,3 +1,4 @@
+import { flattener } from "../../catalog/listed/flatten.ts";
 import { ACTIONS } from "../../catalog/search/actions.ts";
 import {
   exactKey,
@@ -24,7 +25,8 @@ export function buildSearchTables({
   tools,
   definitions,
 }: Pick<CompiledServer, "tools" | "definitions">): Record<string, Table> {
-  const profiles = profilesOf(tools, definitions);
+  const flatten = flattener((name) => definitions.get(name));
+  const profiles = profilesOf(tools, flatten);
   const exact = new Map<string, number[]>();
   const names: Table = new Map();
   const hits = new Map<string, HitRecord>();
@@ -34,7 +36,7 @@ export function buildSearchTables({
     for (const text of tool.operation ? [tool.name, tool.operation] : [tool.name]) {
       remember(exact, exactKey(text), () => []).push(number);
     }
-    const required = sketchRequired(tool.input, definitions);
+    const required = sketchRequired(tool.input, flatten);
     const operation = tool.operation ?? "";
     hits.set(
       String(number),

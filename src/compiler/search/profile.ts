@@ -1,13 +1,16 @@
-import type { Schema } from "../../catalog/schema.ts";
+import type { Flatten } from "../../catalog/listed/flatten.ts";
+import { firstSentence, plainText } from "../../catalog/listed/prose.ts";
 import { type Action, plainVerbTerm, verbOf } from "../../catalog/search/actions.ts";
 import { wordsOf } from "../../catalog/search/words.ts";
 import type { Tool } from "../../catalog/tool.ts";
 import type { CompiledTool } from "../compiled.ts";
 import { argumentsOf } from "./arguments.ts";
-import { firstSentence, plainText } from "./prose.ts";
 import { remember } from "./remember.ts";
 import { Vocabulary } from "./vocabulary.ts";
 
+const LONGEST_READ = 2400;
+const LONGEST_INDEXED = 600;
+const LONGEST_SUMMARY = 160;
 const LONGEST_ARGUMENT_DESCRIPTION = 200;
 const MOST_VALUES = 40;
 const EMPTY_SEGMENT = /^(?:apis?|rest|json|xml)$/i;
@@ -41,9 +44,9 @@ export interface Profile {
   aliases: string[];
 }
 
-export function profilesOf(tools: CompiledTool[], definitions: ReadonlyMap<string, Schema>): Profile[] {
+export function profilesOf(tools: CompiledTool[], flatten: Flatten): Profile[] {
   const plainTexts = new Map<string, string>();
-  const plain = (text = "") => remember(plainTexts, text, plainText);
+  const plain = (text = "") => remember(plainTexts, text, indexedPart);
   const vocabulary = new Vocabulary(
     tools.flatMap(({ tool, summary }) => [plain(summary), plain(tool.description)]),
   );
@@ -64,7 +67,7 @@ export function profilesOf(tools: CompiledTool[], definitions: ReadonlyMap<strin
     };
 
     const description = plain(tool.description);
-    const summary = firstSentence(plain(given) || description);
+    const summary = firstSentence((given || tool.description).slice(0, LONGEST_READ), LONGEST_SUMMARY);
     const path = tool.operation?.replace(/^\S+ /, "") ?? "";
     const segments = path
       .replace(/\{[^{}]*\}/g, "")
@@ -73,7 +76,7 @@ export function profilesOf(tools: CompiledTool[], definitions: ReadonlyMap<strin
       .map(identifierWords)
       .filter((words) => words.length > 0);
     const subject = segments.pop() ?? identifierWords(operationId);
-    const args = argumentsOf(tool.input, definitions);
+    const args = argumentsOf(tool.input, flatten);
     const fields = {
       keywords: vocabulary.terms([...keywords, tool.title === given ? "" : tool.title].join(" ")),
       summary: proseTerms(summary),
@@ -97,6 +100,12 @@ export function profilesOf(tools: CompiledTool[], definitions: ReadonlyMap<strin
       aliases: subject.length > 1 ? termsOf([subject.join(""), subject.map((word) => word[0]).join("")]) : [],
     };
   });
+}
+
+function indexedPart(prose: string): string {
+  return plainText(prose.slice(0, LONGEST_READ))
+    .replace(/\]\([^()]*\)|https?:\/\/\S+/g, "")
+    .slice(0, LONGEST_INDEXED);
 }
 
 /** In a name or a path, "list" is a verb and "lists" is a thing. */

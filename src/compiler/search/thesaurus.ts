@@ -30,104 +30,127 @@ transcribe transcription transcript; resolve resolution; submit submission; evic
 whoami > me authenticated-user current-user identity self; me > authenticated-user current-user self
 `;
 
-export const NEAR_MEANING = `
-make generate provision spin-up set-up register open compose define raise place > !create; !add > attach
-amend adjust fix correct configure > !update !edit !set; !remove !delete > detach revoke unassign kick
-drop purge wipe discard tear-down get-rid give-up take-down forget > !delete !remove; !change !edit > rename
-search find query lookup; look-up look-for locate filter discover > search find lookup; browse > !list
-clear purge flush prune; clean cleanup clean-up > prune purge clear !delete; empty > clear purge
-stop cancel abort terminate halt kill end; hang-up > end terminate complete; shut-down > stop terminate power-off
-start begin launch run; trigger dispatch invoke execute run fire; kick-off > start trigger run !create
-retry rerun redeliver resend replay; restart reboot; pause suspend freeze hold; resume unpause continue unfreeze
-enable activate; turn-on switch-on > enable activate start; disable deactivate suspend; turn-off switch-off > disable stop
-approve accept confirm; reject decline deny refuse dismiss; sign-off > approve; agree consent > accept
-copy clone duplicate fork; move transfer migrate relocate; hand-over reassign > transfer assign; switch > transfer change
+const ACTS = `
+make generate provision spin-up set-up register open compose define raise place initiate > !create; !add > attach
+amend adjust fix correct configure revise tweak > !update !edit !set; !change !edit > rename; overwrite > !replace !put
+drop purge wipe discard tear-down get-rid give-up take-down forget decommission retire > !delete !remove
+!remove !delete > detach revoke unassign kick; !erase !destroy > permanent purge; append > !add !insert; browse > !list
+search find query lookup; look-up look-for locate filter discover > search find lookup; keyword > search query
+clear purge flush prune; clean cleanup clean-up truncate empty > prune purge clear !delete; wipe > reset clear
+stop cancel abort terminate halt kill end; hang-up > end terminate complete; call-off withdraw retract > cancel
+shut-down turn-off switch-off > stop disable power-off; turn-on switch-on boot wake > enable start power-on
+start begin launch run; trigger dispatch invoke execute run fire; kick-off initiate > start trigger run
+retry rerun redeliver resend replay; restart reboot; reinstall recreate > rebuild; redeploy rollout ship > deploy release
+pause suspend freeze hold; pause > stop disable; resume unpause continue unfreeze; reopen reactivate > resume enable restore
+enable activate; disable deactivate suspend; toggle > enable flag; retire > archive deprecate; hide > archive visibility hidden
+approve accept confirm; reject decline deny refuse dismiss; sign-off agree consent > approve accept; ack > acknowledge
+copy clone duplicate replicate; copy clone > fork; move transfer migrate relocate; hand-over reassign > transfer assign
 restore recover undelete untrash unarchive; undo revert rollback reverse; roll-back go-back > revert restore rollback
-rename > name title !update; reschedule postpone delay > schedule date time !update; reorder sort rearrange > order position move
+bring-back get-back > restore; take-back > revoke !remove !delete; switch > transfer change; swap exchange replace
+rename > name title !update; reschedule postpone delay defer > schedule date time !update; extend > renew expire
+reorder sort rearrange rank > order position move; split divide; merge combine consolidate; dedupe > merge duplicate
 attach upload; attach link associate connect bind; mount > attach; detach unlink disconnect disassociate unmount
-eject expel offboard > !remove kick; leave quit exit; join enroll
-download export; import upload ingest; send post deliver; publish release post; email mail text > send; broadcast > stream publish
-share > permission collaborator invite link; grant give allow > permission access !add; revoke invalidate expire
+eject expel offboard fire > !remove kick terminate; leave quit exit; join enroll; onboard hire > invite !create !add
+download export; import upload ingest; save dump > export download; print printable render > pdf export; pdf csv > export
+send post deliver; publish release post; email mail text forward > send; broadcast announce > message stream publish
+share > permission collaborator invite link; grant give allow authorize > permission access !add; revoke invalidate expire
 block ban suspend blacklist blocklist denylist; allowlist whitelist; unblock unban; lock protect restrict
-mute silence snooze; hide > archive visibility; follow watch subscribe; unfollow unwatch unsubscribe; opt-out > unsubscribe suppression
-like favorite star bookmark save; upvote > vote; thumbs emoji react > reaction emoji; pin > star bookmark
-validate verify check test; lint > validate; refresh renew rotate regenerate reset; extend > renew
-resize scale; bigger larger smaller grow shrink enlarge increase decrease > resize scale size; upgrade downgrade > !update
+prevent secure safeguard > protect lock block; pin freeze > lock; mute silence snooze; ignore > mute dismiss block
+follow watch subscribe; notified > watch subscribe; unfollow unwatch unsubscribe; opt-out > unsubscribe suppression
+like favorite star bookmark save; upvote downvote > vote; thumbs emoji react > reaction emoji; pin > star bookmark
+validate verify check test; lint dry-run > validate; try simulate > test preview; preview > test upcoming thumbnail
+refresh renew rotate regenerate reset; forgot > reset; resize scale; upgrade downgrade > !update resize plan type
+bigger larger smaller grow shrink enlarge increase decrease > resize scale size; promote demote > role
 complete finish done close resolve; done progress reopen close > status state transition; finalize > complete
-merge combine; compare diff difference; convert transform translate; calculate estimate compute quote
-preview upcoming; next > upcoming; skip > next; schedule book reserve; later tomorrow future > schedule
-assign allocate delegate; onboard hire > invite !create !add; sign-up enroll rsvp > register; log record track
-bulk batch multiple; count total number; amount > balance total usage; left remaining > limit balance quota count
-latest recent last newest; recently > history recent; previous prior older past; current active; live ongoing running > active current
-top popular trending best; similar related; recommend suggest; private public > visibility; free > available
-failed failure error; broken crash > fail error; expired stale; pending waiting queued; unread > read
-user member person account; someone somebody anyone everyone colleague coworker teammate > user member person
-employee staff worker team-member; employee staff hire > user member; customer client buyer shopper; client > contact
-subscriber > customer member subscription; contact lead recipient; seller vendor merchant supplier; seller > account
-participant attendee guest registrant; attend > participant attendee; owner admin
-collaborator contributor member; contribute > contributor; member membership; assignee > assign; author > creator user
-organization company business tenant workspace enterprise; team group; project > repository workspace; department > group team
-role permission privilege; access allowed rights > permission role; scope > permission; policy rule
-profile account identity; avatar photo picture image icon logo; thumbnail preview; screenshot > image; cover > image
-online offline away availability > presence status; status state; health ping heartbeat; alive healthy uptime > health ping status
-token key credential secret; password > credential secret; login session; log-out logout > session revoke; tls ssl https > certificate
-setting preference configuration option; property attribute field; metadata property; detail information
-issue ticket bug task; ticket case incident; todo > task; card > task item; sprint iteration milestone
-comment note reply; remark feedback > comment review; review rating; thread conversation; reply answer respond response
-label tag; category type kind; topic > tag subject; column section; board > project; deadline > due date; priority severity
-message chat; text > sms message; sms mms > message; email mail > message; inbox > message mailbox
-channel room conversation; dm > conversation message; post article entry; blog > post article; page > document
-notification alert; alarm warning > alert; finding > alert vulnerability result; remind > reminder notification
-callback > webhook; event activity; history log audit activity; trail timeline changelog > history audit event; trace log; output > log
-call phone dial voice; ring > call; call > meeting; meeting conference; appointment booking reservation; meeting appointment > event
-calendar > event schedule; agenda > calendar event; slot > availability; vacation holiday leave absence; time-off pto > leave vacation absence
-survey poll form questionnaire; campaign newsletter; audience segment list; template blueprint; draft > unpublished
-file document; attachment asset file; binary artifact > asset file artifact; folder directory; directory folder > tree; bucket > container storage
-content body; zip archive tarball; trash bin; recycle > trash; version revision; version > release; backup snapshot
-spreadsheet sheet; row record entry; table > database; item object entry; link url; shareable > share link public
-song track; music > track playback player; band singer musician > artist; podcast > show episode; video movie film clip; listen > play
-media image video; subtitle caption; stream livestream
-server instance machine host node; vm virtual-machine > instance server machine; disk volume storage drive; processor cpu; ram memory
-container > pod; network vpc; firewall > security-group rule; domain dns zone; subdomain hostname cname > domain dns record
-region location zone datacenter; site website; deploy release; function lambda; cron > schedule; shell > exec command; command > exec
-build pipeline job workflow; ci > build pipeline workflow check; job task; automation > workflow rule; runner agent worker
-branch > ref; commit revision; sha hash > commit ref; code source; variable > secret; plugin extension addon integration
-metric statistic analytics insight; usage consumption; use > usage; report summary; dashboard chart; quota limit; throttle > rate-limit
-vulnerability security advisory; threshold > limit trigger; modal popup dialog; modal popup > view
-invoice bill; receipt > invoice; payment charge transaction; purchase buy order; sale > order transaction; checkout cart basket
-money fund cash > balance payment amount; owe > balance due invoice; spend cost expense > usage billing cost; fee > charge item
-refund reimburse; money-back > refund; chargeback dispute; payout withdrawal settlement; wire > transfer payout payment
-collect > capture charge; void cancel; unpaid overdue outstanding > due open
-price cost rate; plan subscription tier; plan > price; recurring > subscription; coupon discount voucher promotion
-product item sku; goods merchandise > product item catalog; stock inventory; store shop; store shop > location
-tax vat gst; card > payment-method; credit-card > card payment-method; bank-account iban; currency forex exchange-rate
-wage salary pay compensation payroll; timesheet worklog time-entry; hour > time; deal opportunity; quote estimate proposal
-ship deliver fulfill; shipment parcel package delivery; carrier courier; return > refund; address location; kyc > verification identity
-contract agreement; signature sign; esign > sign signature; candidate applicant; course class; student learner
-mark flag > status label !update; spam junk abuse; moderate > review approve; pause > stop disable; wake > start resume
-swap exchange replace; split divide; append > !add !insert; truncate > clear !delete; overwrite > !replace !put; wipe > reset
-print render > pdf export; scan > analysis; encrypt > key cipher; compress > archive zip; translate > language locale
-language locale; country > region location; city place > location; coordinate latitude longitude gps > location geocode
-nearby near > location search; route direction; distance > route; weather > forecast; trip journey travel; vehicle car truck
-hotel lodging accommodation; device hardware equipment; laptop computer > device; phone > mobile device; sensor > device
-guest visitor; visit > view traffic; traffic > view analytics; click > link analytics; bounce undeliverable; open-rate > statistic
-friend > contact follower connection; fan > follower; feed timeline; story > post; mention > notification; announce > broadcast message
-manager boss supervisor; direct-report > report; patient > person; doctor practitioner provider; teacher instructor; homework > assignment
-grade score mark; quiz exam test assessment; lesson lecture; job vacancy opening position; resume cv > attachment
-agent > user; helpdesk support > ticket; macro canned > template; satisfaction csat nps > rating survey; faq knowledge-base > article
-outage downtime > incident; on-call oncall > schedule oncall; ack > acknowledge; escalate > priority; monitor check probe; exception > error
-feature-flag toggle > flag; experiment split-test; staging > environment; rollout > deploy release; redeploy > deploy; ship > deploy release
-replica > instance scale; cluster > pool; cache > cdn; ip > address; port > firewall network; load-balancer > balancer; blob > object file
-schema model definition; index > search; sql > query database; dataset > table data; queue > message; topic > subscription
-api-key access-token > token key credential; ssh > key; oauth > token authorize; impersonate > token; seat > license; entitlement license
-ledger journal; bookkeeping > account journal; revenue income earning; profit > income report; debt liability; asset > resource
-deposit top-up > fund credit; withdraw > payout transfer; loan credit; statement > report transaction; budget > limit; wallet > account balance
-beneficiary payee recipient; mandate direct-debit; tip gratuity; donation > payment; gift-card voucher; loyalty reward point
-trial > subscription; renewal > subscription; churn > cancel; metered > usage; variant > option product; brand manufacturer; warehouse > location inventory
-track > shipment status; label > shipment; collection > category list; wishlist > favorite; prospect > lead contact; pipeline > stage deal
-mailing-list > list audience; mailbox > folder; signature > footer; auto-reply autoresponder > vacation reply; alias nickname; sender > from
-recur repeat; busy > availability; timer > time; duration length; birthday > date; expire expiration ttl; retention > policy
-name title; summary > title description; description > summary note; size capacity; parent > hierarchy; child > sub; depend > dependency link
-owner > transfer; creator > owner author; bot > app integration; guild > server; workspace > team; space > workspace storage
-autocomplete typeahead suggest; keyword > search query; random shuffle; sample example; raw > content; plain > text; secure > protect
+compare diff difference; convert transform translate; calculate estimate compute quote; predict forecast; scan > analysis
+schedule book reserve; later tomorrow future > schedule; assign allocate delegate; sign-up enroll rsvp > register
+log record track; mark flag > status label !update; moderate > review approve; escalate > priority; skip > next
+reply answer respond response; embed inject > script snippet; encrypt > key cipher; compress > archive zip
+recommend suggest; autocomplete typeahead suggest; claim redeem; void cancel; impersonate > token; measure > metric
 `;
+
+const QUALITIES = `
+bulk batch multiple; count total number; volume > count; amount > balance total usage; size capacity; duration length
+left remaining > limit balance quota count; quota limit; threshold budget cap > limit trigger; throttle > rate-limit
+latest recent last newest; recently > history recent; previous prior older past; older past > history; next > upcoming
+current active; now live ongoing running > active current; top popular trending best; similar related; random shuffle
+private public privately > visibility; free > available; busy slot > availability; permanent forever; temporary ephemeral
+failed failure error; broken crash exception wrong > fail error; expired stale; expire expiration ttl; unread > read
+pending waiting queued; status state; online offline away availability > presence status; recur repeat; nearby near > location search
+name title; summary > title description; description > summary note; detail information; overview summary; sample example
+parent > hierarchy; child > sub; depend blocked blocking prerequisite > dependency link; priority severity; urgent > priority
+deadline > due date; birthday > date; hour minute timer > time; language locale; translate > language locale
+`;
+
+const PEOPLE = `
+user member person account; someone somebody anyone everyone colleague coworker teammate > user member person
+employee staff worker team-member; employee staff hire agent > user member; manager boss supervisor; owner admin
+customer client buyer shopper; client customer supplier vendor > contact; subscriber > customer member subscription contact
+contact lead recipient; prospect > lead contact; seller vendor merchant supplier; seller > account; friend fan > contact follower connection
+participant attendee guest registrant; attend > participant attendee; guest visitor; collaborator contributor member
+author creator > creator owner user; candidate applicant; student learner; teacher instructor; doctor practitioner provider
+organization company business tenant workspace enterprise; team group; department > group team; team > account organization
+project > repository workspace; workspace > team; role permission privilege; access allowed rights > permission role
+scope > permission; policy rule; profile account identity; bio > profile; handle nickname > username alias; seat entitlement > license
+token key credential secret; password > credential secret; api-key access-token > token key credential; oauth > token authorize
+login session; log-out logout > session revoke; kyc > verification identity; bot > app integration
+`;
+
+const CONTENT = `
+issue ticket bug task; ticket case incident; todo > task; card > task item; sprint iteration milestone; helpdesk support > ticket
+comment note reply; remark feedback > comment review; review rating; satisfaction csat nps > rating survey; thread conversation
+label tag; category type kind; topic > tag subject; hashtag > tag; tagged > mention; column section; board > project
+message chat; text > sms message; sms mms email mail > message; inbox > message mailbox; dm privately > direct-message conversation
+channel room conversation; post article entry; blog story faq knowledge-base > post article; feed timeline; page > document
+notification alert; alarm warning > alert; remind > reminder notification; mention > notification; callback > webhook
+event activity; history log audit activity; trail timeline changelog > history audit event; changed > audit history change
+call phone dial voice; ring > call; call > meeting; meeting conference; appointment booking reservation; meeting appointment > event
+calendar > event schedule; agenda > calendar event; vacation holiday leave absence; time-off pto > leave vacation absence
+survey poll form questionnaire; submission response; campaign newsletter; mailing > campaign; audience segment list
+template blueprint; macro canned > template; spam junk abuse; complaint > abuse report; bounce undeliverable; sender > from
+file document; attachment asset file; binary artifact > asset file artifact; spreadsheet photo image pdf logo > file
+folder directory; directory folder > tree; content body; raw html > content; zip archive tarball; trash bin; recycle > trash
+version revision; version > release; backup snapshot; snapshot > image; spreadsheet sheet; row record entry; item object entry
+link url; shareable > share link public; avatar photo picture image icon logo; screenshot cover > image; media image video
+song track; music > track playback player; band singer musician > artist; podcast > show episode; listen watch > play
+video movie film clip; subtitle caption; stream livestream; modal popup dialog; modal popup > view; dashboard chart
+contract agreement; signature sign; esign > sign signature; course class; lesson lecture; homework > assignment
+grade score; quiz exam test assessment; vacancy opening position; vacancy opening > job; wishlist > favorite
+`;
+
+const COMPUTING = `
+setting preference configuration option; property attribute field; metadata property; schema model definition
+server instance machine host node; vm virtual-machine > instance server machine; operating-system os > image; container > pod
+disk volume storage drive; space > storage quota; processor cpu; ram memory; bucket > container storage; blob > object file
+network vpc; firewall > security-group rule; port > firewall rule; ip > address; cache > cdn; replica > instance scale
+domain dns zone; subdomain hostname cname > domain dns record; tls ssl https > certificate ssl; ssh > key; site website
+region location zone datacenter; deploy release; staging > environment; function lambda; cron > schedule; shell command > exec command
+build pipeline job workflow; ci > build pipeline workflow check; job task; automation > workflow rule; runner agent worker
+branch > ref; commit revision; sha hash > commit ref; code source; script > snippet code; variable > secret
+plugin extension addon integration; feature-flag > flag; experiment split-test; table sql > database query; dataset > table data
+metric statistic analytics insight; performance > metric report; usage consumption; use > usage; report summary; trace output > log
+visit traffic click > view analytics; health ping heartbeat; alive healthy uptime > health ping status; monitor check probe
+outage downtime > incident; on-call > oncall schedule; vulnerability security advisory; finding > alert vulnerability result
+device hardware equipment; laptop computer phone sensor speaker > device; queue > message; retention > policy
+`;
+
+const COMMERCE = `
+invoice bill; receipt > invoice; payment charge transaction; purchase buy order; sale > order transaction; checkout cart basket
+money fund cash > balance payment amount; owe unpaid overdue outstanding > balance due receivable payable invoice
+spend cost expense > usage billing cost; fee > charge item; refund reimburse; reimburse > expense; money-back return > refund
+chargeback dispute; payout withdrawal settlement; wire > transfer payout payment; collect > capture charge; donation > payment
+price cost rate; plan subscription tier; plan > price; recurring trial renewal > subscription; metered > usage; churn > cancel
+coupon discount voucher promotion; gift-card voucher; loyalty reward point; tip gratuity; deal opportunity; quote estimate proposal
+product item sku; goods merchandise > product item catalog; variant > option product; brand manufacturer; stock inventory
+store shop; store shop warehouse > location; tax vat gst; card credit-card > card payment-method; bank-account iban
+currency forex exchange-rate; deposit top-up > fund credit; withdraw > payout transfer; wallet > account balance; loan credit
+beneficiary payee recipient; mandate direct-debit; ledger journal; revenue income earning profit; statement > report transaction
+wage salary pay compensation payroll; timesheet worklog time-entry; ship deliver fulfill; shipment parcel package delivery
+carrier courier; address location; country city place > location region; coordinate latitude longitude gps > location geocode
+route direction; distance > route; weather > forecast; trip journey travel; vehicle car truck; hotel lodging accommodation
+`;
+
+/** Words that often, but not always, mean the same. */
+export const NEAR_MEANING = [ACTS, QUALITIES, PEOPLE, CONTENT, COMPUTING, COMMERCE]
+  .map((part) => part.trim())
+  .join("\n");

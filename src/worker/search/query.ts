@@ -46,7 +46,7 @@ const IDIOMS: [string, string][] = [
 ];
 
 export function parseQuery(query: string): { intent: Intent; terms: QueryTerm[] } {
-  let text = ` ${wordsOf(query).join(" ")} `;
+  let text = ` ${wordsOf(query).join(" ")} `.replace(/^ get (?=\w+ed (?:when|for|about|if|of) )/, " be ");
   for (const [idiom, meaning] of IDIOMS) text = text.replace(` ${idiom} `, ` ${meaning} `);
   const words = text.split(" ").filter(Boolean);
   const verbAt = placeOfVerb(words);
@@ -54,6 +54,8 @@ export function parseQuery(query: string): { intent: Intent; terms: QueryTerm[] 
 
   const terms = new Map<string, QueryTerm>();
   if (undone) terms.set(undone, { term: termOf(undone), weight: WEIGHT.undone, followers: [] });
+  const repeated = verbOf(words[verbAt] ?? "") ? undefined : /^re(\w{4,})$/.exec(words[verbAt] ?? "")?.[1];
+  if (repeated) terms.set(repeated, { term: termOf(repeated), weight: WEIGHT.undone, followers: [] });
   let weight = 1;
   for (const [at, word] of words.entries()) {
     // What follows a preposition is mostly the setting: "add a label to an issue" is about labels.
@@ -82,6 +84,12 @@ export function parseQuery(query: string): { intent: Intent; terms: QueryTerm[] 
 function placeOfVerb(words: string[]): number {
   if (QUESTION_WORDS.has(words[0] ?? "")) return -1;
   const first = words.findIndex((word) => !isFiller(word) && (!word.endsWith("ly") || verbOf(word)));
+  if (
+    !verbOf(words[first] ?? "") &&
+    verbOf(words[first + 1] ?? "") &&
+    DETERMINERS.has(words[first + 2] ?? "")
+  )
+    return first + 1;
   const last = verbOf(words.at(-1) ?? "");
   const isTrailing = last?.plain && last.word === words.at(-1) && !words.some(isFiller);
   return isTrailing && !verbOf(words[first] ?? "")?.plain ? words.length - 1 : first;
