@@ -28,7 +28,7 @@ export function readOperation(found: FoundOperation, toolName: string, context: 
   const operation = context.references.follow(located.value);
   const declared = declaredParameters(pathItem, operation, context).map((parameter) =>
     // As in HTML, the fields of a form that is sent by GET go into the query.
-    parameter.in === "formData" && BODILESS.has(method) ? { ...parameter, in: "query" } : parameter,
+    parameter.in === "formdata" && BODILESS.has(method) ? { ...parameter, in: "query" } : parameter,
   );
   const parameters = declared.flatMap((parameter) =>
     isBodyParameter(parameter) ? [] : (readParameter(parameter, context) ?? []),

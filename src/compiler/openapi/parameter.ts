@@ -20,11 +20,12 @@ const IGNORED_HEADERS =
   /^(accept|content-type|authorization|host|content-length|transfer-encoding|accept-encoding|connection|keep-alive|proxy-authorization|te|trailer|upgrade|expect)$/i;
 const TOKEN = /^[\w!#$%&'*+.^`|~-]+$/;
 
-/** The Parameter Objects that apply: an operation's own replace its path item's of the same name and place. */
+/** The parameters that apply, with `in` in lower case. An operation's replace its path item's namesakes. */
 export function declaredParameters(pathItem: Fields, operation: Fields, context: Context): Fields[] {
   const declared = new Map<string, Fields>();
   for (const written of [...listIn(pathItem.parameters), ...listIn(operation.parameters)]) {
-    const parameter = context.references.follow(written);
+    const fields = context.references.follow(written);
+    const parameter: Fields = { ...fields, in: textIn(fields.in)?.trim().toLowerCase() };
     const name = parameter.in === "body" ? "" : (textIn(parameter.name) ?? "");
     declared.set(`${parameter.in} ${parameter.in === "header" ? name.toLowerCase() : name}`, parameter);
   }
@@ -34,7 +35,7 @@ export function declaredParameters(pathItem: Fields, operation: Fields, context:
 /** Undefined for a parameter that is not offered. */
 export function readParameter(parameter: Fields, context: Context): OperationParameter | undefined {
   const wholeQuery = parameter.in === "querystring";
-  const location = (wholeQuery ? "query" : String(parameter.in).toLowerCase()) as ParameterLocation;
+  const location = (wholeQuery ? "query" : parameter.in) as ParameterLocation;
   const required = location === "path" || flagIn(parameter.required) === true;
   const name = (location === "header" ? textIn(parameter.name)?.trim() : textIn(parameter.name)) ?? "";
   if (location === "header" && IGNORED_HEADERS.test(name)) return undefined;

@@ -47,7 +47,7 @@ export function collectionStyle(parameter: Fields, plain: Style): Serialization 
 }
 
 export const isBodyParameter = (parameter: Fields): boolean =>
-  parameter.in === "body" || parameter.in === "formData";
+  parameter.in === "body" || parameter.in === "formdata";
 
 /** The Request Body Object that `body` or `formData` parameters amount to. */
 export function swaggerRequestBody(parameters: Fields[], consumes: string[]): Fields | undefined {
@@ -58,7 +58,7 @@ export function swaggerRequestBody(parameters: Fields[], consumes: string[]): Fi
     return { description: body.description, required: body.required, content };
   }
 
-  const fields = parameters.filter((parameter) => parameter.in === "formData");
+  const fields = parameters.filter((parameter) => parameter.in === "formdata");
   if (fields.length === 0) return undefined;
   const required = fields.filter((field) => flagIn(field.required)).map((field) => String(field.name));
   const properties = Object.fromEntries(

@@ -62,7 +62,7 @@ export function parseSource(file: string, text: string, problems: Problems): Sou
 }
 
 function parse(file: string, text: string): Parsed {
-  if (/^\s*[{[]/.test(text)) {
+  if (/^\s*[{[/]/.test(text)) {
     try {
       return parseJson(text);
     } catch (error) {

@@ -60,13 +60,22 @@ function parseStrictly(text: string): Parsed {
   }
 }
 
+const LONGEST_EXAMINED = 500;
+
+/** Slips that the parser's own words do not give away, each by how it looks on or just above the line. */
+const SLIPS: [sign: RegExp, advice: string][] = [
+  [/^```/m, "Remove the Markdown fence (```) around the text."],
+  [/:\u00a0|^ *\u00a0/m, "Replace the no-break spaces near here with plain ones."],
+  [/(^|\n)[^"'\n]*\{\{.*$/, UNQUOTED_TEMPLATE],
+  [/(: +[*@`%]|: [^"'[{\n]*: ).*$/, 'Put text in quotes if it holds ": " or starts with *, @, ` or %.'],
+];
+
 function explain({ reason, mark }: YAMLException): string {
   if (reason.includes("maxDepth")) return TOO_DEEP;
-  const line = mark?.buffer.slice(mark.position - mark.column).match(/.*/)?.[0] ?? "";
-  if (/^[^"']*\{\{/.test(line)) return UNQUOTED_TEMPLATE;
-  const needsQuotes = /: +[*@`%]|: [^"'[{]*: /.test(line);
-  const advice = needsQuotes ? ' Put text in quotes if it holds ": " or starts with *, @, ` or %.' : "";
-  return `Invalid YAML: ${reason}.${advice}`;
+  const lines = mark?.buffer.split(/\r\n?|\n/, mark.line + 1).slice(-2) ?? [];
+  const near = lines.map((line) => line.slice(0, LONGEST_EXAMINED)).join("\n");
+  const advice = SLIPS.find(([sign]) => sign.test(near))?.[1];
+  return advice ? `Invalid YAML: ${reason}. ${advice}` : `Invalid YAML: ${reason}.`;
 }
 
 function outlineOf(text: string): Outline {

@@ -114,7 +114,7 @@ describe("fields", () => {
 
 describe("Swagger 2.0", () => {
   const field = { name: "ids", in: "formData", type: "array", items: STRING, required: true };
-  const upload = { name: "photo", in: "formData", type: "file" };
+  const upload = { name: "photo", in: "FormData", type: "file" };
   const body = { name: "pet", in: "body", required: true, schema: OBJECT };
 
   test.each([
