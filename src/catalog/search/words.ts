@@ -46,6 +46,8 @@ const STEMS = new Map(
   }),
 );
 
+/** In "listIDs", "APIKey" and "S3Bucket", but not in "OAuth" or "2FA". */
+const WORD_START = /(?<=[a-z])(?=[A-Z])|(?<=[A-Z]{2}|\d)(?=[A-Z](?!s\b)[a-z])/g;
 const NOT_ASCII = /[^ -~\s]/;
 /** Japanese, Chinese, Thai and Korean, in which spaces do not mark off every word. */
 const UNSPACED = /[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+/g;
@@ -54,7 +56,7 @@ const FOREIGN_STEM_LENGTH = 5;
 
 /** The lower-case words of prose or of identifiers, without accents. */
 export function wordsOf(text: string): string[] {
-  const spaced = text.replace(/([a-z\d])([A-Z])|([A-Z])([A-Z](?!s\b)[a-z])/g, "$1$3 $2$4").toLowerCase();
+  const spaced = text.replace(WORD_START, " ").toLowerCase();
   // Compiling Unicode classes would cost a cold isolate more than the search does.
   if (!NOT_ASCII.test(spaced)) return spaced.match(/[a-z\d]+/g) ?? [];
   return (
@@ -65,6 +67,11 @@ export function wordsOf(text: string): string[] {
       .replace(UNSPACED, characterPairs)
       .match(/[\p{L}\p{M}\p{N}]+/gu) ?? []
   );
+}
+
+/** Words such as "PayPal", which `wordsOf` takes apart and which are also written in one case. */
+export function joinedWordsOf(text: string): string[] {
+  return (text.match(/\b[A-Za-z][a-z]+[A-Z][A-Za-z]*/g) ?? []).map((word) => word.toLowerCase());
 }
 
 function characterPairs(run: string): string {

@@ -9,6 +9,7 @@ const STRENGTH: Record<keyof Fields, number> = {
   path: 0.5,
   verbs: 0.5,
   argumentValues: 0.44,
+  joined: 0.6,
   name: 0.4,
   tags: 0.3,
   description: 0.3,

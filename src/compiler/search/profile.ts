@@ -1,7 +1,7 @@
 import type { Flatten } from "../../catalog/listed/flatten.ts";
 import { firstSentence, plainText } from "../../catalog/listed/prose.ts";
 import { type Action, plainVerbTerm, verbOf } from "../../catalog/search/actions.ts";
-import { wordsOf } from "../../catalog/search/words.ts";
+import { joinedWordsOf, wordsOf } from "../../catalog/search/words.ts";
 import type { Tool } from "../../catalog/tool.ts";
 import type { CompiledTool } from "../compiled.ts";
 import { argumentsOf } from "./arguments.ts";
@@ -25,6 +25,8 @@ export interface Fields {
   subject: string[];
   /** The segments before it. */
   path: string[];
+  /** Of the prose and the tags: "paypal" for "PayPal". */
+  joined: string[];
   name: string[];
   tags: string[];
   description: string[];
@@ -82,6 +84,7 @@ export function profilesOf(tools: CompiledTool[], flatten: Flatten): Profile[] {
       summary: proseTerms(summary),
       subject: termsOf(subject),
       path: termsOf(segments.flat()),
+      joined: termsOf(joinedWordsOf([summary, description, ...tags].join(" "))),
       name: termsOf([operationId, tool.name].flatMap(identifierWords)),
       tags: termsOf(tags.flatMap((tag) => vocabulary.identifierWords(tag))),
       description: proseTerms(description),

@@ -1,6 +1,7 @@
 import { own } from "../../catalog/json.ts";
 import { type Postings, READ_ONLY, type TermRecord, unpack } from "../../catalog/search/format.ts";
-import type { Intent, QueryTerm } from "./query.ts";
+import type { Intent } from "./intent.ts";
+import type { QueryTerm } from "./query.ts";
 
 /** How well each action, in the order of `ACTIONS`, serves an intent. */
 // prettier-ignore

@@ -1,0 +1,127 @@
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { indexed, toolOf } from "../../compiler/search/indexed.ts";
+
+const body = (properties) => ({
+  type: "object",
+  properties: { requestBody: { type: "object", properties } },
+});
+
+const shop = indexed([
+  toolOf("POST /orders/{id}/notes/{note}/reactions", "Create a reaction to an order note"),
+  toolOf("GET /orders/{id}/notes", "List order notes"),
+  toolOf("GET /orders/{id}", "Get an order", { name: "showOne" }),
+  toolOf("GET /orders", "List orders"),
+  toolOf("POST /v1/orders", "Create an order", { description: "Deprecated. Use the newer form." }),
+  toolOf("POST /orders", "Create an order"),
+  toolOf("DELETE /orders/{id}", "Delete an order"),
+  toolOf("PATCH /orders/{id}", "Update an order", {
+    input: body({ speed: { enum: ["standard", "express"] } }),
+  }),
+  toolOf("POST /orders/{id}/pins", "Add a pin"),
+  toolOf("DELETE /orders/{id}/pins", "Remove a pin"),
+  toolOf("GET /orders/{id}/watchers"),
+  toolOf("POST /customers/search", "Search customers"),
+  toolOf("POST /customers", "Create a customer", {
+    input: body({ tin: { description: "The fiscal code." } }),
+  }),
+  toolOf("GET /customers/{id}/giftcards"),
+  toolOf("GET /gifts", "List gifts", { description: "Each gift comes with a card." }),
+  toolOf("GET /boards", "All boards"),
+  toolOf("GET /boards/{id}/lists", "All lists of a board"),
+  toolOf("GET /return_merchandise_authorizations"),
+  toolOf("POST /wallets", "Connect PayPal"),
+  toolOf("GET /invoices", "List invoices"),
+  toolOf("GET /me", "The current user"),
+  toolOf("GET /a", "获取仓库列表"),
+  toolOf("GET /b", "Список поставщиков"),
+  toolOf("GET /c", "Télécharger le relevé"),
+  toolOf("GET", "Today's figures", { name: "daily_digest", keywords: ["standup"] }),
+]);
+
+test.each([
+  ["the basic operation, not deprecated", "create an order", "POST /orders"],
+  ["the verb says the method", "erase an order", "DELETE /orders/{id}"],
+  ["the verb comes last", "order delete", "DELETE /orders/{id}"],
+  ["one", "show an order", "GET /orders/{id}"],
+  ["many", "show orders", "GET /orders"],
+  ["filler", "How do I please modify one of the orders?", "PATCH /orders/{id}"],
+  ["a read by POST", "find customers", "POST /customers/search"],
+  ["an enum value", "express order", "PATCH /orders/{id}"],
+  ["an argument's description", "fiscal code", "POST /customers"],
+  ["a synonym", "list bills", "GET /invoices"],
+  ["a derived word", "who is watching", "GET /orders/{id}/watchers"],
+  ["an undone verb", "unpin an order", "DELETE /orders/{id}/pins"],
+  ["run-together words", "gift cards", "GET /customers/{id}/giftcards"],
+  ["initials", "RMA", "GET /return_merchandise_authorizations"],
+  ["a brand in lower case", "paypal", "POST /wallets"],
+  ["a verb that is also a thing", "list boards", "GET /boards"],
+  ["a thing that is also a verb", "get lists", "GET /boards/{id}/lists"],
+  ["an idiom", "who am I?", "GET /me"],
+  ["a tool's name", "showone", "GET /orders/{id}"],
+  ["an operation", "get /orders/:orderId/notes", "GET /orders/{id}/notes"],
+  ["Chinese", "仓库", "GET /a"],
+  ["Russian", "поставщики", "GET /b"],
+  ["accents", "releve", "GET /c"],
+])("first hit: %s", async (_name, query, want) => {
+  expect((await shop.search(query))[0]?.operation).toBe(want);
+});
+
+test("a hit names its call tool, and has an operation only if the tool does", async () => {
+  expect(await shop.search("standup")).toStrictEqual([
+    { name: "daily_digest", summary: "Today's figures", call: "call_read_tool" },
+  ]);
+  expect((await shop.search("delete an order"))[0].call).toBe("call_write_tool");
+});
+
+test.each(["", "  ", "the of", "create a unicorn", "constructor __proto__"])(
+  "nothing matches %j",
+  async (query) => {
+    expect(await shop.search(query)).toEqual([]);
+  },
+);
+
+test("a server may have no tools", async () => {
+  expect(await indexed([]).search("orders")).toEqual([]);
+});
+
+test("any text is a query, and no tool is found twice", async () => {
+  const word = fc.constantFrom("showOne", "order", "un", "GET", "/orders", "stop");
+  const query = fc.array(fc.oneof(word, fc.string({ unit: "binary" }))).map((words) => words.join(" "));
+  const property = fc.asyncProperty(query, async (text) => {
+    const names = (await shop.search(text)).map((hit) => hit.name);
+    expect(names).toEqual([...new Set(names)].slice(0, 8));
+  });
+  await fc.assert(property, { seed: 1 });
+});
+
+describe("among thousands of tools", () => {
+  const tools = Array.from({ length: 5000 }, (_, n) =>
+    toolOf(`GET /t${n}/reports`, "List reports", { name: `t${n}` }),
+  );
+  const { search, reads } = indexed([
+    ...tools,
+    toolOf("POST /archive", "Archive", { description: "Old reports." }),
+  ]);
+
+  test("a key finds the few that it may call, however low they rank", async () => {
+    const hits = await search("list reports", (name, readOnly) => name === "t4999" || !readOnly);
+    expect(hits[0].name).toBe("t4999");
+    expect(await search("list reports", (_name, readOnly) => !readOnly)).toMatchObject([
+      { summary: "Archive" },
+    ]);
+  });
+
+  test("an exact name does not get round the key's rules", async () => {
+    expect(await search("t7", (name) => name !== "t7")).toEqual([]);
+  });
+
+  test.each([
+    ["a key that may call nothing", "list reports", () => false],
+    ["a very long query", Array.from({ length: 100_000 }, (_, n) => `t${n}`).join(" "), () => true],
+  ])("few records are read for %s", async (_name, query, mayCall) => {
+    reads.length = 0;
+    await search(query, mayCall);
+    expect(reads.length).toBeLessThan(30);
+  });
+});
