@@ -5,7 +5,7 @@ export type Action = (typeof ACTIONS)[number];
 /** Verbs that say no more than their action, so that one stands for another. */
 const PLAIN_VERBS: Partial<Record<Action, string>> = {
   list: "list enumerate",
-  get: "get fetch retrieve read show see view display describe return inspect obtain",
+  get: "get fetch retrieve read show see view display describe inspect obtain",
   create: "create add new insert",
   put: "set put upsert",
   update: "update edit modify change patch replace alter",

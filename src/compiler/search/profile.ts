@@ -62,7 +62,7 @@ export function profilesOf(tools: CompiledTool[], flatten: Flatten): Profile[] {
       verbs.add(plainVerbTerm(verb));
       return words.toSpliced(at, 1);
     };
-    const proseTerms = (text: string) => termsOf(withoutVerb(vocabulary.words(text), 0));
+    const proseTerms = (text: string) => termsOf(withoutVerb(vocabulary.words(asCommand(text)), 0));
     const identifierWords = (text: string) => {
       const words = vocabulary.identifierWords(text);
       return withoutVerb(words, words.findIndex(isPlainCommand));
@@ -81,7 +81,7 @@ export function profilesOf(tools: CompiledTool[], flatten: Flatten): Profile[] {
     const args = argumentsOf(tool.input, flatten);
     const fields = {
       keywords: vocabulary.terms([...keywords, tool.title === given ? "" : tool.title].join(" ")),
-      summary: proseTerms(summary),
+      summary: summary === "" || summary === tool.operation ? termsOf(subject) : proseTerms(summary),
       subject: termsOf(subject),
       path: termsOf(segments.flat()),
       joined: termsOf(joinedWordsOf([summary, description, ...tags].join(" "))),
@@ -111,6 +111,9 @@ function indexedPart(prose: string): string {
     .slice(0, LONGEST_INDEXED);
 }
 
+/** Only at the start of a description is a return not something that a shop takes back. */
+const asCommand = (prose: string): string => prose.replace(/^returns?\b/i, "get");
+
 /** In a name or a path, "list" is a verb and "lists" is a thing. */
 function isPlainCommand(word: string): boolean {
   const verb = verbOf(word);
@@ -119,7 +122,7 @@ function isPlainCommand(word: string): boolean {
 
 /** The method says most, but many APIs search, update and delete by POST. */
 function actionOf(method: string, path: string, summary: string, name: string): Action {
-  const [first = "", second] = wordsOf(summary);
+  const [first = "", second] = wordsOf(asCommand(summary));
   const named = wordsOf(name).find(isPlainCommand) ?? "";
   const said = (verbOf(first, second) ?? verbOf(named))?.action;
   const isOne = /\}(?:\.\w+)?\/?$/.test(path);

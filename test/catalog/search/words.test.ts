@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { encode } from "gpt-tokenizer";
 import { expect, test } from "vitest";
 import { pack, unpack } from "../../../src/catalog/search/format.ts";
