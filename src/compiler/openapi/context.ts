@@ -1,6 +1,7 @@
 import type { Flatten } from "../../catalog/listed/flatten.ts";
 import type { Schema } from "../../catalog/schema.ts";
 import type { SchemaNormaliser } from "../schema/normalise.ts";
+import type { Expansion } from "./expansion.ts";
 import type { Fields } from "./fields.ts";
 import type { References } from "./references.ts";
 
@@ -11,6 +12,7 @@ export interface Context {
   references: References;
   schemas: SchemaNormaliser;
   flatten: Flatten;
+  expansion: Expansion;
   /** Reports at the operation being read. */
   warn(message: string): void;
 }

@@ -10,6 +10,8 @@ import { hasType, isBase64Text, isBinary, isObjectShape, isStructured } from "./
 type FormKind = "form" | "multipart";
 
 const COMPOSITIONS = new Set(["allOf", "anyOf", "oneOf"]);
+/** Of the shared schemas that one body is composed of. */
+const MAX_PARTS = 500;
 
 /** How each field of a form or multipart body is sent, and the body's schema with its files as base64. */
 export function readEncodings(
@@ -39,7 +41,7 @@ export function readEncodings(
       return COMPOSITIONS.has(keyword) ? visit(subschema) : subschema;
     });
     const { $ref, ...beside } = mapped;
-    if ($ref === undefined || visited.has($ref)) return mapped;
+    if ($ref === undefined || visited.has($ref) || visited.size > MAX_PARTS) return mapped;
     visited.add($ref);
     // A shared definition stays as it is for its other users, so one with files is copied in.
     const filesBefore = fileCount;

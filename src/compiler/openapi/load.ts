@@ -5,6 +5,7 @@ import { SchemaError, SchemaNormaliser } from "../schema/normalise.ts";
 import type { Source } from "../source/source.ts";
 import type { Api, Operation, SkippedOperation } from "./api.ts";
 import { type Context, OperationFlaw } from "./context.ts";
+import { Expansion, TooLarge } from "./expansion.ts";
 import { objectIn, textIn } from "./fields.ts";
 import { readOperation } from "./operation.ts";
 import { applyOverlays } from "./overlay.ts";
@@ -49,7 +50,7 @@ export async function loadApi(
     namedSchemas: objectIn(objectIn(root.components).schemas ?? root.definitions),
   });
   const flatten = flattener((name) => schemas.definitions.get(name));
-  const context: Context = { root, version, references, schemas, flatten, warn };
+  const context: Context = { root, version, references, schemas, flatten, expansion: new Expansion(), warn };
   const serverUrl =
     version === "2.0" ? swaggerServerUrl(root, {}) : serverUrlOf({ value: root, source: document, path: [] });
 
@@ -61,6 +62,10 @@ export async function loadApi(
     try {
       operations.push(readOperation(current, names.get(current) ?? "", context));
     } catch (error) {
+      if (error instanceof TooLarge) {
+        problems.error(current.located.source.placeOf(current.located.path), error.message);
+        return undefined;
+      }
       const { label, method, path, operationId, tags } = current;
       skipped.push({ label, method, path, operationId, tags, reason: reasonOf(error) });
     }

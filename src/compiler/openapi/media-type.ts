@@ -18,7 +18,7 @@ export function encodingOf(mediaType: string): BodyFormat["encoding"] {
   if (/[/+-](ndjson|jsonl|jsonlines|json-lines)$/.test(essence)) return "jsonLines";
   if (/[/+-]json(-[\d.]+|-patch|-rpc)?$/.test(essence)) return "json";
   if (essence === "application/x-www-form-urlencoded") return "form";
-  if (essence === "multipart/form-data") return "multipart";
+  if (essence.startsWith("multipart/")) return "multipart";
   const isText = /^text\/|[/+-](xml|ya?ml|csv|graphql|sql|jwt|jose|javascript|toml|sdp|sparql-\w+)$/.test(
     essence,
   );

@@ -30,6 +30,7 @@ export function readOperation(found: FoundOperation, toolName: string, context: 
     // As in HTML, the fields of a form that is sent by GET go into the query.
     parameter.in === "formdata" && BODILESS.has(method) ? { ...parameter, in: "query" } : parameter,
   );
+  context.expansion.add(declared);
   const parameters = declared.flatMap((parameter) =>
     isBodyParameter(parameter) ? [] : (readParameter(parameter, context) ?? []),
   );
@@ -61,6 +62,7 @@ function bodyOf(
 ): OperationBody | undefined {
   const consumes = textsIn(operation.consumes ?? context.root.consumes);
   const body = context.references.follow(operation.requestBody ?? swaggerRequestBody(parameters, consumes));
+  context.expansion.add([body]);
   if (!BODILESS.has(method)) return readRequestBody(body, context);
 
   if (Object.values(objectIn(body.content)).every(admitsNothing)) return undefined;

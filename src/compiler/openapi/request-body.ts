@@ -41,7 +41,8 @@ function rankOf(type: string): number {
   if (essence === "application/merge-patch+json") return -1;
   if (!isMediaType(type)) return PREFERENCE.length + 1;
   const rank = PREFERENCE.indexOf(encodingOf(type));
-  return isRange(type) ? rank + 0.5 : rank;
+  const isUnusual = isRange(type) || (encodingOf(type) === "multipart" && essence !== "multipart/form-data");
+  return isUnusual ? rank + 0.5 : rank;
 }
 
 function readMediaType(declared: string, written: unknown, context: Context): Offer {

@@ -121,3 +121,11 @@ test("a syntax error in a referenced file fails the document", async () => {
   expect(api).toBeUndefined();
   expect(problems[0]).toMatchObject({ severity: "error", file: "specs/a.json", line: 2 });
 });
+
+test("a document that is too large once its references are written out is refused", async () => {
+  const item = { get: { parameters: [{ name: "q", in: "query", description: "x".repeat(1e6) }] } };
+  const paths = Object.fromEntries(Array.from({ length: 200 }, (_, n) => [`/${n}`, { $ref: "#/x-item" }]));
+  const { api, problems } = await load({ paths, "x-item": item });
+  expect(api).toBeUndefined();
+  expect(problems).toMatchObject([{ severity: "error", message: expect.stringContaining("100 MB") }]);
+});

@@ -35,6 +35,8 @@ describe("media types", () => {
     [["text/csv"], BINARY, "text/csv", "text"],
     [["application/x-ndjson"], OBJECT, "application/x-ndjson", "jsonLines"],
     [["application/octet-stream"], { type: "string", format: "byte" }, "application/octet-stream", "text"],
+    [["multipart/mixed"], OBJECT, "multipart/mixed", "multipart"],
+    [["multipart/mixed", MULTIPART], OBJECT, MULTIPART, "multipart"],
     [[MULTIPART, FORM], OBJECT, FORM, "form"],
     [[FORM, MULTIPART], withFields({ file: BINARY }), MULTIPART, "multipart"],
     [["text/plain\r\nX-Other: 1"], OBJECT, "text/plain", "text"],
