@@ -3,13 +3,14 @@ import { flattener } from "../../catalog/listed/flatten.ts";
 import type { Problems } from "../problems.ts";
 import { SchemaError, SchemaNormaliser } from "../schema/normalise.ts";
 import type { Source } from "../source/source.ts";
-import type { Api, Operation, SkippedOperation } from "./api.ts";
+import type { Api, Operation } from "./api.ts";
 import { type Context, OperationFlaw } from "./context.ts";
 import { Expansion, TooLarge } from "./expansion.ts";
 import { objectIn, textIn } from "./fields.ts";
 import { readOperation } from "./operation.ts";
 import { applyOverlays } from "./overlay.ts";
-import { findOperations, type FoundOperation } from "./path-item.ts";
+import type { FoundOperation } from "./path-item.ts";
+import { readPaths } from "./paths.ts";
 import { BrokenReference, References } from "./references.ts";
 import { readSecuritySchemes } from "./security.ts";
 import { serverUrlOf } from "./server.ts";
@@ -54,8 +55,7 @@ export async function loadApi(
   const serverUrl =
     version === "2.0" ? swaggerServerUrl(root, {}) : serverUrlOf({ value: root, source: document, path: [] });
 
-  const skipped: SkippedOperation[] = [];
-  const found = findAllOperations(document, serverUrl, context, skipped);
+  const { found, skipped } = readPaths(document, serverUrl, context);
   const names = toolNames(found);
   const operations: Operation[] = [];
   for (current of found) {
@@ -97,37 +97,6 @@ function versionOf(document: Source, problems: Problems): Context["version"] | u
       : `OpenAPI ${written} is not supported`;
   problems.error(document.placeOf([field]), `${cause}. Postern reads ${VERSIONS.join(", ")}.`);
   return undefined;
-}
-
-function findAllOperations(
-  document: Source,
-  serverUrl: string | undefined,
-  context: Context,
-  skipped: SkippedOperation[],
-): FoundOperation[] {
-  const found: FoundOperation[] = [];
-  const attempt = (path: string, find: () => void): void => {
-    try {
-      find();
-    } catch (error) {
-      // Which methods the path has is unknown.
-      skipped.push({ label: `* ${path}`, method: "*", path, tags: [], reason: reasonOf(error) });
-    }
-  };
-  attempt("*", () => {
-    const paths = { value: context.root.paths, source: document, path: ["paths"] };
-    for (const { value, source, path: at } of context.references.chain(paths)) {
-      for (const [path, item] of Object.entries(value)) {
-        if (path.startsWith("x-") || path === "$ref") continue;
-        attempt(path, () =>
-          found.push(
-            ...findOperations(path, { value: item, source, path: [...at, path] }, serverUrl, context),
-          ),
-        );
-      }
-    }
-  });
-  return found;
 }
 
 function reasonOf(error: unknown): string {
