@@ -85,3 +85,22 @@ export interface RequestPlan {
   reserved?: { query?: string[]; cookie?: string[]; body?: string[] };
   limits: HttpLimits;
 }
+
+/** Every value that goes into the request itself. A client's credentials go to its token host instead. */
+export function valuesOf({
+  baseUrl,
+  path,
+  query = [],
+  headers = [],
+  cookies = [],
+  body,
+  authorization,
+}: RequestPlan): Value[] {
+  const parameters = [...path, ...query, ...headers, ...cookies].filter((part) => typeof part !== "string");
+  const basic = authorization?.kind === "basic" ? [...authorization.username, ...authorization.password] : [];
+  return [
+    { kind: "text", parts: [...baseUrl, ...basic] },
+    ...parameters.map(({ value }) => value),
+    ...(body ? [body.value] : []),
+  ];
+}

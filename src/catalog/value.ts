@@ -17,6 +17,8 @@ export type Template = (string | Reference)[];
 export type Value =
   | Reference
   | { kind: "literal"; value: Json }
+  /** An integer that a double cannot hold. */
+  | { kind: "digits"; digits: string }
   | { kind: "text"; parts: Template }
   /** Absent items are left out. */
   | { kind: "array"; items: Value[] }
@@ -31,6 +33,7 @@ export function referencesIn(value: Value | string): Reference[] {
   if (typeof value === "string") return [];
   switch (value.kind) {
     case "literal":
+    case "digits":
       return [];
     case "text":
       return value.parts.flatMap(referencesIn);

@@ -1,9 +1,12 @@
 import type { Confirmation } from "./confirmations/confirmation.ts";
 import type { Limiter } from "./limits/limiter.ts";
+import type { SseSession } from "./sse/session.ts";
 
 export interface Env {
   LIMITER: DurableObjectNamespace<Limiter>;
   CONFIRMATIONS: DurableObjectNamespace<Confirmation>;
+  SESSIONS: DurableObjectNamespace<SseSession>;
+  OAUTH_KV: KVNamespace;
   POSTERN_KEY?: string;
   /** What a key's `environments` are compared with. */
   POSTERN_ENVIRONMENT?: string;

@@ -2,9 +2,9 @@ import type { Definitions, SchemaObject } from "../../catalog/schema.ts";
 import type { Input } from "../call/call.ts";
 import { Failure } from "../call/failure.ts";
 import { approximated, isExactNumber } from "../json/exact.ts";
-import { explain } from "./explain.ts";
+import { explain } from "../../catalog/validation/explain.ts";
 import { interpret } from "./interpret.ts";
-import { Validator } from "./validator.ts";
+import { Validator } from "../../catalog/validation/validator.ts";
 
 const MAX_DEPTH = 64;
 

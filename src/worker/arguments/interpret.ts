@@ -9,7 +9,7 @@ import {
 } from "../../catalog/schema.ts";
 import { Failure } from "../call/failure.ts";
 import { exactNumber, isExactNumber, isRecord, parseExact } from "../json/exact.ts";
-import { nameOf, type Path } from "./wording.ts";
+import { nameOf, type Path } from "../../catalog/validation/wording.ts";
 
 const INTEGER = /^-?(?:0|[1-9]\d{0,99})$/;
 const MAX_DEPTH = 128;

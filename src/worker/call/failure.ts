@@ -1,4 +1,5 @@
 import { ProtocolError, ProtocolErrorCode } from "@modelcontextprotocol/server";
+import { TooComplex } from "../../catalog/validation/validator.ts";
 import { logFault, logForOperator } from "../log.ts";
 import { type Result, textBlock, type Trace } from "./call.ts";
 
@@ -17,7 +18,8 @@ export type FailureKind =
   | "too_large"
   | "redirected"
   | "upstream_error"
-  | "bad_response";
+  | "bad_response"
+  | "fault";
 
 /** Its message is for the model: what went wrong and what to do, with no secret and no internal URL. */
 export class Failure extends Error {
@@ -45,17 +47,23 @@ const EFFECTS = {
   done: "The write did happen: do not repeat it.",
 };
 
+function asFailure(error: unknown): Failure {
+  if (error instanceof Failure) return error;
+  if (error instanceof TooComplex)
+    return new Failure("invalid", "This is too complex to check. Send less at once.");
+  return new Failure("fault", "Internal error. Tell the server's operator.");
+}
+
 export function wordsOfFailure(error: unknown, { effect }: Trace): string {
-  if (!(error instanceof Failure))
-    return `Internal error. Tell the server's operator.${effect ? `\n${EFFECTS[effect]}` : ""}`;
+  const { kind, message } = asFailure(error);
   // An unconfirmed call's own words say where things stand, and its token must stay on the last line.
-  return effect && error.kind !== "unconfirmed" ? `${error.message}\n${EFFECTS[effect]}` : error.message;
+  return effect && kind !== "unconfirmed" ? `${message}\n${EFFECTS[effect]}` : message;
 }
 
 export function resultOfFailure(error: unknown, trace: Trace): Result {
-  trace.outcome = error instanceof Failure ? error.kind : "fault";
-  if (!(error instanceof Failure)) logFault(error);
-  else if (error.kind === "unknown_tool")
-    throw new ProtocolError(ProtocolErrorCode.InvalidParams, error.message);
+  const { kind, message } = asFailure(error);
+  trace.outcome = kind;
+  if (kind === "fault") logFault(error);
+  if (kind === "unknown_tool") throw new ProtocolError(ProtocolErrorCode.InvalidParams, message);
   return { isError: true, content: [textBlock(wordsOfFailure(error, trace))] };
 }

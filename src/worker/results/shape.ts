@@ -1,8 +1,8 @@
 import { own } from "../../catalog/json.ts";
 import type { SchemaObject } from "../../catalog/schema.ts";
 import type { OutputPlan } from "../../catalog/tool.ts";
-import { explain } from "../arguments/explain.ts";
-import { Validator } from "../arguments/validator.ts";
+import { explain } from "../../catalog/validation/explain.ts";
+import { Validator } from "../../catalog/validation/validator.ts";
 import { type Call, type Result, textBlock } from "../call/call.ts";
 import { Failure } from "../call/failure.ts";
 import { parseExact } from "../json/exact.ts";

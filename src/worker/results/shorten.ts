@@ -1,4 +1,4 @@
-import { nameOf, type Path } from "../arguments/wording.ts";
+import { nameOf, type Path } from "../../catalog/validation/wording.ts";
 import { isRecord } from "../json/exact.ts";
 
 /** With less room than this for each field, an object is cut like a list: whole entries, from the start. */

@@ -35,7 +35,7 @@ export function encodeBody({ body, reserved }: RequestPlan, scope: Scope): Encod
     case "bytes":
       return typed(decodeBase64("The body", value));
     case "form":
-      if (typeof value === "string") return typed(value);
+      if (typeof value === "string" && !reserved?.body) return typed(value);
       return typed(formText(fieldsOf(value, body).flatMap((field) => formPairs(...field, reserved?.body))));
     case "multipart":
       return encodeMultipart(

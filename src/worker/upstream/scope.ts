@@ -5,7 +5,7 @@ import { carriesCredential } from "../access/authenticate.ts";
 import type { Call } from "../call/call.ts";
 import { Failure, misconfigured } from "../call/failure.ts";
 import { settingIn } from "../env.ts";
-import { isRecord } from "../json/exact.ts";
+import { exactNumber, isRecord } from "../json/exact.ts";
 import { scalarText } from "./styles.ts";
 
 const MAX_FORWARDED_HEADER_LENGTH = 8192;
@@ -27,6 +27,8 @@ export class Scope {
     switch (value.kind) {
       case "literal":
         return value.value;
+      case "digits":
+        return exactNumber(value.digits);
       case "text":
         return this.text(value.parts);
       case "array":

@@ -1,19 +1,20 @@
 import { format, type Schema as LibrarySchema, validate } from "@cfworker/json-schema";
-import { compilePattern } from "../../catalog/pattern.ts";
+import { compilePattern } from "../pattern.ts";
 import {
   definitionName,
   type Definitions,
   mapSubschemas,
   type Schema,
   type SchemaObject,
-} from "../../catalog/schema.ts";
-import { Failure } from "../call/failure.ts";
+} from "../schema.ts";
 
 /** The library compares every pair of items, so the uniqueness of a longer list is left to the API. */
 const MAX_ITEMS_COMPARED = 1000;
 
 /** Unions that refer to themselves can take exponential time. */
 const MAX_REFERENCES_FOLLOWED = 500_000;
+
+export class TooComplex extends Error {}
 
 /** The library's checks that are known to be quick. Its `url` is not. */
 const ASSERTED_FORMATS = new Set([
@@ -50,6 +51,18 @@ function patternPropertiesAsNames(schema: SchemaObject, patterns: Record<string,
   return { propertyNames: { anyOf: names } };
 }
 
+/** The library tries all of every branch of a union. Looking at a subtype's tag first spares it the wrong ones. */
+function behindItsTag(schema: SchemaObject): SchemaObject {
+  if (!schema.allOf && !schema.$ref) return schema;
+  const isTag = (field: Schema) =>
+    typeof field === "object" && ["enum", "not"].includes(Object.keys(field).join());
+  const tags = Object.entries(schema.properties ?? {}).filter(([, field]) => isTag(field));
+  // oxlint-disable-next-line unicorn/no-thenable -- JSON Schema's keyword
+  return tags.length > 0
+    ? { if: { properties: Object.fromEntries(tags) }, then: schema, else: false }
+    : schema;
+}
+
 const prepared = new WeakMap<SchemaObject, SchemaObject>();
 
 /** The same schema, in keywords that the library checks in linear time. */
@@ -65,8 +78,9 @@ function forLibrary(original: Schema): Schema {
   if (uniqueItems) more.push({ if: { minItems: MAX_ITEMS_COMPARED + 1 }, else: { uniqueItems } });
   if (more.length > 0) schema.allOf = [...(schema.allOf ?? []), ...more];
   if (format && schema.assertFormat && ASSERTED_FORMATS.has(format)) schema.format = format;
-  prepared.set(original, schema);
-  return schema;
+  const gated = behindItsTag(schema);
+  prepared.set(original, gated);
+  return gated;
 }
 
 /** Checks values against the schemas of one server, within one bound on work. */
@@ -82,9 +96,7 @@ export class Validator {
       {
         get(_target, ref) {
           if (typeof ref !== "string") return undefined;
-          if (++followed > MAX_REFERENCES_FOLLOWED) {
-            throw new Failure("invalid", "The arguments are too complex to check. Send less at once.");
-          }
+          if (++followed > MAX_REFERENCES_FOLLOWED) throw new TooComplex();
           return forLibrary(definitions(definitionName(ref)) ?? true);
         },
       },

@@ -1,4 +1,4 @@
-import { type Schema, typesOf } from "../../catalog/schema.ts";
+import { type Schema, typesOf } from "../schema.ts";
 
 export type Path = readonly (string | number)[];
 

@@ -1,6 +1,6 @@
-import { isObject, own } from "../../catalog/json.ts";
-import { didYouMean } from "../../catalog/nearest.ts";
-import { definitionName, type Schema, type SchemaObject } from "../../catalog/schema.ts";
+import { isObject, own } from "../json.ts";
+import { didYouMean } from "../nearest.ts";
+import { definitionName, type Schema, type SchemaObject } from "../schema.ts";
 import type { Validator } from "./validator.ts";
 import { choices, nameOf, type Path, whatCame, whatIsAllowed, WORDED_KEYWORDS } from "./wording.ts";
 

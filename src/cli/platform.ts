@@ -1,0 +1,13 @@
+/** What the Worker asks of Cloudflare. Both `wrangler.toml` and the local runtime are made from this. */
+export const PLATFORM = {
+  compatibilityDate: "2026-12-01",
+  compatibilityFlags: [
+    // A client that hangs up cancels its upstream request.
+    "enable_request_signal",
+    // OAuth fetches clients' metadata documents, which must not reach anything private.
+    "global_fetch_strictly_public",
+  ],
+  /** Binding to class. All keep their data in SQLite. */
+  durableObjects: { LIMITER: "Limiter", CONFIRMATIONS: "Confirmation", SESSIONS: "SseSession" },
+  kvNamespace: "OAUTH_KV",
+};

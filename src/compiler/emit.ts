@@ -1,0 +1,93 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { type Manifest, TABLES, WHOLE } from "../catalog/manifest.ts";
+import { encodeRecord, shardFile, shardOf } from "../catalog/records.ts";
+import type { Table } from "./compiled.ts";
+import type { OfferedServer } from "./offer.ts";
+import { PACKAGE_DIR } from "./package.ts";
+import type { Project } from "./project.ts";
+import { buildSearchTables } from "./search/index.ts";
+
+/** A deployable Worker, by path: `.js` files are modules, starting with `index.js`, and `.txt` files are text. */
+export type WorkerFiles = Map<string, string>;
+
+const MB = 1024 * 1024;
+const SHARD_CHARS = 32 * 1024;
+/** Under Cloudflare's 64 MiB, with room for the code. */
+const MAX_CATALOG_BYTES = 60 * MB;
+/** These are loaded whole, and a listing is also parsed and copied, within the isolate's 128 MB. */
+const MAX_WHOLE_TABLE_CHARS: Record<string, number> = {
+  [TABLES.listing]: 8 * MB,
+  [TABLES.definitions]: 24 * MB,
+};
+
+function tablesOf(server: OfferedServer): Record<string, Table> {
+  return {
+    [TABLES.tools]: new Map(server.tools.map(({ tool }) => [tool.name, tool])),
+    [TABLES.definitions]: server.definitions,
+    [TABLES.listing]: new Map([[WHOLE, server.listed]]),
+    ...(server.listing === "search" && buildSearchTables(server)),
+  };
+}
+
+function shardsOf(table: Table, isWhole: boolean): string[] {
+  const lines = [...table].map(([key, value]) => [key, encodeRecord(key, value)] as const);
+  const chars = lines.reduce((sum, [, line]) => sum + line.length, 0);
+  const count = Math.min(lines.length, isWhole ? 1 : Math.ceil(chars / SHARD_CHARS));
+  const shards = Array.from({ length: count }, () => "");
+  for (const [key, line] of lines) shards[shardOf(key, count)] += line;
+  // One character beyond Latin-1 would double the memory that a whole shard takes.
+  return shards.map((shard) =>
+    shard.replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`),
+  );
+}
+
+/** The Worker's code and this project's catalog. A catalog that would not fit is reported. */
+export function emitWorker({ servers, settings, problems }: Project): WorkerFiles {
+  const codeDir = join(PACKAGE_DIR, "dist/worker");
+  const code = ["index.js", ...readdirSync(codeDir)].map(
+    (name) => [name, readFileSync(join(codeDir, name), "utf8")] as const,
+  );
+  const files: WorkerFiles = new Map(code);
+  const manifest: Manifest = { settings, servers: [] };
+  let bytes = 0;
+
+  for (const server of servers) {
+    const tooLarge = (what: string, size: number, most: number, advice: string) =>
+      problems.error(
+        { file: server.file, line: 1 },
+        `${what} would take ${Math.ceil(size / MB)} MB, and a Worker has room for ${most / MB}. ${advice}`,
+      );
+    const shardCounts: Record<string, number> = {};
+    for (const [name, table] of Object.entries(tablesOf(server))) {
+      const most = MAX_WHOLE_TABLE_CHARS[name];
+      const shards = shardsOf(table, most !== undefined);
+      const size = shards.reduce((sum, shard) => sum + shard.length, 0);
+      if (most && size > most)
+        tooLarge(
+          `The ${name}`,
+          size,
+          most,
+          `Expose fewer operations${name === TABLES.listing ? ", or set listing: search" : ""}.`,
+        );
+      for (const [index, shard] of shards.entries())
+        files.set(`catalog/${shardFile(server.info.name, name, index)}`, shard);
+      shardCounts[name] = shards.length;
+      bytes += size;
+    }
+    if (bytes > MAX_CATALOG_BYTES)
+      tooLarge(
+        "The catalog",
+        bytes,
+        MAX_CATALOG_BYTES,
+        "Expose fewer operations, or deploy this server as a Worker of its own.",
+      );
+    manifest.servers.push({
+      ...server.info,
+      listing: server.listing,
+      toolCount: server.tools.length,
+      shardCounts,
+    });
+  }
+  return files.set("catalog/manifest.txt", JSON.stringify(manifest));
+}

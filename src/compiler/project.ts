@@ -1,0 +1,105 @@
+import { existsSync, readdirSync, statSync } from "node:fs";
+import { basename, extname, join } from "node:path";
+import { settingsNeeded } from "../catalog/needed.ts";
+import { coversServer } from "../catalog/rules.ts";
+import { OWNER_KEY_SECRET, type Settings } from "../catalog/settings.ts";
+import { type OfferedServer, offerServer } from "./offer.ts";
+import { Problems } from "./problems.ts";
+import { compileSettings } from "./settings/settings.ts";
+import { readSource } from "./source/read.ts";
+import { compileServer } from "./spec/server.ts";
+
+/** A project folder, compiled. It may be served only if `problems` holds no error. */
+export interface Project {
+  servers: OfferedServer[];
+  settings: Settings;
+  problems: Problems;
+}
+
+const SERVER_NAME = /^[A-Za-z0-9][A-Za-z0-9_.-]{0,63}$/;
+
+/** The files directly in `specs/`, relative to the project. Hidden files are editors' own. */
+export function specFilesOf(projectDir: string): string[] {
+  const folder = join(projectDir, "specs");
+  const names = existsSync(folder) ? readdirSync(folder).sort() : [];
+  const isFolder = (name: string) => statSync(join(folder, name), { throwIfNoEntry: false })?.isDirectory();
+  return names
+    .filter((name) => /^[^.].*\.(?:ya?ml|json)$/i.test(name) && !isFolder(name))
+    .map((name) => `specs/${name}`);
+}
+
+export const serverNameOf = (file: string): string => basename(file, extname(file));
+
+/** With `files`, only those are served, and keys' rules are not checked against them. */
+export async function compileProject(projectDir: string, files?: string[]): Promise<Project> {
+  const problems = new Problems();
+  const specFiles = files ?? specFilesOf(projectDir);
+  if (specFiles.length === 0) {
+    problems.error(
+      { file: "specs", line: 1 },
+      `There is no server in specs/. Put an OpenAPI document or a spec file there, or run "postern add <url or file>".`,
+    );
+  }
+
+  const servers: OfferedServer[] = [];
+  const fileByName = new Map<string, string>();
+  for (const file of specFiles) {
+    const name = serverNameOf(file);
+    const twin = fileByName.get(name.toLowerCase());
+    fileByName.set(name.toLowerCase(), file);
+    if (twin)
+      problems.error({ file, line: 1 }, `${twin} already makes the server "${name}". Rename one of them.`);
+    if (!SERVER_NAME.test(name)) {
+      problems.error(
+        { file, line: 1 },
+        `A file's name becomes its server's URL, so it takes at most 64 letters, digits, dots, dashes and underscores. Rename it.`,
+      );
+    }
+    const source = readSource(projectDir, file, problems);
+    const server = source && (await compileServer(name, source, projectDir, problems));
+    if (server) servers.push(await offerServer(server, problems));
+  }
+
+  const isWhole = files === undefined && problems.errorCount === 0;
+  const project = {
+    servers,
+    settings: compileSettings(projectDir, isWhole ? servers : undefined, problems),
+    problems,
+  };
+  checkVariablesAreNotSecrets(project);
+  checkApproversExist(project);
+  return project;
+}
+
+/** A Worker's secrets and variables share one namespace, and `env` is neither bound to hosts nor redacted. */
+function checkVariablesAreNotSecrets({ servers, settings, problems }: Project): void {
+  const needed = servers
+    .flatMap(({ info }) => settingsNeeded(info, settings))
+    .filter(({ kind }) => kind === "secret");
+  const secrets = new Set([
+    OWNER_KEY_SECRET,
+    ...needed.map(({ name }) => name),
+    ...servers.flatMap(({ info }) => Object.keys(info.secrets)),
+  ]);
+  for (const { info, file, settingPlaces } of servers) {
+    for (const name of info.variables.filter((variable) => secrets.has(variable))) {
+      problems.error(
+        settingPlaces.get(name) ?? { file, line: 1 },
+        `${name} is a secret, so {{env.${name}}} cannot read it.`,
+      );
+    }
+  }
+}
+
+function checkApproversExist({ servers, settings, problems }: Project): void {
+  const approvers = Object.values(settings.keys).filter(({ rules }) => rules.approver);
+  for (const { info, file, tools } of servers) {
+    const waiting = tools.find(({ tool }) => tool.confirm?.by === "person");
+    if (waiting && !approvers.some(({ rules }) => coversServer(rules, info.name))) {
+      problems.warn(
+        { file, line: 1 },
+        `${waiting.tool.name} needs a person's approval, and no key can give it. Run "postern keys create <name> --servers ${info.name} --approver".`,
+      );
+    }
+  }
+}

@@ -1,0 +1,50 @@
+import type { FieldEncoding, RequestPlan } from "../../catalog/request.ts";
+import type { Site } from "../site.ts";
+import type { SpecContext } from "./context.ts";
+import { headersAt, queryAt } from "./fixed.ts";
+import type { HttpSpec } from "./format.ts";
+import { httpLimits } from "./limits.ts";
+import { templatedAt } from "./template.ts";
+import { urlAt } from "./url.ts";
+
+/** A hand-written request. */
+export function compileHttp(context: SpecContext, http: HttpSpec, site: Site): RequestPlan {
+  const method = http.method?.toUpperCase() ?? "GET";
+  const { baseUrl, path, query } = urlAt(site.at("url"));
+  query.push(...queryAt(site.at("query")));
+  if (method === "GET" && (http.body !== undefined || http.form))
+    site.at(http.form ? "form" : "body").error("A GET has no body. Set method, or use query.");
+  if (http.body !== undefined && http.form) site.at("form").error("Give body or form, not both.");
+
+  return {
+    method,
+    baseUrl,
+    path,
+    query,
+    headers: headersAt(site.at("headers")),
+    body: bodyOf(http, site),
+    reserved: { query: query.map(({ name }) => name).filter(Boolean) },
+    limits: httpLimits(context, site, 0),
+  };
+}
+
+function bodyOf({ body, form }: HttpSpec, site: Site): RequestPlan["body"] {
+  if (body !== undefined)
+    return { mediaType: "application/json", encoding: "json", value: templatedAt(site.at("body")) };
+  if (!form) return undefined;
+  // A nested map goes as `a[b]=c`, which is what APIs that take forms expect of one.
+  const nested = Object.entries(form).filter(([, value]) =>
+    [value].flat().some((item) => typeof item === "object"),
+  );
+  const fields = nested.map(([name]): [string, FieldEncoding] => [
+    name,
+    { style: "deepObject", explode: true },
+  ]);
+  const value = templatedAt(site.at("form"), true);
+  return {
+    mediaType: "application/x-www-form-urlencoded",
+    encoding: "form",
+    fields: Object.fromEntries(fields),
+    value,
+  };
+}

@@ -1,0 +1,139 @@
+import { z } from "zod";
+import { isObject } from "../../catalog/json.ts";
+import type { Schema } from "../../catalog/schema.ts";
+import type { CompiledServer, CompiledTool } from "../compiled.ts";
+import { readAs } from "../forms.ts";
+import type { Api } from "../openapi/api.ts";
+import { isOpenApiDocument, loadApi } from "../openapi/load.ts";
+import type { Place, Problems } from "../problems.ts";
+import { reachableDefinitions } from "../schema/reachable.ts";
+import { Site } from "../site.ts";
+import type { Source } from "../source/source.ts";
+import { bindSecrets } from "./bindings.ts";
+import type { SpecContext } from "./context.ts";
+import { exposedTools } from "./exposed.ts";
+import { type Spec, specFormat, toolFormat } from "./format.ts";
+import { checkInputReferences, referencesOf } from "./references.ts";
+import { siteOf } from "./template.ts";
+import { compileTool } from "./tool.ts";
+import { loadDocument, Upstream } from "./upstream.ts";
+
+/** A bare document is served as if by this. */
+const EVERYTHING: Spec = { specVersion: 1, api: { document: "", expose: ["all"] } };
+
+/** Tools are read one by one, so that a fault in one does not hide those in the next. */
+const specWithoutTools = specFormat.extend({ tools: z.array(z.unknown()).optional() });
+
+/** One file of `specs/`. Undefined after an error. */
+export async function compileServer(
+  name: string,
+  source: Source,
+  projectDir: string,
+  problems: Problems,
+): Promise<CompiledServer | undefined> {
+  const errorsBefore = problems.errorCount;
+  const root = new Site(source, problems);
+  const bare = isOpenApiDocument(source.data) && root.at("specVersion").value === undefined;
+  if (!bare && !(isObject(source.data) && "specVersion" in source.data)) {
+    return root.error(
+      `This is neither a spec file, which starts with "specVersion: 1", nor an OpenAPI document. Keep other files in a folder, such as specs/openapi/.`,
+    );
+  }
+
+  const spec = bare ? EVERYTHING : readAs(specWithoutTools, root);
+  const listed = bare ? undefined : root.at("tools").value;
+  const toolSpecs = (Array.isArray(listed) ? listed : []).map((_, index) =>
+    readAs(toolFormat, root.at("tools", index)),
+  );
+  if (!spec) return undefined;
+
+  const api = bare
+    ? await loadApi(source, { projectDir, overlays: [], problems })
+    : spec.api && (await loadDocument(spec.api, root.at("api"), projectDir));
+  const definitions = api?.definitions ?? new Map<string, Schema>();
+  // A document's own keys must not be taken for a spec's.
+  const specRoot = bare ? new Site({ ...source, data: {} }, problems) : root;
+  const context: SpecContext = { spec, root: specRoot, definitions, lookUp: (key) => definitions.get(key) };
+  const upstream = api && new Upstream(context, api);
+
+  const chosen = toolSpecs.flatMap(
+    (written, index) => (written && compileTool(context, upstream, written, root.at("tools", index))) ?? [],
+  );
+  const exposed =
+    upstream && spec.api ? exposedTools(context, upstream, spec.api, chosen) : { tools: [], skipped: [] };
+  const compiled = [...chosen, ...exposed.tools];
+  const tools = compiled.map(({ tool }) => tool);
+  for (const tool of tools) checkInputReferences(context, tool);
+  checkNamesDiffer(
+    toolSpecs.map((written) => written?.name),
+    exposed.tools,
+    root,
+  );
+  const secrets = bindSecrets(context, tools);
+  const variables = variablesOf(compiled);
+
+  if (tools.length === 0 && problems.errorCount === errorsBefore)
+    root.error(whyNoTools(spec, api, exposed.skipped));
+  if (problems.errorCount > errorsBefore) return undefined;
+  return {
+    info: {
+      name,
+      title: spec.name ?? api?.title,
+      version: specRoot.at("version").text || (api?.version ?? "1.0.0"),
+      description: spec.description,
+      instructions: spec.instructions,
+      public: spec.access ? true : undefined,
+      secrets,
+      variables: [...variables.keys()],
+      allowedHosts: spec.allowedHosts,
+      rateLimit: spec.rateLimit === "off" ? undefined : spec.rateLimit,
+    },
+    file: source.file,
+    bare,
+    tools: compiled,
+    definitions: reachableDefinitions(
+      tools.map(({ input }) => input),
+      definitions,
+    ),
+    listing: spec.listing ?? "auto",
+    maxListTokens:
+      spec.maxListTokens === undefined
+        ? undefined
+        : { limit: spec.maxListTokens, place: root.at("maxListTokens").place },
+    operationCount: api ? api.operations.length + api.skipped.length : 0,
+    skipped: exposed.skipped,
+    settingPlaces: new Map([
+      ...variables,
+      ...Object.keys(secrets).map((secret, index) => [secret, root.at("secrets", index).place] as const),
+    ]),
+  };
+}
+
+function checkNamesDiffer(written: (string | undefined)[], exposed: CompiledTool[], root: Site): void {
+  const taken = new Map(exposed.map(({ tool }) => [tool.name, `the exposed operation ${tool.operation}`]));
+  for (const [index, name] of written.entries()) {
+    if (name === undefined) continue;
+    if (taken.has(name))
+      root.at("tools", index, "name").error(`The name "${name}" is already that of ${taken.get(name)}.`);
+    taken.set(name, "another tool");
+  }
+}
+
+function variablesOf(tools: CompiledTool[]): Map<string, Place> {
+  const variables = new Map<string, Place>();
+  for (const reference of tools.flatMap(({ tool }) => referencesOf(tool))) {
+    const site = siteOf(reference);
+    if (site && reference.kind === "env" && !variables.has(reference.name))
+      variables.set(reference.name, site.place);
+  }
+  return variables;
+}
+
+function whyNoTools(spec: Spec, api: Api | undefined, [skipped]: CompiledServer["skipped"]): string {
+  if (skipped) return `No operation can be served. ${skipped.operation}: ${skipped.reason}`;
+  if (api?.operations.length === 0) return "The document has no operations.";
+  if (spec.api?.expose) return "api.exclude leaves no operation to serve.";
+  return spec.api
+    ? "This spec serves nothing. Add tools, or api.expose (reads, all, or a selection)."
+    : "This spec serves nothing. Add tools, or api.";
+}

@@ -1,0 +1,117 @@
+import { own } from "../../catalog/json.ts";
+import { CONFIRMATION_ARGUMENT, type Tool } from "../../catalog/tool.ts";
+import type { CompiledTool } from "../compiled.ts";
+import type { Operation } from "../openapi/api.ts";
+import { hintsOf } from "../openapi/hints.ts";
+import type { Site } from "../site.ts";
+import type { SpecContext } from "./context.ts";
+import type { ToolSpec } from "./format.ts";
+import { compileGuard, isGuardedByDefault, withConfirmation } from "./guard.ts";
+import { compileHttp } from "./http.ts";
+import { mergeRateLimits } from "./limits.ts";
+import { wireCurated, wireGenerated, type Wiring } from "./operation-tool.ts";
+import { compileOutput, defaultOutput } from "./output.ts";
+import { type Upstream, usableOperationAt } from "./upstream.ts";
+import { inputAt } from "./written-schema.ts";
+
+function describe({ summary, description, deprecated, label }: Operation): string {
+  const isRepeated =
+    summary && description?.toLowerCase().startsWith(summary.toLowerCase().replace(/\.$/, ""));
+  const text = [!isRepeated && summary, description].filter(Boolean).join("\n\n") || label;
+  return deprecated ? `(Deprecated) ${text}` : text;
+}
+
+const searchable = (operation?: Operation) => ({
+  summary: operation?.summary,
+  operationId: operation?.operationId,
+  tags: operation?.tags ?? [],
+});
+
+/** An exposed operation. */
+export function generateTool(context: SpecContext, upstream: Upstream, operation: Operation): CompiledTool {
+  const isGuarded = isGuardedByDefault(context, operation.hints);
+  const { input, defaults, request } = wireGenerated(context, upstream, operation, isGuarded);
+  const tool: Tool = {
+    name: operation.toolName,
+    description: describe(operation),
+    annotations: operation.hints,
+    operation: operation.label,
+    input: isGuarded ? withConfirmation(input) : input,
+    defaults,
+    request,
+    output: defaultOutput(context),
+    confirm: isGuarded ? { by: "caller" } : undefined,
+    rateLimit: context.spec.defaults?.rateLimit,
+  };
+  return { tool, chosen: false, keywords: [], ...searchable(operation) };
+}
+
+/** An entry of `tools`: a curated operation, or a hand-written request. */
+export function compileTool(
+  context: SpecContext,
+  upstream: Upstream | undefined,
+  written: ToolSpec,
+  site: Site,
+): CompiledTool | undefined {
+  const operation = written.operation ? usableOperationAt(site, upstream) : undefined;
+  if (written.operation && !operation) return undefined;
+  if (!operation && !written.http?.url)
+    return site.error(`The tool "${written.name}" needs either operation or http.url.`);
+  if (!/^[\w-]{1,64}$/.test(written.name))
+    site.at("name").warn("Some clients refuse a tool name with a dot, or of over 64 characters.");
+
+  const method = operation?.method ?? written.http?.method?.toUpperCase() ?? "GET";
+  const overridesKind =
+    written.annotations?.readOnlyHint !== undefined || written.annotations?.destructiveHint !== undefined;
+  const annotations = hintsOf(
+    method,
+    overridesKind ? written.annotations : { ...operation?.hints, ...written.annotations },
+  );
+  const isGuarded =
+    written.confirm === undefined ? isGuardedByDefault(context, annotations) : written.confirm !== false;
+  const wiring =
+    upstream && operation
+      ? wireCurated(context, upstream, operation, written, site, isGuarded)
+      : wireHttp(context, written, site);
+  if (isGuarded && own(wiring.input.properties, CONFIRMATION_ARGUMENT) !== undefined) {
+    site
+      .at("input")
+      .error(`A guarded tool gains the argument "${CONFIRMATION_ARGUMENT}", so its own needs another name.`);
+  }
+
+  const output = compileOutput(context, written.output, site.at("output"));
+  const tool: Tool = {
+    name: written.name,
+    title: written.title,
+    description:
+      written.description?.trim() ?? (operation ? describe(operation) : (written.title ?? written.name)),
+    annotations,
+    operation: operation?.label,
+    input: isGuarded ? withConfirmation(wiring.input) : wiring.input,
+    defaults: wiring.defaults,
+    request: wiring.request,
+    output,
+    confirm: isGuarded
+      ? compileGuard(context, upstream, written.confirm, site.at("confirm"), wiring, output)
+      : undefined,
+    rateLimit: mergeRateLimits(context.spec.defaults?.rateLimit, written.rateLimit),
+  };
+  return {
+    tool,
+    chosen: true,
+    keywords: written.keywords ?? [],
+    ...searchable(operation),
+    ...(written.description && { summary: written.title }),
+  };
+}
+
+function wireHttp(context: SpecContext, written: ToolSpec, site: Site): Wiring {
+  for (const key of (["arguments", "only"] as const).filter((name) => written[name])) {
+    site.at(key).error(`${key} goes with operation. A hand-written tool says what it takes in input.`);
+  }
+  return {
+    input: inputAt(context, site.at("input")),
+    request: compileHttp(context, written.http ?? {}, site.at("http")),
+    slots: [],
+  };
+}

@@ -1,0 +1,128 @@
+import { isObject, own } from "../../catalog/json.ts";
+import { didYouMean } from "../../catalog/nearest.ts";
+import { compilePattern } from "../../catalog/pattern.ts";
+import { definitionRef, mapSubschemas, type Schema, type SchemaObject } from "../../catalog/schema.ts";
+import { readAs } from "../forms.ts";
+import { objectFields } from "../schema/fields.ts";
+import type { Site } from "../site.ts";
+import type { SpecContext } from "./context.ts";
+import { isPassedOver, KEYWORD_FORMS } from "./schema-format.ts";
+
+/** Keywords whose subschemas judge the same value, so that a `$ref` cycle through them would never end. */
+const SAME_VALUE = new Set(["allOf", "anyOf", "oneOf", "not", "if", "then", "else", "dependentSchemas"]);
+
+/**
+ * A schema that the operator wrote. Unlike a vendor's, it is taken at its word: a flaw is an error and
+ * nothing is loosened. What it refers to joins the server's definitions.
+ */
+export function schemaAt(
+  { definitions }: SpecContext,
+  root: Site,
+  { isInput }: { isInput: boolean },
+): SchemaObject {
+  const names = new Map<string, string>();
+  const sameValueRefs = new Map<string, string[]>();
+
+  function convert(site: Site, holder: string | undefined): Schema {
+    if (typeof site.value === "boolean") return site.value;
+    const schema = keywordsAt(site);
+    checkPatterns(schema, site);
+    if (schema.format && isInput) schema.assertFormat = true;
+    if (schema.$ref !== undefined) schema.$ref = refer(schema.$ref, site.at("$ref"), holder);
+    return mapSubschemas(schema, (_, [keyword, key]) =>
+      convert(
+        key === undefined ? site.at(keyword) : site.at(keyword, key),
+        SAME_VALUE.has(keyword) ? holder : undefined,
+      ),
+    );
+  }
+
+  function refer(ref: string, site: Site, holder: string | undefined): string | undefined {
+    const steps = ref
+      .split("/")
+      .slice(1)
+      .map((step) => step.replaceAll("~1", "/").replaceAll("~0", "~"));
+    const target = root.at(...steps);
+    if (!/^#(?:\/|$)/.test(ref) || !(isObject(target.value) || typeof target.value === "boolean")) {
+      return site.error(
+        `$ref "${ref}" does not lead to a schema inside this one. Only local references, such as #/$defs/name, are allowed.`,
+      );
+    }
+    if (holder !== undefined && leadsTo(ref, holder))
+      return site.error(`$ref "${ref}" leads back to itself without going into the value.`);
+    if (holder !== undefined) sameValueRefs.set(holder, [...(sameValueRefs.get(holder) ?? []), ref]);
+
+    let name = names.get(ref);
+    if (name === undefined) {
+      names.set(ref, (name = `spec.${definitions.size}`));
+      definitions.set(name, true); // holds the name while the schema refers to itself
+      definitions.set(name, convert(target, ref));
+    }
+    return definitionRef(name);
+  }
+
+  function leadsTo(from: string, to: string): boolean {
+    const reached = new Set([from]);
+    for (const ref of reached) sameValueRefs.get(ref)?.forEach((next) => reached.add(next));
+    return reached.has(to);
+  }
+
+  return convert(root, "#") as SchemaObject;
+}
+
+function keywordsAt(site: Site): SchemaObject {
+  const schema: SchemaObject = {};
+  for (const keyword of Object.keys(site.value as object).filter((key) => !isPassedOver(key))) {
+    const form = own(KEYWORD_FORMS, keyword);
+    const value = form && readAs(form, site.at(keyword));
+    if (value !== undefined) schema[keyword] = value;
+    if (form) continue;
+    const advice =
+      keyword === "nullable" ? ` Add "null" to its type.` : didYouMean(keyword, Object.keys(KEYWORD_FORMS));
+    site.at(keyword).error(`"${keyword}" is not a keyword of JSON Schema 2020-12.${advice}`);
+  }
+  return schema;
+}
+
+function checkPatterns({ pattern, patternProperties, additionalProperties }: SchemaObject, site: Site): void {
+  const keyPatterns = Object.keys(patternProperties ?? {});
+  for (const source of [...(pattern === undefined ? [] : [pattern]), ...keyPatterns]) {
+    if (compilePattern(source)) continue;
+    site
+      .at(source === pattern ? "pattern" : "patternProperties")
+      .error(
+        `The pattern ${source} is not valid, or cannot be enforced in linear time. Write it without lookaround, backreferences or repeats above 1000.`,
+      );
+  }
+  if (keyPatterns.length > 1 || (keyPatterns.length === 1 && additionalProperties !== false)) {
+    site
+      .at("patternProperties")
+      .error(
+        "patternProperties can be enforced in linear time only with one pattern and additionalProperties: false.",
+      );
+  }
+}
+
+/** A tool's `input`. An argument that it does not name is refused, unless it says otherwise. */
+export function inputAt(context: SpecContext, site: Site): SchemaObject {
+  const schema = site.value === undefined ? {} : schemaAt(context, site, { isInput: true });
+  if ((schema.type ?? "object") !== "object") site.at("type").error("A tool's input must have type: object.");
+
+  const offered = Object.keys(objectFields(schema, context.lookUp)?.properties ?? {});
+  for (const name of offered.filter((key) => !isLegalArgumentName(key))) {
+    site
+      .at("properties", name)
+      .error(
+        `Clients refuse the argument name "${name}". Use at most 64 letters, digits, dots, dashes or underscores.`,
+      );
+  }
+  const properties = { ...Object.fromEntries(offered.map((name) => [name, true])), ...schema.properties };
+  return {
+    type: "object",
+    ...schema,
+    properties,
+    additionalProperties: schema.additionalProperties ?? false,
+  };
+}
+
+export const isLegalArgumentName = (name: string): boolean => /^[a-zA-Z0-9_.-]{1,64}$/.test(name);
