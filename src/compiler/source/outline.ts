@@ -44,7 +44,7 @@ export class Outline {
     return this.#lineAt(this.#field(this.#nearest(path), START));
   }
 
-  /** The unquoted scalar at `path`, which must exist. */
+  /** The first word of the scalar at `path`, which must exist, with any opening quote. */
   wordAt(path: DataPath): string | undefined {
     const word = /[^\s,\]}]+/y;
     word.lastIndex = this.#field(this.#followAlias(this.#nearest(path)), VALUE_START);

@@ -82,6 +82,11 @@ function sourceOf(file: string, parsed: Parsed): Source {
     file,
     data: parsed.data,
     placeOf: (path) => ({ file, line: outline().lineOf(path) }),
+    isBareNumber(path) {
+      const value = valueAt(parsed.data, path);
+      if (typeof value !== "string") return typeof value === "number";
+      return /^-?[1-9]\d{15,}$/.test(value) && /^[-+\d]/.test(outline().wordAt(path) ?? "");
+    },
     textOf(path) {
       const value = valueAt(parsed.data, path);
       if (typeof value === "string") return value;

@@ -14,6 +14,8 @@ export interface Source {
   placeOf(path: DataPath): Place;
   /** The string, number or boolean at `path` as it was written: `1.10`, not `1.1`. */
   textOf(path: DataPath): string | undefined;
+  /** Whether `path` was written as a number, even if it is too long to be one in `data`. */
+  isBareNumber(path: DataPath): boolean;
 }
 
 /** What is at `path` inside `data`, if anything. */

@@ -47,7 +47,7 @@ export function walkEvents(text: string, events: Event[], outline?: Outline): vo
     const event = events[index++];
     if (!event || event.type === EVENT_ID.POP || event.type === EVENT_ID.DOCUMENT) return undefined;
     // An empty scalar has no place of its own.
-    offset = Math.max(offset, startOf(event));
+    offset = Math.max(offset, startOf(event, text));
     return event;
   }
 
@@ -108,7 +108,7 @@ export function walkEvents(text: string, events: Event[], outline?: Outline): vo
     if (event.style !== SCALAR_STYLE.PLAIN) return [event.valueStart - 1, event.valueEnd + 1];
     // As a number, the key `1.10` would come back as "1.1".
     if (/^[\w.+~-]+$/.test(key)) event.style = SCALAR_STYLE.SINGLE_QUOTED;
-    return [offset, Math.max(offset, event.valueEnd)];
+    return event.valueStart < 0 ? [offset, offset] : [event.valueStart, event.valueEnd];
   }
 
   let hasContent = false;
@@ -121,9 +121,12 @@ export function walkEvents(text: string, events: Event[], outline?: Outline): vo
   }
 }
 
-function startOf(event: NodeEvent): number {
+/** A scalar starts with whatever marks it as a string. */
+function startOf(event: NodeEvent, text: string): number {
   if (event.type === EVENT_ID.ALIAS) return event.anchorStart;
-  return event.type === EVENT_ID.SCALAR ? event.valueStart : event.start;
+  if (event.type !== EVENT_ID.SCALAR) return event.start;
+  if (event.style !== SCALAR_STYLE.PLAIN) return event.valueStart - 1;
+  return text.slice(event.tagStart, event.tagEnd) === "!!str" ? event.tagStart : event.valueStart;
 }
 
 function extentOfScalar(event: ScalarEvent): Extent {

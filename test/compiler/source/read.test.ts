@@ -173,6 +173,21 @@ describe("places", () => {
   });
 });
 
+test.each([
+  ["a: 1.5", true],
+  ["a: -9007199254740993", true],
+  ['{"a": 9007199254740993}', true],
+  ["b: &b 9007199254740993\na: *b", true],
+  ['{"a": "9007199254740993"}', false],
+  ["a: '9007199254740993'", false],
+  ["a: !!str 9007199254740993", false],
+  ["a: |-\n  9007199254740993", false],
+  ["a: 01234", false],
+  ["b: 1", false],
+])("whether a is a bare number in %j", (text, want) => {
+  expect(parse(text).source.isBareNumber(["a"])).toBe(want);
+});
+
 describe("files", () => {
   const from = { file: "specs/shop.yaml", line: 7 };
 
