@@ -1,0 +1,36 @@
+import { Command, InvalidArgumentError } from "commander";
+import { buildDocument } from "./build.ts";
+import { corpusDocuments } from "./documents.ts";
+import { Tally } from "./tally.ts";
+
+function count(text: string): number {
+  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("Give a whole number above 0.");
+  return Number(text);
+}
+
+const command = new Command("npm run corpus --")
+  .description("Builds public OpenAPI documents and checks every tool against the rules of MCP clients.")
+  .option("--filter <text>", "only documents with this in their name", "")
+  .option("--sample <count>", "only this many, evenly spread", count)
+  .option("--examples <count>", "places to show for each kind of trouble", count, 3)
+  .parse();
+const { filter, sample, examples } = command.opts<{ filter: string; sample?: number; examples: number }>();
+
+const matching = corpusDocuments().filter(({ name }) => name.includes(filter));
+if (matching.length === 0) command.error(`No document has "${filter}" in its name.`);
+const share = Math.min(1, (sample ?? Infinity) / matching.length);
+const documents = matching.filter(
+  (_, index) => Math.floor((index + 1) * share + 1e-9) > Math.floor(index * share + 1e-9),
+);
+
+const tally = new Tally();
+for (const [index, document] of documents.entries()) {
+  if (index % 250 === 0) console.error(`${index} of ${documents.length} documents`);
+  try {
+    tally.add(document.name, await buildDocument(document));
+  } catch (error) {
+    tally.fail(document.name, error instanceof Error ? (error.stack ?? error.message) : String(error));
+  }
+}
+tally.print(examples);
+process.exitCode = tally.meetsTargets ? 0 : 1;
