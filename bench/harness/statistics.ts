@@ -1,0 +1,5 @@
+export function quantile(values: number[], share: number): number {
+  return values.toSorted((a, b) => a - b)[Math.floor((values.length - 1) * share)] ?? NaN;
+}
+
+export const median = (values: number[]): number => quantile(values, 0.5);

@@ -1,0 +1,107 @@
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import type { Readable } from "node:stream";
+import { PLATFORM } from "../../src/cli/platform.ts";
+import type { WorkerFiles } from "../../src/compiler/emit.ts";
+import { startKv } from "./kv.ts";
+import { serving, type Serving } from "./serving.ts";
+
+/** The very binary that Miniflare runs. */
+export const WORKERD: string = createRequire(import.meta.resolve("miniflare"))("workerd").default;
+
+export interface WorkerOptions {
+  files: WorkerFiles;
+  vars?: Record<string, string>;
+  /** For a Worker that is not Postern, and so has none of its Durable Objects. */
+  plain?: boolean;
+  /** Cloudflare's 128 by default. 0 is no limit. */
+  memoryMb?: number;
+}
+
+/** A Worker that is ready to be started, any number of times. */
+export interface Packed {
+  start(flags?: string[]): Promise<Serving>;
+  remove(): void;
+}
+
+/** Durable Objects keep their data here, so that no disk's speed is measured. */
+const IN_MEMORY = existsSync("/dev/shm") ? "/dev/shm" : tmpdir();
+
+const quoted = JSON.stringify;
+
+function configOf({ files, vars = {}, plain, memoryMb = 128 }: WorkerOptions, kvPort: number): string {
+  const objects = plain ? [] : Object.entries(PLATFORM.durableObjects);
+  const modules = [...files.keys()].map(
+    (path) => `(name = "${path}", ${path.endsWith(".js") ? "esModule" : "text"} = embed "${path}")`,
+  );
+  const bindings = [
+    ...Object.entries(vars).map(([name, value]) => `(name = "${name}", text = ${quoted(value)})`),
+    ...objects.map(([name, type]) => `(name = "${name}", durableObjectNamespace = "${type}")`),
+    `(name = "${PLATFORM.kvNamespace}", kvNamespace = "kv")`,
+  ];
+  const classes = objects.map(
+    ([, type]) => `(className = "${type}", uniqueKey = "${type}", enableSql = true)`,
+  );
+  return `using Workerd = import "/workerd/workerd.capnp";
+    const config :Workerd.Config = (
+      sockets = [(name = "http", address = "127.0.0.1:0", http = (), service = "main")],
+      services = [
+        (name = "internet", network = (allow = ["127.0.0.1/32"])),
+        (name = "state", disk = (writable = true)),
+        (name = "kv", external = (address = "127.0.0.1:${kvPort}", http = ())),
+        (name = "main", worker = (
+          modules = [${modules}],
+          bindings = [${bindings}],
+          compatibilityDate = "${PLATFORM.compatibilityDate}",
+          compatibilityFlags = ${quoted(PLATFORM.compatibilityFlags)},
+          durableObjectNamespaces = [${classes}],
+          durableObjectStorage = (localDisk = "state"),
+          limits = (memoryMb = ${memoryMb})
+        ))
+      ]
+    );`;
+}
+
+/**
+ * Readies a Worker for bare workerd, where it can reach only loopback. Miniflare puts Workers of its own in
+ * front, whose CPU time would be counted too. Log lines are written, to nowhere.
+ */
+export async function packWorker(options: WorkerOptions): Promise<Packed> {
+  const dir = mkdtempSync(join(IN_MEMORY, "postern-bench-"));
+  const kv = await startKv();
+  for (const [path, text] of new Map(options.files).set("config.capnp", configOf(options, kv.port))) {
+    mkdirSync(dirname(join(dir, path)), { recursive: true });
+    writeFileSync(join(dir, path), text);
+  }
+  const compile = ["compile", "--config-only", "config.capnp"];
+  writeFileSync(join(dir, "config.bin"), execFileSync(WORKERD, compile, { cwd: dir, maxBuffer: Infinity }));
+
+  return {
+    async start(flags = []) {
+      const state = `--directory-path=state=${mkdtempSync(join(dir, "state-"))}`;
+      const child = spawn(WORKERD, ["serve", "--binary", "config.bin", "--control-fd=3", state, ...flags], {
+        cwd: dir,
+        stdio: ["ignore", "ignore", "inherit", "pipe"],
+      });
+      const control = child.stdio[3] as Readable;
+      const [report] = await Promise.race([once(control, "data"), once(control, "close")]);
+      const port = /"port":(\d+)/.exec(String(report))?.[1];
+      if (!port) throw new Error("workerd did not start.");
+      return serving(child, Number(port));
+    },
+    remove() {
+      kv.close();
+      rmSync(dir, { recursive: true, force: true });
+    },
+  };
+}
+
+export async function startWorker(options: WorkerOptions, flags?: string[]): Promise<Serving> {
+  const packed = await packWorker(options);
+  const running = await packed.start(flags);
+  return { ...running, stop: () => running.stop().finally(packed.remove) };
+}
