@@ -1,5 +1,5 @@
 import type { Flatten } from "../../catalog/listed/flatten.ts";
-import type { Schema } from "../../catalog/schema.ts";
+import type { Definitions, Schema } from "../../catalog/schema.ts";
 import type { SchemaNormaliser } from "../schema/normalise.ts";
 import type { Expansion } from "./expansion.ts";
 import type { Fields } from "./fields.ts";
@@ -11,6 +11,7 @@ export interface Context {
   version: "2.0" | "3.0" | "3.1" | "3.2";
   references: References;
   schemas: SchemaNormaliser;
+  definitions: Definitions;
   flatten: Flatten;
   expansion: Expansion;
   /** Reports at the operation being read. */

@@ -1,6 +1,7 @@
 import { own } from "../../catalog/json.ts";
 import type { FieldEncoding } from "../../catalog/request.ts";
 import { definitionName, mapSubschemas, type Schema, type SchemaObject } from "../../catalog/schema.ts";
+import { objectFields } from "../schema/fields.ts";
 import { type Context, withDescription } from "./context.ts";
 import { type Fields, objectIn, textIn } from "./fields.ts";
 import { encodingOf, isMediaType, isRange } from "./media-type.ts";
@@ -21,48 +22,31 @@ export function readEncodings(
   context: Context,
 ): { schema: Schema; fields?: Record<string, FieldEncoding> } {
   const fields = new Map<string, FieldEncoding>();
-  const visited = new Set<string>();
-  let fileCount = 0;
-
-  function visitField(name: string, schema: Schema): Schema {
+  const files = new Map<string, Schema>();
+  // A field is judged as all parts of the body describe it together: one part alone may give it no type.
+  for (const [name, schema] of Object.entries(objectFields(body, context.definitions)?.properties ?? {})) {
     const shape = context.flatten(schema);
-    const item = hasType(shape, "array") ? context.flatten(shape.items ?? true) : shape;
-    const field = readEncoding(kind, objectIn(own(encodings, name)), shape, item, context);
-    if (field && !fields.get(name)?.binary) fields.set(name, field);
-    if (!field?.binary) return schema;
-    fileCount++;
-    return item === shape ? asFile(shape) : { ...shape, items: asFile(item) };
+    const field = readEncoding(kind, objectIn(own(encodings, name)), shape, context);
+    if (field) fields.set(name, field);
+    if (field?.binary) files.set(name, asFiles(shape, context));
   }
-
-  function visit(schema: Schema): Schema {
-    if (typeof schema === "boolean") return schema;
-    const mapped = mapSubschemas(schema, (subschema, [keyword, key]) => {
-      if (keyword === "properties") return visitField(String(key), subschema);
-      return COMPOSITIONS.has(keyword) ? visit(subschema) : subschema;
-    });
-    const { $ref, ...beside } = mapped;
-    if ($ref === undefined || visited.has($ref) || visited.size > MAX_PARTS) return mapped;
-    visited.add($ref);
-    // A shared definition stays as it is for its other users, so one with files is copied in.
-    const filesBefore = fileCount;
-    const target = visit(context.schemas.definitions.get(definitionName($ref)) ?? true);
-    if (fileCount === filesBefore || typeof target === "boolean") return mapped;
-    const onlyDescribes = Object.keys(beside).every((keyword) => keyword === "description");
-    return onlyDescribes ? { ...target, ...beside } : { ...beside, allOf: [target, ...(beside.allOf ?? [])] };
-  }
-
-  const schema = visit(body);
-  return { schema, ...(fields.size > 0 && { fields: Object.fromEntries(fields) }) };
+  return {
+    schema: files.size > 0 ? replaceFields(body, files, context) : body,
+    ...(fields.size > 0 && { fields: Object.fromEntries(fields) }),
+  };
 }
 
-/** `item` is the field's own shape or, for a list, that of its items. */
 function readEncoding(
   kind: FormKind,
   encoding: Fields,
   shape: SchemaObject,
-  item: SchemaObject,
   context: Context,
 ): FieldEncoding | undefined {
+  const items = alternativesOf(shape, context).map((each) =>
+    hasType(each, "array") ? context.flatten(each.items ?? true) : each,
+  );
+  // One field cannot be sent in two ways, so where it may be a file it is one.
+  const item = items.find(isBinary) ?? (items.length === 1 ? items[0] : undefined) ?? shape;
   const declared = (textIn(encoding.contentType) ?? textIn(item.contentMediaType))
     ?.split(",")
     .map((type) => type.trim());
@@ -78,11 +62,19 @@ function readEncoding(
 
   // Without a style, a field is written as its content type, which for an object is JSON.
   const type = contentType ?? (isObjectShape(item) ? "application/json" : undefined);
-  if (type === undefined) return undefined;
-  if (kind === "multipart") return { contentType: type };
-  if (encodingOf(type) !== "json" || (hasType(shape, "string") && encoding.contentType === undefined))
+  // A string that holds JSON is JSON already.
+  if (
+    type === undefined ||
+    (encoding.contentType === undefined && !isStructured(item) && encodingOf(type) === "json")
+  )
     return undefined;
-  return { style: "json", explode: false };
+  if (kind === "multipart") return { contentType: type };
+  return encodingOf(type) === "json" ? { style: "json", explode: false } : undefined;
+}
+
+function alternativesOf(shape: SchemaObject, context: Context): SchemaObject[] {
+  if (shape.type !== undefined || shape.anyOf === undefined) return [shape];
+  return shape.anyOf.map(context.flatten).filter((branch) => branch.type !== "null");
 }
 
 function isFile(item: SchemaObject, declaredType: string | undefined, context: Context): boolean {
@@ -93,10 +85,39 @@ function isFile(item: SchemaObject, declaredType: string | undefined, context: C
   return context.version > "3.0" && (item.type ?? item.enum ?? item.const) === undefined;
 }
 
-function asFile(shape: SchemaObject): Schema {
-  return withDescription(
-    { type: "string", contentEncoding: "base64" },
-    shape.description,
-    "The file's content, in base64.",
-  );
+function asFiles(shape: SchemaObject, context: Context): Schema {
+  const file: SchemaObject = { type: "string", contentEncoding: "base64" };
+  const alternatives = alternativesOf(shape, context);
+  const list = alternatives.find((each) => hasType(each, "array"));
+  if (!list) return withDescription(file, shape.description, "The file's content, in base64.");
+  const files = { ...list, items: file };
+  const schema = alternatives.length === 1 ? files : { anyOf: [file, files] };
+  return withDescription(schema, shape.description, "Each file's content, in base64.");
+}
+
+/** Replaces top-level fields in every part of `body` that has them. */
+function replaceFields(body: Schema, replacements: Map<string, Schema>, context: Context): Schema {
+  const visited = new Set<string>();
+  let replacedCount = 0;
+
+  function visit(schema: Schema): Schema {
+    if (typeof schema === "boolean") return schema;
+    const mapped = mapSubschemas(schema, (subschema, [keyword, key]) => {
+      if (COMPOSITIONS.has(keyword)) return visit(subschema);
+      const replacement = keyword === "properties" && subschema !== false && replacements.get(String(key));
+      if (replacement) replacedCount++;
+      return replacement || subschema;
+    });
+    const { $ref, ...beside } = mapped;
+    if ($ref === undefined || visited.has($ref) || visited.size > MAX_PARTS) return mapped;
+    visited.add($ref);
+    // A shared definition stays as it is for its other users, so one that changes is copied in.
+    const countBefore = replacedCount;
+    const target = visit(context.definitions(definitionName($ref)) ?? true);
+    if (replacedCount === countBefore || typeof target === "boolean") return mapped;
+    const onlyDescribes = Object.keys(beside).every((keyword) => keyword === "description");
+    return onlyDescribes ? { ...target, ...beside } : { ...beside, allOf: [target, ...(beside.allOf ?? [])] };
+  }
+
+  return visit(body);
 }

@@ -50,8 +50,17 @@ export async function loadApi(
     legacy: version < "3.1",
     namedSchemas: objectIn(objectIn(root.components).schemas ?? root.definitions),
   });
-  const flatten = flattener((name) => schemas.definitions.get(name));
-  const context: Context = { root, version, references, schemas, flatten, expansion: new Expansion(), warn };
+  const definitions = (name: string) => schemas.definitions.get(name);
+  const context: Context = {
+    root,
+    version,
+    references,
+    schemas,
+    definitions,
+    flatten: flattener(definitions),
+    expansion: new Expansion(),
+    warn,
+  };
   const serverUrl =
     version === "2.0" ? swaggerServerUrl(root, {}) : serverUrlOf({ value: root, source: document, path: [] });
 

@@ -103,6 +103,18 @@ describe("fields", () => {
     expect(body.fields?.f).toEqual(want);
   });
 
+  test("a field is judged by all parts of the body together", async () => {
+    const schema = { allOf: [withFields({ n: STRING }), withFields({ n: { description: "A number." } })] };
+    expect((await bodyOf({ [MULTIPART]: { schema } }, { openapi: "3.1.1" })).fields).toBeUndefined();
+  });
+
+  test("a field that may be a file or a list of files takes either", async () => {
+    const schema = withFields({ f: { anyOf: [BINARY, { type: "array", items: BINARY }] } });
+    const body = await bodyOf({ [MULTIPART]: { schema } });
+    expect(body.fields).toEqual({ f: file() });
+    expect(body.schema.properties.f.anyOf).toMatchObject([STRING, { items: { contentEncoding: "base64" } }]);
+  });
+
   test("a file is found through references and composition", async () => {
     const components = {
       schemas: { Upload: withFields({ file: { $ref: "#/components/schemas/File" } }), File: BINARY },
