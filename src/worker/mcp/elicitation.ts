@@ -10,13 +10,16 @@ import type { Question, User } from "../call/call.ts";
 
 const QUESTION_KEY = "confirm";
 
+/** Declaring elicitation with no mode means forms. */
+export function takesForms({ elicitation }: ClientCapabilities = {}): boolean {
+  return Boolean(elicitation && (elicitation.form || !elicitation.url));
+}
+
 /** The person behind the client, if the client can put a question to them. */
 export function userOf(server: Server, { mcpReq }: ServerContext): User | undefined {
   const envelope = mcpReq.envelope as Record<string, ClientCapabilities | undefined> | undefined;
-  const elicitation = (envelope?.[CLIENT_CAPABILITIES_META_KEY] ?? server.getClientCapabilities())
-    ?.elicitation;
-  // Declaring no mode means forms.
-  if (!elicitation || (elicitation.url && !elicitation.form)) return undefined;
+  if (!takesForms(envelope?.[CLIENT_CAPABILITIES_META_KEY] ?? server.getClientCapabilities()))
+    return undefined;
 
   const token = mcpReq.requestState();
   const response = inputResponse(mcpReq.inputResponses, QUESTION_KEY);

@@ -1,4 +1,10 @@
-import { type CallToolResult, type ListToolsResult, Server } from "@modelcontextprotocol/server";
+import {
+  type CallToolResult,
+  type ListToolsResult,
+  ProtocolError,
+  ProtocolErrorCode,
+  Server,
+} from "@modelcontextprotocol/server";
 import type { Visit } from "../call/call.ts";
 import { callTool } from "../call/pipeline.ts";
 import { askUser, userOf } from "./elicitation.ts";
@@ -19,7 +25,12 @@ export function createServer(visit: Visit): Server {
     },
   );
 
-  server.setRequestHandler("tools/list", async () => ({ tools: await listTools(visit) }) as ListToolsResult);
+  server.setRequestHandler("tools/list", async ({ params }) => {
+    // Some clients send an empty cursor for the first page.
+    if (params?.cursor)
+      throw new ProtocolError(ProtocolErrorCode.InvalidParams, "Invalid cursor: the list has one page.");
+    return { tools: await listTools(visit) } as ListToolsResult;
+  });
 
   server.setRequestHandler("tools/call", async ({ params }, context) => {
     const { name, arguments: input = {} } = params;

@@ -1,4 +1,24 @@
 import { Hono } from "hono";
+import { enter } from "../access/enter.ts";
 import type { Env } from "../env.ts";
+import { checkOrigin } from "../http/guards.ts";
+import { Refusal } from "../http/refusal.ts";
 
+/** MCP's HTTP+SSE transport, of revision 2024-11-05. */
 export const sse = new Hono<{ Bindings: Env }>();
+
+sse.all("/:server/sse", checkOrigin, async (c) => {
+  const visit = await enter(c);
+  const { method } = visit.request;
+  if (method === "GET") return (await import("./stream.ts")).openStream(visit);
+
+  const sessionId = c.req.query("sessionId");
+  if (method === "POST" && sessionId !== undefined)
+    return (await import("./post.ts")).postMessage(visit, sessionId);
+  // A client that tries Streamable HTTP first takes a 405 as its cue to open the stream.
+  throw new Refusal(
+    405,
+    `Method not allowed. Open the stream with GET, then POST to the endpoint that it names. For Streamable HTTP, use /${visit.store.info.name}/mcp.`,
+    { headers: { Allow: "GET" } },
+  );
+});

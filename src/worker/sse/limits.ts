@@ -1,0 +1,55 @@
+import type { Caller } from "../access/caller.ts";
+import { type Env, settingIn } from "../env.ts";
+import { Refusal } from "../http/refusal.ts";
+import { askLimiter } from "../limits/ask.ts";
+import { logForOperator } from "../log.ts";
+
+export const MAX_SESSION_MS = 86_400_000;
+export const MAX_RUNNING_REQUESTS = 256;
+/** Room for two of the largest results to wait behind a third. */
+export const MAX_UNREAD_BYTES = 24 * 1024 * 1024;
+
+const DEFAULT_IDLE_SECONDS = 3600;
+const DEFAULT_MAX_SESSIONS = 100;
+
+function countIn(env: Env, name: string): number | undefined {
+  const text = settingIn(env, name);
+  if (text === undefined) return undefined;
+  if (/^[1-9]\d*$/.test(text)) return Number(text);
+  logForOperator(`${name} must be a whole number above 0.`);
+  throw new Refusal(500, `SSE is not set up: ${name} is invalid. Tell the server's operator.`);
+}
+
+export const idleMsIn = (env: Env): number =>
+  (countIn(env, "POSTERN_SSE_IDLE_SECONDS") ?? DEFAULT_IDLE_SECONDS) * 1000;
+
+/** One of a caller's places for an open session: a lease that lasts as long as a session can. */
+export interface Slot {
+  limiter: string;
+  lease?: string;
+}
+
+/** As with the built-in limits of tools, a caller whose own limits are off is spared the default. */
+export function maxSessionsOf({ rules }: Caller, env: Env): number | undefined {
+  const byDefault = rules.rateLimit === "off" ? undefined : DEFAULT_MAX_SESSIONS;
+  return countIn(env, "POSTERN_SSE_MAX_SESSIONS") ?? byDefault;
+}
+
+export async function takeSlot(callerId: string, maxSessions: number, env: Env): Promise<Slot> {
+  const limiter = `sessions:${callerId}`;
+  const application = { tool: "", total: { concurrency: maxSessions }, leaseMs: MAX_SESSION_MS };
+  const admission = await askLimiter(env, limiter, async (stub) => stub.admit(application));
+  if (!admission) throw new Refusal(503, "The rate limiter could not be reached. Try again shortly.");
+  if (admission.status === "admitted") return { limiter, lease: admission.lease };
+  throw new Refusal(
+    429,
+    `Too many open SSE sessions: the limit is ${maxSessions} for each caller. Close one, or use Streamable HTTP.`,
+    { headers: { "Retry-After": "10" } },
+  );
+}
+
+/** Whether the limiter was reached. */
+export async function freeSlot({ limiter, lease }: Slot, env: Env): Promise<boolean> {
+  const freed = await askLimiter(env, limiter, (stub) => stub.release("", lease).then(() => true));
+  return freed ?? false;
+}

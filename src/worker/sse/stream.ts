@@ -1,0 +1,117 @@
+import type { RequestId } from "@modelcontextprotocol/server";
+import { ifInForce } from "../access/authenticate.ts";
+import { askObject } from "../ask-object.ts";
+import type { Visit } from "../call/call.ts";
+import { Refusal } from "../http/refusal.ts";
+import { endpointEvent, interruptedEvent, keepAliveComment, type Progress } from "./events.ts";
+import { idleMsIn, MAX_SESSION_MS, maxSessionsOf } from "./limits.ts";
+import { Outbox } from "./outbox.ts";
+import type { Opening } from "./session.ts";
+
+const KEEP_ALIVE_MS = 15_000;
+/** Asking whether the key still stands costs a Durable Object request. POSTs are checked regardless. */
+const BEATS_PER_KEY_CHECK = 8;
+
+/** Opens a session. The Worker holds its stream, because an object that held it could never hibernate. */
+export async function openStream(visit: Visit): Promise<Response> {
+  const { store, caller, env } = visit;
+  const server = store.info.name;
+  const idleMs = idleMsIn(env);
+  const sessionId = crypto.getRandomValues(new Uint8Array(16)).toHex();
+  const opening: Opening = { server, callerId: caller.id, maxSessions: maxSessionsOf(caller, env) };
+
+  const response = await connect(visit, sessionId, opening);
+  if (!response) throw new Refusal(503, "The session could not be opened. Try again shortly.");
+  if (!response.webSocket) return new Response(response.body, response);
+
+  const { outbox } = new Stream(visit, sessionId, idleMs, response.webSocket);
+  outbox.write(endpointEvent(`/${server}/sse?sessionId=${sessionId}`));
+  return new Response(outbox.body, {
+    headers: { "Content-Type": "text/event-stream", "Cache-Control": "no-store, no-transform" },
+  });
+}
+
+function connect({ env }: Visit, sessionId: string, opening?: Opening): Promise<Response | undefined> {
+  const query = new URLSearchParams(opening && { opening: JSON.stringify(opening) });
+  return askObject(() =>
+    env.SESSIONS.getByName(sessionId).fetch(`https://session/?${query}`, {
+      headers: { Upgrade: "websocket" },
+    }),
+  );
+}
+
+/** Copies events from the session's socket to the client, and decides when the session is over. */
+class Stream {
+  readonly outbox = new Outbox(() => this.#close());
+  readonly #visit: Visit;
+  readonly #sessionId: string;
+  readonly #unanswered = new Set<RequestId>();
+  readonly #openedAt = Date.now();
+  readonly #timer: number;
+  #socket?: WebSocket;
+  #activeAt = Date.now();
+  #beats = 0;
+  #isClosed = false;
+
+  constructor(visit: Visit, sessionId: string, idleMs: number, socket: WebSocket) {
+    this.#visit = visit;
+    this.#sessionId = sessionId;
+    this.#timer = setInterval(() => void this.#beat(idleMs), Math.min(KEEP_ALIVE_MS, idleMs / 10));
+    this.#listen(socket);
+    visit.request.signal.addEventListener("abort", () => this.#close());
+  }
+
+  #listen(socket: WebSocket): void {
+    this.#socket = socket;
+    socket.binaryType = "arraybuffer";
+    socket.accept();
+    socket.addEventListener("message", ({ data }) => this.#relay(data as string | ArrayBuffer));
+    socket.addEventListener("close", () => void this.#reconnect(socket));
+    socket.addEventListener("error", () => void this.#reconnect(socket));
+    if (this.#isClosed) socket.close();
+  }
+
+  #relay(frame: string | ArrayBuffer): void {
+    if (this.#isClosed) return;
+    this.#activeAt = Date.now();
+    if (typeof frame !== "string") return this.outbox.write(new Uint8Array(frame));
+    const progress = JSON.parse(frame) as Progress;
+    if ("started" in progress) this.#unanswered.add(progress.started);
+    else this.#unanswered.delete(progress.ended);
+  }
+
+  /** The object restarted. Its running requests are lost, but the session goes on. */
+  async #reconnect(lost: WebSocket): Promise<void> {
+    if (this.#isClosed || lost !== this.#socket) return;
+    this.#socket = undefined;
+    this.#failUnanswered();
+    const socket = (await connect(this.#visit, this.#sessionId))?.webSocket;
+    if (socket) this.#listen(socket);
+    else this.#close();
+  }
+
+  async #beat(idleMs: number): Promise<void> {
+    const now = Date.now();
+    const isIdle = this.#unanswered.size === 0 && now - this.#activeAt >= idleMs;
+    if (isIdle || now - this.#openedAt >= MAX_SESSION_MS) return this.#close();
+    this.outbox.write(keepAliveComment());
+
+    if (++this.#beats % BEATS_PER_KEY_CHECK !== 0) return;
+    const { caller, env } = this.#visit;
+    if (!(await ifInForce(caller, env).catch(() => undefined))) this.#close();
+  }
+
+  #failUnanswered(): void {
+    for (const id of this.#unanswered) this.outbox.write(interruptedEvent(id));
+    this.#unanswered.clear();
+  }
+
+  #close(): void {
+    if (this.#isClosed) return;
+    this.#isClosed = true;
+    clearInterval(this.#timer);
+    this.#failUnanswered();
+    this.outbox.close();
+    this.#socket?.close();
+  }
+}
