@@ -22,6 +22,21 @@ export interface Key {
   rules: Rules;
 }
 
+/** Callers who bring a JWT from the operator's own issuer. */
+export interface Issuer extends Key {
+  issuer: string;
+  audience: string[];
+  jwks: string;
+  /** In lower case. Without it, the JWT is a bearer token. */
+  header?: string;
+  /** The claim that tells one caller from another. */
+  subject: string;
+  /** Each of these claims must match one of its globs. */
+  claims: Record<string, string[]>;
+  /** From a caller variable to the claim that holds its value. */
+  varsFromClaims: Record<string, string>;
+}
+
 /** `postern.yaml`, compiled. */
 export interface Settings {
   /** For the owner, and for each address on a public server. Keys carry their own. */
@@ -31,7 +46,19 @@ export interface Settings {
   hostnames?: string[];
   /** By the key's SHA-256, in hex. */
   keys: Record<string, Key>;
+  /** Client certificates, by their SHA-256 fingerprint, in hex. */
+  certificates: Record<string, Key>;
+  /** The first that accepts a JWT gives its rules. */
+  issuers: Issuer[];
+  oauth: { registrationsPerDay: number } | "off";
 }
+
+/** Every entry that carries rules. */
+export const entriesOf = ({ keys, certificates, issuers }: Settings): Key[] => [
+  ...Object.values(keys),
+  ...Object.values(certificates),
+  ...issuers,
+];
 
 export const OWNER_KEY_SECRET = "POSTERN_KEY";
 export const MIN_OWNER_KEY_LENGTH = 32;

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { isLoopback } from "../../catalog/hosts.ts";
 import { listOf, rateLimit, scalar, secretName, section } from "../forms.ts";
 
 /** `postern.yaml`. The descriptions are what an editor shows. */
@@ -50,6 +51,62 @@ const key = section({
   approver: z.boolean().optional().describe("Approves calls, and makes none."),
 });
 
+const certificate = section({
+  name: keyName,
+  sha256: z
+    .string()
+    .regex(
+      /^[0-9a-fA-F]{2}(?::?[0-9a-fA-F]{2}){31}$/,
+      "must be the certificate's SHA-256 fingerprint, as 64 hex digits, with or without colons",
+    ),
+  ...rulesShape,
+});
+
+const isSafeToFetch = (url: URL | null): boolean =>
+  url !== null &&
+  !url.username &&
+  !url.password &&
+  (url.protocol === "https:" || (url.protocol === "http:" && isLoopback(url.hostname)));
+
+const claimName = z.string().min(1);
+
+const issuer = section({
+  name: keyName.describe("Its callers are named <name>:<subject>."),
+  issuer: z.string().min(1).describe("Exactly the JWT's iss."),
+  audience: listOf(z.string().min(1)).describe("The JWT's aud must hold one of these."),
+  jwks: z
+    .string()
+    .refine((written) => isSafeToFetch(URL.parse(written)), "must be an https URL, with no password in it")
+    .describe("The URL of the issuer's public keys."),
+  header: z
+    .string()
+    .regex(/^[\w-]+$/, "must be a header's name")
+    .refine(
+      (name) => !/^(?:authorization|x-api-key)$/i.test(name),
+      "is for another header than Authorization and X-API-Key. Leave it out",
+    )
+    .optional()
+    .describe("The header that holds the JWT, where it is no bearer token."),
+  subject: claimName.optional().describe("The claim that tells callers apart; sub by default."),
+  claims: z
+    .record(claimName, listOf(scalar))
+    .optional()
+    .describe("Only JWTs in which each of these claims has one of its values. * is any text."),
+  varsFromClaims: z
+    .record(z.string(), claimName)
+    .optional()
+    .describe("From a caller variable to the claim that holds its value."),
+  ...rulesShape,
+});
+
+const oauth = z
+  .union([
+    z.enum(["on", "off"]),
+    z.boolean(),
+    section({ registrationsPerDay: z.int().min(1).max(10_000).optional() }),
+  ])
+  .describe("Lets clients that only take a URL sign in with a key. On by default.");
+
 export const settingsFormat = section({
   $schema: z.string().optional(),
   rateLimit: rateLimit.optional(),
@@ -57,7 +114,15 @@ export const settingsFormat = section({
   hostnames: listOf(z.hostname("must be a host name, with no scheme or port"))
     .optional()
     .describe("The only names that the Worker answers to."),
+  oauth: oauth.optional(),
   keys: z.array(key).nullish(),
+  issuers: z.array(issuer).nullish().describe("Callers who bring a JWT."),
+  certificates: z
+    .array(certificate)
+    .nullish()
+    .describe("Callers whose client certificate Cloudflare verifies."),
 }).meta({ title: "postern.yaml" });
 
 export type RulesSpec = z.output<z.ZodObject<typeof rulesShape>> & { approver?: boolean };
+export type IssuerSpec = z.output<typeof issuer>;
+export type SettingsSpec = z.output<typeof settingsFormat>;

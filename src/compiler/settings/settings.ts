@@ -1,18 +1,28 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { Key, Settings } from "../../catalog/settings.ts";
+import type { Settings } from "../../catalog/settings.ts";
 import type { CompiledServer } from "../compiled.ts";
 import { readAs } from "../forms.ts";
 import type { Problems } from "../problems.ts";
 import { Site } from "../site.ts";
 import { parseSource, readProjectFile } from "../source/read.ts";
 import { mergeRateLimits } from "../spec/limits.ts";
-import { settingsFormat } from "./format.ts";
-import { compileRules } from "./rules.ts";
+import { Entries } from "./entries.ts";
+import { settingsFormat, type SettingsSpec } from "./format.ts";
 
 export const SETTINGS_FILE = "postern.yaml";
 
-const DEFAULTS: Settings = { rateLimit: { perMinute: 600 }, allowedOrigins: [], keys: {} };
+/** Each registration is a KV write, and the free plan has 1,000 a day. */
+const DEFAULT_OAUTH = { registrationsPerDay: 300 };
+
+const DEFAULTS: Settings = {
+  rateLimit: { perMinute: 600 },
+  allowedOrigins: [],
+  oauth: DEFAULT_OAUTH,
+  keys: {},
+  certificates: {},
+  issuers: [],
+};
 
 /** The file's root, or undefined where it is absent, blank or broken. */
 function readSettings(projectDir: string, problems: Problems): Site | undefined {
@@ -39,20 +49,19 @@ export function compileSettings(
   if (!root || !written) return DEFAULTS;
 
   const rateLimit = mergeRateLimits(DEFAULTS.rateLimit, written.rateLimit);
-  const keys: Record<string, Key> = {};
-  const names = new Set(["owner", "anonymous"]);
-  for (const [index, { name, sha256, ...rules }] of (written.keys ?? []).entries()) {
-    const site = root.at("keys", index);
-    const hash = sha256.toLowerCase();
-    if (names.has(name)) site.at("name").error(`The name "${name}" is taken.`);
-    if (hash in keys) site.at("sha256").error(`This is the same key as "${keys[hash]?.name}".`);
-    names.add(name);
-    keys[hash] = { name, rules: compileRules(rules, site, rateLimit, servers) };
-  }
+  const entries = new Entries(rateLimit, servers);
   return {
     rateLimit,
     allowedOrigins: written.allowedOrigins ?? [],
     hostnames: written.hostnames?.map((name) => name.toLowerCase()),
-    keys,
+    oauth: oauthOf(written.oauth),
+    keys: entries.byHash(written.keys ?? [], root.at("keys"), "key"),
+    certificates: entries.byHash(written.certificates ?? [], root.at("certificates"), "certificate"),
+    issuers: (written.issuers ?? []).map((each, index) => entries.issuer(each, root.at("issuers", index))),
   };
+}
+
+function oauthOf(written: SettingsSpec["oauth"]): Settings["oauth"] {
+  if (written === "off" || written === false) return "off";
+  return typeof written === "object" ? { ...DEFAULT_OAUTH, ...written } : DEFAULT_OAUTH;
 }

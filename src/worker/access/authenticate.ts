@@ -1,32 +1,55 @@
+import { KEY_PREFIX } from "../../catalog/settings.ts";
 import type { Env } from "../env.ts";
+import { TOKEN_PREFIX } from "../oauth/resource.ts";
+import { settings } from "../store.ts";
 import type { Caller } from "./caller.ts";
-import { callerWithKeyHash, hashKey } from "./keys.ts";
-import { isRevoked } from "./revocation.ts";
+import { callerWithCertificate } from "./certificate.ts";
+import { ifInForce } from "./in-force.ts";
+import { holderOf } from "./keys.ts";
+
+const JWT_FORM = /^eyJ[\w-]+\.[\w-]+\.[\w-]*$/;
+const jwtHeaders = [...new Set(settings.issuers.flatMap(({ header }) => header ?? []))];
+const credentialHeaders = ["x-api-key", "cf-access-client-secret", ...jwtHeaders];
+const takesBearerJwts = settings.issuers.some(({ header }) => !header);
+
+const bearerIn = (headers: Headers) => /^Bearer +(.+)$/i.exec(headers.get("authorization") ?? "")?.[1];
+const looksLikeOurs = (text: string) => text.includes(KEY_PREFIX) || text.includes(TOKEN_PREFIX);
+
+/** What the client itself presents, as against what a proxy or TLS adds. */
+export const credentialOf = ({ headers }: Request): string | undefined =>
+  headers.get("x-api-key") || bearerIn(headers);
 
 /** The caller whose key this is, if it is good now and here. */
 export async function callerWithKey(key: string, env: Env): Promise<Caller | undefined> {
-  return ifInForce(await callerWithKeyHash(await hashKey(key), env), env);
+  return ifInForce(await holderOf(key, env), env);
 }
 
-export async function ifInForce(caller: Caller | undefined, env: Env): Promise<Caller | undefined> {
-  if (!caller) return undefined;
-  const { expires, environments } = caller.rules;
-  if (expires !== undefined && Date.now() >= expires) return undefined;
-  if (environments && !environments.includes(env.POSTERN_ENVIRONMENT ?? "")) return undefined;
-  return caller.standing === "key" && (await isRevoked(caller.id, env)) ? undefined : caller;
-}
-
-export function credentialOf({ headers }: Request): string | undefined {
-  return headers.get("x-api-key") ?? /^Bearer +(\S+)$/i.exec(headers.get("authorization") ?? "")?.[1];
-}
-
+/**
+ * The caller by key, JWT or certificate. OAuth tokens open one server each, so only `enter` takes them.
+ * A key or JWT that has ended never gives way to another identity, which may be another tenant's.
+ */
 export async function authenticate(request: Request, env: Env): Promise<Caller | undefined> {
   const credential = credentialOf(request);
-  return credential === undefined ? undefined : callerWithKey(credential, env);
+  if (credential !== undefined) {
+    const holder = await holderOf(credential, env);
+    if (holder || looksLikeOurs(credential)) return ifInForce(holder, env);
+    if (takesBearerJwts && JWT_FORM.test(credential)) return callerWithJwt(credential, undefined, env);
+    // Anything else may have been meant for a proxy in front of us.
+  }
+  for (const header of jwtHeaders) {
+    const jwt = request.headers.get(header);
+    if (jwt) return callerWithJwt(jwt, header, env);
+  }
+  return ifInForce(callerWithCertificate(request), env);
 }
 
-/** Whether `text` holds what the caller signed in with, which must never go upstream. */
-export function carriesCredential(request: Request, text: string): boolean {
-  const credential = credentialOf(request);
-  return Boolean(credential && text.includes(credential));
+async function callerWithJwt(jwt: string, header: string | undefined, env: Env): Promise<Caller | undefined> {
+  const { subjectOf } = await import("./jwt.ts");
+  return subjectOf(jwt, header, env);
+}
+
+/** Whether `text` holds anything that could sign this caller in, which must never go upstream. */
+export function carriesCredential({ headers }: Request, text: string): boolean {
+  const presented = [bearerIn(headers), ...credentialHeaders.map((name) => headers.get(name))];
+  return looksLikeOurs(text) || presented.some((credential) => credential && text.includes(credential));
 }

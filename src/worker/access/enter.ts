@@ -5,11 +5,13 @@ import type { Visit } from "../call/call.ts";
 import type { Env } from "../env.ts";
 import { Refusal } from "../http/refusal.ts";
 import { logForOperator } from "../log.ts";
+import { callerWithToken } from "../oauth/grants.ts";
+import { challengeFor, resourceOfToken } from "../oauth/resource.ts";
 import { settings, stores } from "../store.ts";
 import { clientNetwork } from "./address.ts";
 import { authenticate, credentialOf } from "./authenticate.ts";
 import type { Caller } from "./caller.ts";
-import { hasOwnerKey } from "./keys.ts";
+import { ownerKeyIn } from "./keys.ts";
 
 const publicRules: Rules = { servers: [], rateLimit: settings.rateLimit };
 
@@ -22,25 +24,31 @@ function anonymous(request: Request): Caller {
   };
 }
 
-export function unauthorised(env: Env): Refusal {
-  if (!hasOwnerKey(env)) {
+export function unauthorised(env: Env, challenge = "Bearer"): Refusal {
+  if (ownerKeyIn(env) === undefined) {
     const advice = howToSet(OWNER_KEY_SECRET, "secret");
     logForOperator(
       `${OWNER_KEY_SECRET} is not set, or is under ${MIN_OWNER_KEY_LENGTH} characters. ${advice}`,
     );
   }
   const message = `A valid key is required. Send it as "Authorization: Bearer <key>" or "X-API-Key: <key>".`;
-  return new Refusal(401, message, { headers: { "WWW-Authenticate": "Bearer" } });
+  return new Refusal(401, message, { headers: { "WWW-Authenticate": challenge } });
 }
 
 /** The door of every MCP route. It does not tell a server that is closed to this caller from no server. */
 export async function enter(c: Context<{ Bindings: Env }>): Promise<Visit> {
   const { env, executionCtx } = c;
   const request = c.req.raw;
-  const store = stores.get(c.req.param("server") ?? "");
-  const known = await authenticate(request, env);
+  const server = c.req.param("server") ?? "";
+  const store = stores.get(server);
+  const credential = credentialOf(request);
+  const known =
+    credential && resourceOfToken(credential)?.server === server
+      ? await callerWithToken(credential, request, env)
+      : await authenticate(request, env);
   // A bad key on a public server is still refused: its holder should learn that it has stopped working.
-  if (!known && !(store?.info.public && credentialOf(request) === undefined)) throw unauthorised(env);
+  if (!known && !(store?.info.public && credential === undefined))
+    throw unauthorised(env, challengeFor(request, credential !== undefined));
 
   const isAdmitted = store && known && coversServer(known.rules, store.info.name);
   if (!store || !(isAdmitted || store.info.public)) throw new Refusal(404, "No such server for this key.");

@@ -1,4 +1,39 @@
-import { Hono } from "hono";
+import { Hono, type MiddlewareHandler } from "hono";
+import { cors } from "hono/cors";
 import type { Env } from "../env.ts";
+import { Refusal } from "../http/refusal.ts";
+import { settings } from "../store.ts";
+import { ENDPOINTS, offersOAuth, pathOf, RESOURCE_METADATA_PATH, resourceAt } from "./resource.ts";
 
 export const oauth = new Hono<{ Bindings: Env }>();
+
+const whereOffered: MiddlewareHandler = (c, next) => {
+  if (offersOAuth(new URL(c.req.url))) return next();
+  throw new Refusal(404, settings.oauth === "off" ? "OAuth is off here. Send a key." : "OAuth needs https.");
+};
+
+/** These answer everyone alike and read no cookie, so any page may call them. */
+const fromAnyPage = cors({ allowMethods: ["GET", "POST"], exposeHeaders: ["Retry-After"], maxAge: 86_400 });
+
+for (const path of [`${RESOURCE_METADATA_PATH}/*`, ENDPOINTS.metadata, ENDPOINTS.token, ENDPOINTS.register])
+  oauth.use(path, fromAnyPage, whereOffered);
+
+oauth.get(`${RESOURCE_METADATA_PATH}/*`, (c) => {
+  const { origin, pathname } = new URL(c.req.url);
+  const resource = resourceAt(pathname.slice(RESOURCE_METADATA_PATH.length));
+  if (!resource) return c.notFound();
+  return c.json({
+    resource: origin + pathOf(resource),
+    authorization_servers: [origin],
+    bearer_methods_supported: ["header"],
+  });
+});
+
+// Loaded on first use, so that callers with a plain key never pay for the provider.
+const endpoints = () => import("./endpoints.ts");
+oauth.get(ENDPOINTS.metadata, async (c) => (await endpoints()).metadata(c));
+oauth.post(ENDPOINTS.register, async (c) => (await endpoints()).register(c));
+oauth.post(ENDPOINTS.token, async (c) => (await endpoints()).token(c));
+oauth.on(["GET", "POST"], ENDPOINTS.authorize, whereOffered, async (c) =>
+  (await import("./sign-in.ts")).signIn(c.req.raw, c.env),
+);

@@ -1,5 +1,6 @@
 import { raw } from "hono/html";
 import type { Child } from "hono/jsx";
+import { Refusal } from "../http/refusal.ts";
 import sharedStyle from "./page.css";
 
 export interface PageOptions {
@@ -70,4 +71,14 @@ export function answerMessage(status: number, title: string, message: string): R
       <p>{message}</p>
     </section>,
   );
+}
+
+/** A person reads these routes' refusals, so they come as a page. */
+export async function showingRefusals(title: string, answer: () => Promise<Response>): Promise<Response> {
+  try {
+    return await answer();
+  } catch (error) {
+    if (error instanceof Refusal) return answerMessage(error.status, title, error.message);
+    throw error;
+  }
 }

@@ -1,0 +1,89 @@
+import { authorizationErrorRedirect, type AuthRequest } from "@cloudflare/workers-oauth-provider";
+import { coversServer } from "../../catalog/rules.ts";
+import { callerWithKey } from "../access/authenticate.ts";
+import { sha256 } from "../digest.ts";
+import type { Env } from "../env.ts";
+import { Refusal } from "../http/refusal.ts";
+import { readOwnForm } from "../pages/form.ts";
+import { showingRefusals } from "../pages/page.tsx";
+import { stores } from "../store.ts";
+import { askProvider, fitsInKv, type Grant, providerFor } from "./provider.ts";
+import { NO_RESOURCE, pathOf, type Resource, resourceAt, userOf } from "./resource.ts";
+import { answerSignInPage } from "./sign-in-page.tsx";
+
+/**
+ * The form posts back to the URL that showed it, so nothing is stored until a good key is given.
+ * A faulty request is shown, not sent back: anyone can register a redirect, and we would forward to it.
+ */
+export function signIn(request: Request, env: Env): Promise<Response> {
+  return showingRefusals("This app cannot be connected", () => askProvider(() => answer(request, env)));
+}
+
+async function answer(request: Request, env: Env): Promise<Response> {
+  const form = request.method === "POST" ? await readOwnForm(request) : undefined;
+  const url = new URL(request.url);
+  const named = resourceNamedIn(url);
+  if (!fitsInKv(url.searchParams.get("client_id")))
+    throw new Refusal(400, "The app's client_id is too long.");
+  const api = providerFor(url.origin, named ?? NO_RESOURCE).getOAuthApi(env);
+  const asked = await api.parseAuthRequest(request);
+  if (!asked.codeChallenge) throw new Refusal(400, "The app must use PKCE, and sent no code_challenge.");
+
+  const show = async (problem?: string) =>
+    answerSignInPage({
+      client: await api.describeConsent(asked),
+      host: url.host,
+      server: named?.server,
+      problem,
+    });
+  if (!form) return show();
+  if (form.get("decision") === "deny") return leaveFor(authorizationErrorRedirect(asked, "access_denied"));
+
+  const key = form.get("key")?.trim() ?? "";
+  const resource = named ?? { server: form.get("server")?.trim() ?? "", transport: "mcp" };
+  const caller = await callerWithKey(key, env);
+  if (!caller) return show("That key is not valid. It may have expired or been revoked.");
+  if (caller.rules.approver) return show("That key only approves calls. Use one that may make them.");
+  if (!stores.has(resource.server) || !coversServer(caller.rules, resource.server))
+    return show("That key opens no server of this name. Check the key, and the URL that you gave the app.");
+
+  const redirectTo = await grant(asked, url.origin, resource, { keyHash: await sha256(key) }, env);
+  console.log(
+    JSON.stringify({
+      event: "signed in",
+      server: resource.server,
+      caller: caller.name,
+      client: asked.clientId,
+    }),
+  );
+  return leaveFor(redirectTo);
+}
+
+/** Clients older than 2025-06-18 name none, and the page then asks. */
+function resourceNamedIn({ origin, searchParams }: URL): Resource | undefined {
+  const written = searchParams.get("resource");
+  if (written === null) return undefined;
+  const url = URL.parse(written);
+  const resource = url?.origin === origin ? resourceAt(url.pathname) : undefined;
+  if (!resource) throw new Refusal(400, `The app must be given a server's URL: ${origin}/<server>/mcp.`);
+  return resource;
+}
+
+async function grant(asked: AuthRequest, origin: string, resource: Resource, props: Grant, env: Env) {
+  const api = providerFor(origin, resource).getOAuthApi(env);
+  const { redirectTo } = await api.completeAuthorization({
+    request: { ...asked, resource: origin + pathOf(resource) },
+    userId: userOf(resource),
+    metadata: {},
+    // The key's rules decide. Scopes are only echoed, since some clients check that they got what they asked.
+    scope: asked.scope,
+    props,
+    // Several people may use one client, and one must not sign the others out.
+    revokeExistingGrants: false,
+  });
+  return redirectTo;
+}
+
+/** 303, so that the browser does not post the key again to the app. */
+const leaveFor = (location: string): Response =>
+  new Response(null, { status: 303, headers: { Location: location, "Cache-Control": "no-store" } });
