@@ -8,11 +8,11 @@ export interface Listening {
   close(): void;
 }
 
-/** An HTTP server in this process, on a free loopback port. */
+/** An HTTP server in this process, on a free loopback port. It does not keep the process alive. */
 export async function listen(answer?: RequestListener): Promise<Listening> {
   // No idle timeout: a connection that closes as it is reused would fail a call.
   const server = createServer({ keepAliveTimeout: 0 }, answer);
-  await once(server.listen(0, "127.0.0.1"), "listening");
+  await once(server.listen(0, "127.0.0.1").unref(), "listening");
   const { port } = server.address() as AddressInfo;
   return {
     port,

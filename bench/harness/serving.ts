@@ -39,5 +39,6 @@ export function serving(child: ChildProcess, port: number): Serving {
   };
 }
 
-// Each running server waits for this process to exit.
+// Each server and folder is cleaned up when this process exits, which a signal alone would skip.
 process.setMaxListeners(100);
+for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => process.exit(1));

@@ -3,3 +3,10 @@ export function quantile(values: number[], share: number): number {
 }
 
 export const median = (values: number[]): number => quantile(values, 0.5);
+
+/** One measured figure. */
+export interface Row {
+  name: string;
+  value: number;
+  unit: string;
+}

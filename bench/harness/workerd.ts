@@ -25,7 +25,6 @@ export interface WorkerOptions {
 /** A Worker that is ready to be started, any number of times. */
 export interface Packed {
   start(flags?: string[]): Promise<Serving>;
-  remove(): void;
 }
 
 /** Durable Objects keep their data here, so that no disk's speed is measured. */
@@ -72,6 +71,7 @@ function configOf({ files, vars = {}, plain, memoryMb = 128 }: WorkerOptions, kv
  */
 export async function packWorker(options: WorkerOptions): Promise<Packed> {
   const dir = mkdtempSync(join(IN_MEMORY, "postern-bench-"));
+  process.once("exit", () => rmSync(dir, { recursive: true, force: true }));
   const kv = await startKv();
   for (const [path, text] of new Map(options.files).set("config.capnp", configOf(options, kv.port))) {
     mkdirSync(dirname(join(dir, path)), { recursive: true });
@@ -93,15 +93,9 @@ export async function packWorker(options: WorkerOptions): Promise<Packed> {
       if (!port) throw new Error("workerd did not start.");
       return serving(child, Number(port));
     },
-    remove() {
-      kv.close();
-      rmSync(dir, { recursive: true, force: true });
-    },
   };
 }
 
-export async function startWorker(options: WorkerOptions, flags?: string[]): Promise<Serving> {
-  const packed = await packWorker(options);
-  const running = await packed.start(flags);
-  return { ...running, stop: () => running.stop().finally(packed.remove) };
+export async function startWorker(options: WorkerOptions): Promise<Serving> {
+  return (await packWorker(options)).start();
 }

@@ -1,0 +1,137 @@
+import { type Ask, type Era, httpClient, sseClient } from "../harness/client.ts";
+import type { Packed } from "../harness/workerd.ts";
+import { LONG_ID_PREFIX } from "./api.ts";
+import { startPeer } from "./peer.ts";
+import { githubProject, KEY, pagesProject, petstoreProject } from "./projects.ts";
+import {
+  calling,
+  CALLS,
+  type Exchange,
+  GITHUB_TOOL,
+  GITHUB_TOOLS,
+  listing,
+  packOther,
+  packPostern,
+} from "./sides.ts";
+import type { Case } from "./warm.ts";
+
+type Pack = () => Promise<Packed>;
+type Connect = (origin: string) => Ask | Promise<Ask>;
+
+function once(pack: Pack): Pack {
+  let packed: Promise<Packed> | undefined;
+  return () => (packed ??= pack());
+}
+
+const over =
+  (era: Era, path = "/api/mcp"): Connect =>
+  (origin) =>
+    httpClient(origin + path, KEY, era);
+
+function inWorker(name: string, pack: Pack, exchange: Exchange, connect = over("2025")): Case {
+  const prepare = async () => {
+    const packed = await pack();
+    return async () => {
+      const server = await packed.start();
+      return { ...server, ask: await connect(server.url) };
+    };
+  };
+  return { name, exchange, prepare };
+}
+
+/** What is measured, by group. `warm` cases are repeated in one process, and `first` ones each get a new one. */
+export function casesFor(apiUrl: string) {
+  const floor = once(() => packOther("floor", apiUrl));
+  const stockSmall = once(() => packOther("stock", apiUrl, 19));
+  const stockLarge = once(() => packOther("stock", apiUrl, GITHUB_TOOLS));
+  const petstore = once(() => packPostern(petstoreProject(apiUrl)));
+  const limited = once(() => packPostern(petstoreProject(apiUrl, "raised")));
+  const petstoreSearch = once(() => packPostern(petstoreProject(apiUrl, "off", "search")));
+  const github = once(() => packPostern(githubProject(apiUrl, "off", "full")));
+  const githubSearch = once(() => packPostern(githubProject(apiUrl, "off", "auto")));
+  const githubDefault = once(() => packPostern(githubProject(apiUrl, "default", "auto")));
+  const pages = once(() => packPostern(pagesProject(apiUrl)));
+  const inPeer = (name: string, exchange: Exchange): Case => ({
+    name,
+    exchange,
+    prepare: async () => () => startPeer(apiUrl),
+  });
+
+  const search = calling(
+    "search_tools",
+    { query: "list the open issues of a repository" },
+    /issues_list-for-repo/,
+  );
+  const describe = calling("describe_tool", { name: GITHUB_TOOL }, /account_id/);
+  const page = (tool: string, name: string, expected: RegExp) => calling(tool, { page: name }, expected);
+  const selected = /^\[\{"id":0,"name":"Rex 0","owner":\{"name":"Ada"\}\}/;
+
+  return {
+    calls: [
+      inWorker("call, floor", floor, CALLS.other),
+      inWorker("call, Petstore", petstore, CALLS.petstore),
+      inWorker("call, GitHub", github, CALLS.github),
+      inWorker("call, stock with 19 tools", stockSmall, CALLS.other, over("2025", "/mcp")),
+      inWorker("call, stock with 1,234 tools", stockLarge, CALLS.other, over("2025", "/mcp")),
+      inPeer("call, peer", CALLS.peer),
+      inWorker("call, Petstore, limits on", limited, CALLS.petstore),
+      inWorker("2026 call, Petstore", petstore, CALLS.petstore, over("2026")),
+      inWorker("2026 call, GitHub", github, CALLS.github, over("2026")),
+      inWorker("2026 call, stock with 19 tools", stockSmall, CALLS.other, over("2026", "/mcp")),
+      inWorker("2026 call, stock with 1,234 tools", stockLarge, CALLS.other, over("2026", "/mcp")),
+      inWorker("2026 call, Petstore, limits on", limited, CALLS.petstore, over("2026")),
+    ],
+    lists: [
+      inWorker("list, Petstore", petstore, listing(19)),
+      inWorker("list, GitHub", github, listing(GITHUB_TOOLS)),
+      inWorker("2026 list, GitHub", github, listing(GITHUB_TOOLS), over("2026")),
+      inPeer("list, peer", listing(GITHUB_TOOLS)),
+    ],
+    search: [
+      inWorker(
+        "search, Petstore",
+        petstoreSearch,
+        calling("search_tools", { query: "find a pet by id" }, /getPetById/),
+      ),
+      inWorker("search, GitHub", githubSearch, search),
+      inWorker("describe_tool, GitHub", githubSearch, describe),
+      inWorker("call_read_tool, GitHub", githubSearch, CALLS.wrapped),
+    ],
+    doors: [
+      inWorker("call over SSE, Petstore", petstore, CALLS.petstore, (origin) =>
+        sseClient(`${origin}/api/sse`, KEY),
+      ),
+    ],
+    responses: [
+      inWorker("1 KB", pages, page("whole", "small", /^\{"total":4,.*\]\}$/)),
+      inWorker("1 KB, select and redact", pages, page("selected", "small", selected)),
+      inWorker("1 MB, shortened", pages, page("whole", "large", /^\{"total":\d+,.*\nShortened/)),
+      inWorker("1 MB, select and redact", pages, page("selected", "large", selected)),
+      inWorker(
+        "1 MB, select and redact, secret echoed",
+        pages,
+        page("selected", "echo", /"name":"\[redacted\]"/),
+      ),
+      inWorker(
+        "1 MB, select and redact, 64-bit ids",
+        pages,
+        page("selected", "long", new RegExp(`"id":${LONG_ID_PREFIX}101,`)),
+      ),
+    ],
+    start: [
+      inWorker("floor", floor, CALLS.other),
+      inWorker("Petstore", petstore, CALLS.petstore),
+      inWorker("GitHub", github, CALLS.github),
+      inPeer("peer", CALLS.peer),
+    ],
+    first: [
+      inWorker("call, floor", floor, CALLS.other),
+      inWorker("list", githubDefault, listing(4)),
+      inWorker("2026 list", githubDefault, listing(4), over("2026")),
+      inWorker("full list", github, listing(GITHUB_TOOLS)),
+      inWorker("search", githubDefault, search),
+      inWorker("describe_tool", githubDefault, describe),
+      inWorker("call_read_tool", githubDefault, CALLS.wrapped),
+    ],
+  };
+}

@@ -1,0 +1,56 @@
+import { type Ask, repeat } from "../harness/client.ts";
+import type { Serving } from "../harness/serving.ts";
+import { median, type Row } from "../harness/statistics.ts";
+import type { Exchange } from "./sides.ts";
+
+export interface Case {
+  name: string;
+  /** Builds what it needs, and gives the function that starts its server. */
+  prepare(): Promise<() => Promise<Serving & { ask: Ask }>>;
+  exchange: Exchange;
+}
+
+const IN_FLIGHT = 8;
+const WARM_UP_MICROS = 2_500_000;
+const ROUND_MICROS = 200_000;
+
+/** Makes requests until the server has spent `micros` of CPU time, and gives the time for each. */
+async function spend(micros: number, server: Serving & { ask: Ask }, exchange: Exchange): Promise<number> {
+  const before = server.cpuMicros();
+  let count = 0;
+  let spent = 0;
+  for (
+    let batch = IN_FLIGHT;
+    batch >= IN_FLIGHT;
+    batch = Math.min(count, ((micros - spent) * count) / spent)
+  ) {
+    const requests = Math.ceil(batch);
+    await repeat(requests, IN_FLIGHT, (turn) => exchange(server.ask, turn));
+    count += requests;
+    spent = server.cpuMicros() - before;
+  }
+  return spent / count;
+}
+
+/**
+ * Each case's median CPU time for a request. Each has a process of its own, and they take
+ * turns, so that whatever else the machine does falls on all alike.
+ */
+export async function measureWarm(cases: Case[], rounds: number): Promise<Row[]> {
+  const running = [];
+  try {
+    for (const { name, prepare, exchange } of cases) {
+      const start = await prepare();
+      const server = await start();
+      running.push({ name, server, exchange, samples: [] as number[] });
+      await spend(WARM_UP_MICROS, server, exchange);
+    }
+    for (let round = 0; round < rounds; round++) {
+      for (const { server, exchange, samples } of running)
+        samples.push(await spend(ROUND_MICROS, server, exchange));
+    }
+    return running.map(({ name, samples }) => ({ name, value: median(samples), unit: "µs CPU" }));
+  } finally {
+    await Promise.all(running.map(({ server }) => server.stop()));
+  }
+}
