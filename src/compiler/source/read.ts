@@ -1,3 +1,4 @@
+import { channel } from "node:diagnostics_channel";
 import { readFileSync, realpathSync, statSync } from "node:fs";
 import { isAbsolute, relative, resolve, sep } from "node:path";
 import type { Place, Problems } from "../problems.ts";
@@ -6,6 +7,9 @@ import type { Outline } from "./outline.ts";
 import { type Source, valueAt } from "./source.ts";
 import { MAX_FILE_MEGABYTES, type Parsed, SyntaxFault } from "./syntax.ts";
 import { parseYaml } from "./yaml.ts";
+
+/** Tells `postern dev` what to watch, missing files included. */
+const reads = channel("postern:read");
 
 /** A file that cannot be read is reported at `referredFrom`; a fault inside it, at its own line. */
 export function readSource(
@@ -26,6 +30,7 @@ export function readProjectFile(
   written: string,
 ): { file: string } & ({ text: string } | { failure: string }) {
   const path = resolve(projectDir, written);
+  reads.publish(path);
   const file = relative(projectDir, path).replaceAll(sep, "/") || ".";
   const outside = { file, failure: "is outside the project. Copy it into the project" };
   if (!isInside(projectDir, path)) return outside;
