@@ -1,3 +1,4 @@
+import { own } from "../json.ts";
 import { typesOf, type Schema, type SchemaObject } from "../schema.ts";
 import type { Flatten } from "./flatten.ts";
 import { addNote, isUnicodePattern, listedKeywords, type Wording } from "./keywords.ts";
@@ -88,6 +89,11 @@ function keywordsOf(
   const listAll = (fields: [string, Schema][]) =>
     Object.fromEntries(fields.map(([name, field]) => [name, child(field)]));
   const fields = Object.entries(source.properties ?? {}).filter(([, field]) => field !== false);
+  // Some clients refuse a required name that is not among the properties.
+  const undeclared = (source.required ?? []).filter((name) => own(source.properties, name) === undefined);
+  fields.push(
+    ...undeclared.map((name): [string, Schema] => [name, source.patternProperties ? true : (rest ?? true)]),
+  );
   if (fields.length > 0) keywords.properties = listAll(fields);
   if (source.required?.length) keywords.required = source.required;
   const patterns = Object.entries(source.patternProperties ?? {});

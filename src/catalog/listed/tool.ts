@@ -22,12 +22,13 @@ export function listTool(
   definitions: Definitions,
   { maxChars, brief }: ListingOptions,
 ): ListedTool {
+  const description = brief
+    ? firstSentence(tool.description, BRIEF_DESCRIPTION)
+    : clip(plainText(tool.description), Math.max(BRIEF_DESCRIPTION, Math.floor(maxChars / 2)));
   const listed: ListedTool = {
     name: tool.name,
     ...(tool.title !== undefined && { title: tool.title }),
-    description: brief
-      ? firstSentence(tool.description, BRIEF_DESCRIPTION)
-      : clip(plainText(tool.description), Math.max(BRIEF_DESCRIPTION, Math.floor(maxChars / 2))),
+    description: description || (tool.operation ?? tool.name),
     inputSchema: { type: "object" },
     ...(tool.output.schema && { outputSchema: tool.output.schema }),
     annotations: tool.annotations,

@@ -1,6 +1,6 @@
 import { isObject } from "../../catalog/json.ts";
 import type { SchemaObject } from "../../catalog/schema.ts";
-import { branchesOf, fieldNames, isClosed, listOf, mapOf, refOf, type Raw } from "./vendor.ts";
+import { branchesOf, fieldNames, isClosed, listOf, mentionedFields, refOf, type Raw } from "./vendor.ts";
 
 /** Where a schema stands. One that is a part of a larger object is read differently from one that is alone. */
 export interface Position {
@@ -32,11 +32,11 @@ export function isComposite(raw: Raw): boolean {
 
 /**
  * Parts that each refuse unknown fields would refuse each other's, which no author means. They are left open,
- * and the whole refuses the fields that none of them knows.
+ * and the whole refuses the fields that none of them knows. A field that is only required counts as known.
  */
 export function closeWhole(whole: SchemaObject, family: Raw[], omitted: ReadonlySet<string>): void {
   if (family.some((member) => member.additionalProperties || member.patternProperties || member.if)) return;
-  const known = family.flatMap((member) => Object.keys(mapOf(member.properties)));
+  const known = family.flatMap((member) => mentionedFields(member));
   const placeholders = known.filter((name) => !omitted.has(name)).map((name) => [name, true]);
   whole.properties = { ...Object.fromEntries(placeholders), ...whole.properties };
   whole.additionalProperties = false;

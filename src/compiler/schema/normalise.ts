@@ -7,7 +7,7 @@ import { DefinitionTable, SchemaError } from "./definitions.ts";
 import { plainKeywords } from "./keywords.ts";
 import { hasNullType, isNullable, orNull } from "./nullable.ts";
 import { Subtypes } from "./subtypes.ts";
-import { fieldNames, isClosed, listOf, namesIn, refOf, VendorSchemas, type Raw } from "./vendor.ts";
+import { isClosed, listOf, mentionedFields, refOf, VendorSchemas, type Raw } from "./vendor.ts";
 
 export { SchemaError };
 
@@ -99,7 +99,7 @@ export class SchemaNormaliser {
     };
     if (schema.pattern !== undefined) this.#checkPattern(schema.pattern);
     if (within.isPart && schema.additionalProperties === false) delete schema.additionalProperties;
-    const closesHere = !position.isPart && (composite || raw.unevaluatedProperties === false);
+    const closesHere = !position.isPart && (composite || isClosed(raw));
     if (closesHere && this.#vendor.lineage(raw).some(isClosed))
       closeWhole(schema, this.#vendor.family(raw), omitted);
     return schema;
@@ -146,9 +146,7 @@ export class SchemaNormaliser {
 
   #omittedFromOutside(target: unknown, omitted: ReadonlySet<string>): string[] {
     if (omitted.size === 0) return [];
-    const mentioned = this.#vendor
-      .family(target)
-      .flatMap((raw) => [...fieldNames(raw), ...namesIn(raw.required)]);
+    const mentioned = this.#vendor.family(target).flatMap(mentionedFields);
     const known = new Set(this.#vendor.readOnlyFields(target));
     return [...new Set(mentioned)].filter((name) => omitted.has(name) && !known.has(name));
   }

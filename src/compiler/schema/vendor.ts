@@ -22,6 +22,8 @@ export const namesIn = (list: unknown): string[] =>
     .filter((name) => typeof name !== "object")
     .map(String);
 
+export const mentionedFields = (raw: Raw): string[] => [...fieldNames(raw), ...namesIn(raw.required)];
+
 /** Follows references between a document's schemas, before they are normalised. */
 export class VendorSchemas {
   readonly named: Raw;

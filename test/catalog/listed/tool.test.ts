@@ -36,6 +36,7 @@ test.each([
   ["a nullable $ref", { anyOf: [to("Name"), { type: "null" }] }, { type: ["string", "null"], description: "Theirs." }],
   ["oneOf", { oneOf: [text, count] }, { anyOf: [text, count] }],
   ["recursion", to("Tree"), object({ twigs: { type: "array", items: { type: "object", description: "(Recursive: shaped as above.)" } } })],
+  ["a field that is only required", { required: ["a"] }, { properties: { a: {} }, required: ["a"] }],
   ["an array of anything", { type: "array" }, { type: "array", items: {} }],
   ["a tuple", { type: "array", prefixItems: [text], items: false }, { type: "array", prefixItems: [text], items: {}, maxItems: 1 }],
   ["int64", { ...count, format: "int64" }, { type: ["integer", "string"], format: "int64" }],
@@ -63,7 +64,7 @@ test("subtypes are offered, with their parent's fields said once", () => {
     object({ kind: { enum: ["Dog"] }, bark: text }),
   ];
   expect(list(schema, find).inputSchema.properties.pet).toEqual(
-    object({ name: text }, { required: ["kind"], anyOf }),
+    object({ name: text, kind: {} }, { required: ["kind"], anyOf }),
   );
 });
 
@@ -75,6 +76,18 @@ test("a union at the root becomes fields and a sentence", () => {
     enum: [{}],
   });
   expect(inputSchema).toEqual(object({ id: text, email: text }, { description: "Give id, or email." }));
+});
+
+test("a description that is only markup gives way to the operation", () => {
+  const tool = {
+    name: "t",
+    description: "<p/>",
+    operation: "GET /a",
+    annotations: {},
+    output: {},
+    input: {},
+  };
+  expect(listTool(tool, () => undefined, { maxChars: 1000 }).description).toBe("GET /a");
 });
 
 test("brief keeps a sentence of each description", () => {

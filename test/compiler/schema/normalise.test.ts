@@ -56,6 +56,11 @@ const CASES = {
     good: [{ a: "", c: "" }],
     bad: [{ d: "" }],
   },
+  "a closed object that requires a field it does not declare": {
+    given: { ...closed({ a: text }), required: ["b"] },
+    good: [{ b: 1 }],
+    bad: [{ b: 1, c: 1 }],
+  },
   unevaluatedProperties: {
     given: { allOf: [object({ a: text })], unevaluatedProperties: false },
     good: [{ a: "" }],
