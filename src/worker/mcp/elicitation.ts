@@ -3,10 +3,13 @@ import {
   type ClientCapabilities,
   inputRequired,
   inputResponse,
+  ProtocolError,
+  ProtocolErrorCode,
   type Server,
   type ServerContext,
 } from "@modelcontextprotocol/server";
 import type { Question, User } from "../call/call.ts";
+import { TOKEN_FORM } from "../confirmations/tokens.ts";
 
 const QUESTION_KEY = "confirm";
 
@@ -22,6 +25,9 @@ export function userOf(server: Server, { mcpReq }: ServerContext): User | undefi
     return undefined;
 
   const token = mcpReq.requestState();
+  // One that has merely expired gets the question again.
+  if (typeof token === "string" && !TOKEN_FORM.test(token))
+    throw new ProtocolError(ProtocolErrorCode.InvalidParams, "Invalid requestState: send it back unchanged.");
   const response = inputResponse(mcpReq.inputResponses, QUESTION_KEY);
   if (typeof token !== "string" || response.kind !== "elicit") return {};
   return { reply: { token, agreed: response.action === "accept" } };

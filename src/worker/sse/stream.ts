@@ -1,5 +1,5 @@
 import type { RequestId } from "@modelcontextprotocol/server";
-import { ifInForce } from "../access/authenticate.ts";
+import { ifInForce } from "../access/in-force.ts";
 import { askObject } from "../ask-object.ts";
 import type { Visit } from "../call/call.ts";
 import { Refusal } from "../http/refusal.ts";
@@ -9,6 +9,8 @@ import { Outbox } from "./outbox.ts";
 import type { Opening } from "./session.ts";
 
 const KEEP_ALIVE_MS = 15_000;
+/** On a laptop, workerd learns that a client has left only by writing to it. */
+const LOCAL_KEEP_ALIVE_MS = 500;
 /** Asking whether the key still stands costs a Durable Object request. POSTs are checked regardless. */
 const BEATS_PER_KEY_CHECK = 8;
 
@@ -27,7 +29,11 @@ export async function openStream(visit: Visit): Promise<Response> {
   const { outbox } = new Stream(visit, sessionId, idleMs, response.webSocket);
   outbox.write(endpointEvent(`/${server}/sse?sessionId=${sessionId}`));
   return new Response(outbox.body, {
-    headers: { "Content-Type": "text/event-stream", "Cache-Control": "no-store, no-transform" },
+    headers: {
+      "Content-Type": "text/event-stream",
+      "Cache-Control": "no-store, no-transform",
+      "X-Accel-Buffering": "no",
+    },
   });
 }
 
@@ -56,7 +62,8 @@ class Stream {
   constructor(visit: Visit, sessionId: string, idleMs: number, socket: WebSocket) {
     this.#visit = visit;
     this.#sessionId = sessionId;
-    this.#timer = setInterval(() => void this.#beat(idleMs), Math.min(KEEP_ALIVE_MS, idleMs / 10));
+    const keepAliveMs = visit.env.POSTERN_LOCAL ? LOCAL_KEEP_ALIVE_MS : KEEP_ALIVE_MS;
+    this.#timer = setInterval(() => void this.#beat(idleMs), keepAliveMs);
     this.#listen(socket);
     visit.request.signal.addEventListener("abort", () => this.#close());
   }
