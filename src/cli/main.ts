@@ -1,1 +1,4 @@
-export {};
+import { runCommand } from "./error.ts";
+import { program } from "./program.ts";
+
+await runCommand(() => program.parseAsync());

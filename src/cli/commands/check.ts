@@ -1,0 +1,60 @@
+import { buildProject } from "../../compiler/build.ts";
+import { listAll } from "../../compiler/listing.ts";
+import { type OfferedServer, tokensOf, toolList } from "../../compiler/offer.ts";
+import { printProblems } from "../problems.ts";
+import { buildFailure, summaryOf } from "../project.ts";
+import { capped, counted, oneLine, paint, printJson, withProgress } from "../terminal.ts";
+import { localVars, type VarSources, warnOfUnset } from "../vars.ts";
+
+const COSTLIEST_SHOWN = 3;
+/** Counting is slow, and only the longest can be the costliest. */
+const LONGEST_COUNTED = 50;
+
+export async function check(options: VarSources & { json?: boolean }): Promise<void> {
+  const built = await withProgress("Building…", () => buildProject(options.project));
+  warnOfUnset(built, await localVars(options, built));
+
+  if (options.json) {
+    printJson({ servers: await Promise.all(built.servers.map(factsOf)), problems: built.problems.all });
+    if (!built.files) process.exitCode = 1;
+    return;
+  }
+  for (const server of built.servers) console.log(await withProgress("Counting tokens…", () => describe(server)));
+  printProblems(options.project, built.problems.all, process.stdout);
+  if (!built.files) throw buildFailure(built);
+  console.log(`${paint("green", "No errors")}, ${counted(built.problems.all.length, "warning")}.`);
+}
+
+async function factsOf(server: OfferedServer) {
+  return {
+    name: server.info.name,
+    listing: server.listing,
+    operations: server.operationCount,
+    toolCount: server.tools.length,
+    tokens: await tokensOf(toolList(server)),
+    skipped: server.skipped,
+  };
+}
+
+async function describe(server: OfferedServer): Promise<string> {
+  const { name, listing, tokens, skipped } = await factsOf(server);
+  const lines = [
+    `The tool list costs ${counted(tokens, "token")}.`,
+    `Costliest tools${listing === "search" ? ", once found" : ""}: ${await costliestOf(server)}.`,
+    ...capped(skipped.map(({ operation, reason }) => oneLine(`Skipped ${operation}: ${reason}`))),
+  ];
+  return `${paint("bold", name)}: ${summaryOf(server)}\n${lines.map((line) => `  ${line}\n`).join("")}`;
+}
+
+async function costliestOf(server: OfferedServer): Promise<string> {
+  const longest = (server.listing === "full" ? server.listed : listAll(server))
+    .map((tool) => ({ tool, length: JSON.stringify(tool).length }))
+    .sort((a, b) => b.length - a.length)
+    .slice(0, LONGEST_COUNTED);
+  const costs = await Promise.all(longest.map(async ({ tool }) => ({ name: tool.name, tokens: await tokensOf(tool) })));
+  return costs
+    .sort((a, b) => b.tokens - a.tokens)
+    .slice(0, COSTLIEST_SHOWN)
+    .map(({ name, tokens }) => `${name} (${tokens.toLocaleString("en")})`)
+    .join(", ");
+}

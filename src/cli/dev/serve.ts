@@ -1,0 +1,95 @@
+import { once } from "node:events";
+import { createServer } from "node:net";
+import { resolve } from "node:path";
+import { OWNER_KEY_SECRET } from "../../catalog/settings.ts";
+import { buildProject } from "../../compiler/build.ts";
+import { specFilesOf } from "../../compiler/project.ts";
+import { SETTINGS_FILE } from "../../compiler/settings/settings.ts";
+import { CliError, reportError } from "../error.ts";
+import { printProblems } from "../problems.ts";
+import { buildFailure } from "../project.ts";
+import { miniflareOptions, startRuntime } from "../runtime.ts";
+import { claimState } from "../state.ts";
+import { isInteractive, paint, plain, withProgress } from "../terminal.ts";
+import { DEV_VARS, localVars, ownerKey, type Vars, type VarSources, warnOfUnset } from "../vars.ts";
+import { banner, serverTable, type Serving } from "./banner.ts";
+import { Inputs } from "./inputs.ts";
+import type { Prompt } from "./prompt.ts";
+
+export interface ServeOptions extends VarSources {
+  port: number;
+  /** The files to serve, in place of all of `specs/`. Asked again for each build. */
+  specFiles?: () => string[];
+  /** These win over the user's own. */
+  vars?: Vars;
+  /** Prints the owner key even where it comes from the environment. */
+  showKey?: boolean;
+}
+
+/** Serves the project and follows its changes, until a signal ends the process. */
+export async function serve(options: ServeOptions): Promise<never> {
+  const { project, envFile, specFiles = () => specFilesOf(project) } = options;
+  // Miniflare stops workerd as the process exits. These come before its own handlers, which exit non-zero.
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => process.exit(0));
+  await checkPortIsFree(options.port);
+
+  const inputs = new Inputs(() => [
+    ...[...specFiles(), SETTINGS_FILE, DEV_VARS, "wrangler.toml"].map((file) => resolve(project, file)),
+    ...(envFile ? [resolve(envFile)] : []),
+  ]);
+  const first = await buildToServe(options, inputs);
+
+  let prompt: Prompt | undefined;
+  const onLog = (line: string) => {
+    prompt?.hide();
+    console.log(paint("dim", plain(line)));
+    prompt?.show();
+  };
+  const stateDir = claimState(project, "dev");
+  if (!stateDir) console.error(`Another "postern dev" is running here, so this one forgets its limits and sign-ins when it stops.`);
+  const { url, miniflare } = await startRuntime({ ...first, port: options.port, stateDir, onLog });
+  const serving: Serving = { url, key: first.key, servers: first.servers };
+  console.log(banner(serving, options.showKey || !process.env[OWNER_KEY_SECRET]));
+  if (isInteractive()) prompt = new (await import("./prompt.ts")).Prompt(serving);
+
+  for (;;) {
+    await inputs.changed();
+    prompt?.hide();
+    try {
+      const next = await buildToServe(options, inputs);
+      await miniflare.setOptions(miniflareOptions({ ...next, port: Number(new URL(url).port), stateDir, onLog }));
+      Object.assign(serving, { key: next.key, servers: next.servers });
+      console.log(`${paint("green", "Rebuilt.")}\n${serverTable(serving)}`);
+    } catch (error) {
+      reportError(error);
+      console.error("The last good build is still serving.");
+    }
+    prompt?.show();
+  }
+}
+
+async function buildToServe(options: ServeOptions, inputs: Inputs) {
+  const { project } = options;
+  inputs.reset();
+  const built = await withProgress("Building…", () => buildProject(project, options.specFiles?.()));
+  const vars = { ...(await localVars(options, built)), ...options.vars };
+  warnOfUnset(built, vars);
+  printProblems(project, built.problems.all);
+  if (!built.files) throw buildFailure(built);
+
+  const key = ownerKey(project, vars);
+  if (!(OWNER_KEY_SECRET in vars)) inputs.accept(resolve(project, DEV_VARS));
+  return { files: built.files, servers: built.servers, key, vars: { ...vars, [OWNER_KEY_SECRET]: key } };
+}
+
+/** Asked before the build, which may be long. */
+async function checkPortIsFree(port: number): Promise<void> {
+  const probe = createServer().listen(port, "127.0.0.1");
+  try {
+    await once(probe, "listening");
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== "EADDRINUSE") throw error;
+    throw new CliError(`Port ${port} is in use. Stop what is using it, or choose another with --port.`);
+  }
+  await once(probe.close(), "close");
+}

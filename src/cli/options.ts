@@ -1,0 +1,42 @@
+import { statSync } from "node:fs";
+import { InvalidArgumentError, Option } from "commander";
+
+/** Options that several commands take, and the forms of their values. */
+
+function parsePort(written: string): number {
+  if (!/^\d{1,5}$/.test(written) || Number(written) > 65_535) throw new InvalidArgumentError("It must be a number from 0 to 65535.");
+  return Number(written);
+}
+
+export function parseCount(written: string): number {
+  if (!/^[1-9]\d{0,8}$/.test(written)) throw new InvalidArgumentError("It must be a whole number, from 1.");
+  return Number(written);
+}
+
+export function parseFolder(written: string): string {
+  if (statSync(written, { throwIfNoEntry: false })?.isDirectory() === false) throw new InvalidArgumentError("It must be a folder.");
+  return written;
+}
+
+/** Comma-separated, repeated, or both. */
+export const parseList = (written: string, earlier: string[] = []): string[] => [
+  ...earlier,
+  ...written.split(",").map((item) => item.trim()).filter(Boolean),
+];
+
+export function parsePair(written: string, earlier: Record<string, string> = {}): Record<string, string> {
+  const [, name, value] = /^([^=]+)=(.*)$/s.exec(written) ?? [];
+  if (name === undefined || value === undefined) throw new InvalidArgumentError("It must be name=value.");
+  return { ...earlier, [name]: value };
+}
+
+function parseHeader(written: string, earlier: Record<string, string> = {}): Record<string, string> {
+  const [, name, value] = /^([\w!#$%&'*+.^`|~-]+):([ -~]*)$/.exec(written) ?? [];
+  if (name === undefined || value === undefined) throw new InvalidArgumentError(`It must be "Name: value".`);
+  return { ...earlier, [name.toLowerCase()]: value.trim() };
+}
+
+export const portOption = () => new Option("--port <n>", "the port on 127.0.0.1; 0 takes a free one").argParser(parsePort).default(8787);
+export const jsonOption = () => new Option("--json", "print JSON");
+export const envFileOption = () => new Option("--env-file <file>", "read secrets and variables from this file too");
+export const headerOption = (description: string) => new Option("-H, --header <header>", description).argParser(parseHeader);

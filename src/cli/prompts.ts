@@ -1,0 +1,12 @@
+import { confirm, isCancel, password } from "@clack/prompts";
+import { CliError } from "./error.ts";
+
+export async function answerTo<T>(prompt: Promise<T>): Promise<Exclude<T, symbol>> {
+  const answer = await prompt;
+  if (isCancel(answer)) throw new CliError("Cancelled.");
+  return answer as Exclude<T, symbol>;
+}
+
+export const askSecret = async (message: string): Promise<string> => (await answerTo(password({ message }))) ?? "";
+
+export const agrees = async (message: string): Promise<boolean> => (await confirm({ message, initialValue: false })) === true;

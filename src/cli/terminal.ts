@@ -1,0 +1,61 @@
+import { styleText } from "node:util";
+
+type Style = Parameters<typeof styleText>[0];
+
+/** Colours only where the stream is a terminal that wants it. */
+export const paint = (style: Style, text: string, stream: NodeJS.WriteStream = process.stdout): string =>
+  styleText(style, text, { stream });
+
+export const isInteractive = (): boolean => Boolean(process.stdin.isTTY && process.stdout.isTTY);
+
+/** Others' text must not drive the terminal: control characters and direction overrides become U+FFFD. */
+export const plain = (text: string): string =>
+  text.replaceAll("\r\n", "\n").replace(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu, "\ufffd");
+
+export function oneLine(text: string, width = Infinity): string {
+  const line = plain(text.replace(/\s+/g, " ").trim());
+  return line.length > width ? `${line.slice(0, Math.max(0, width - 1)).toWellFormed()}…` : line;
+}
+
+export const counted = (count: number, noun: string): string =>
+  `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+
+export const printJson = (value: unknown): void => console.log(JSON.stringify(value, null, 2));
+
+/** Aligned columns. On a terminal, each row is cut to its width. */
+export function table(rows: string[][], indent = ""): string {
+  const cells = rows.map((row) => row.map((cell) => oneLine(cell)));
+  const widths: number[] = [];
+  for (const row of cells) row.forEach((cell, column) => (widths[column] = Math.max(widths[column] ?? 0, cell.length)));
+  return cells
+    .map((row) => indent + row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join("  "))
+    .map((line) => line.trimEnd().slice(0, process.stdout.columns || Infinity))
+    .join("\n");
+}
+
+const MOST_ON_TERMINAL = 10;
+
+/** A pipe gets every line; a terminal gets the first few. */
+export function capped(lines: string[], stream: NodeJS.WriteStream = process.stdout): string[] {
+  if (!stream.isTTY || lines.length <= MOST_ON_TERMINAL + 1) return lines;
+  const rest = `… and ${lines.length - MOST_ON_TERMINAL} more. A pipe or --json gets them all.`;
+  return [...lines.slice(0, MOST_ON_TERMINAL), paint("dim", rest, stream)];
+}
+
+/** A line that stands on a terminal while `work` runs. A build blocks the event loop, so nothing spins. */
+export async function withProgress<T>(label: string, work: (say: (label: string) => void) => Promise<T>): Promise<T> {
+  const { stderr } = process;
+  const say = (text: string) => {
+    if (stderr.isTTY) stderr.write(`\r\x1b[K${paint("dim", oneLine(text, (stderr.columns || 80) - 1), stderr)}`);
+  };
+  say(label);
+  try {
+    return await work(say);
+  } finally {
+    say("");
+  }
+}
+
+/** As one word for a POSIX shell. */
+export const shellWord = (text: string): string =>
+  /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
