@@ -20,6 +20,14 @@ if (!process.argv.includes("--if-stale") || !isFresh()) {
   // Splitting keeps what is imported on demand out of start-up.
   const shared = { bundle: true, splitting: true, format: "esm", target: "esnext", logLevel: "warning" };
   rmSync("dist", { recursive: true, force: true });
+  // The console's script runs in browsers. The Worker only serves its text.
+  const { outputFiles } = await build({
+    ...shared,
+    entryPoints: ["src/worker/console/browser/main.ts"],
+    splitting: false,
+    minify: true,
+    write: false,
+  });
   await Promise.all([
     build({
       ...shared,
@@ -34,6 +42,7 @@ if (!process.argv.includes("--if-stale") || !isFresh()) {
       outdir: "dist/worker",
       conditions: ["workerd", "worker"],
       external: ["cloudflare:*", "node:*", "*.txt"],
+      define: { CONSOLE_SCRIPT: JSON.stringify(outputFiles[0].text) },
       loader: { ".css": "text" },
       minify: true,
     }),

@@ -1,4 +1,9 @@
-import { type CallToolResult, Client, type FetchLike, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
+import {
+  type CallToolResult,
+  Client,
+  type FetchLike,
+  StreamableHTTPClientTransport,
+} from "@modelcontextprotocol/client";
 import { isObject } from "../catalog/json.ts";
 import { CliError } from "./error.ts";
 import { askPostern } from "./http.ts";
@@ -17,7 +22,10 @@ export interface Connection {
 /** Longer than a preview, a token request and a call may take together. */
 const CALL_TIMEOUT_MS = 10 * 60_000;
 
-export async function withClient<T>({ url, key, headers, ask }: Connection, work: (client: Client) => Promise<T>): Promise<T> {
+export async function withClient<T>(
+  { url, key, headers, ask }: Connection,
+  work: (client: Client) => Promise<T>,
+): Promise<T> {
   const client = new Client(
     { name: "postern", version: VERSION },
     { capabilities: ask ? { elicitation: {} } : {}, versionNegotiation: { mode: { pin: "2026-07-28" } } },
@@ -42,8 +50,14 @@ export async function withClient<T>({ url, key, headers, ask }: Connection, work
   }
 }
 
-export const callTool = (connection: Connection, name: string, input: Record<string, unknown>): Promise<CallToolResult> =>
-  withClient(connection, (client) => client.callTool({ name, arguments: input }, { timeout: CALL_TIMEOUT_MS }));
+export const callTool = (
+  connection: Connection,
+  name: string,
+  input: Record<string, unknown>,
+): Promise<CallToolResult> =>
+  withClient(connection, (client) =>
+    client.callTool({ name, arguments: input }, { timeout: CALL_TIMEOUT_MS }),
+  );
 
 type SourceAwareJson = JSON & { rawJSON(text: string): unknown };
 
@@ -52,12 +66,17 @@ export function parseArguments(text = "{}"): Record<string, unknown> {
   let input: unknown;
   try {
     input = JSON.parse(text, (_key, value: unknown, { source = "" }: { source?: string } = {}) =>
-      typeof value === "number" && String(value) !== source ? (JSON as SourceAwareJson).rawJSON(source) : value,
+      typeof value === "number" && String(value) !== source
+        ? (JSON as SourceAwareJson).rawJSON(source)
+        : value,
     );
   } catch (error) {
-    throw new CliError(`The arguments are not JSON: ${(error as Error).message}. Quote them for your shell: '{"id": 1}'.`);
+    throw new CliError(
+      `The arguments are not JSON: ${(error as Error).message}. Quote them for your shell: '{"id": 1}'.`,
+    );
   }
-  if (!isObject(input) || !text.trimStart().startsWith("{")) throw new CliError(`The arguments must be a JSON object, such as '{"id": 1}'.`);
+  if (!isObject(input) || !text.trimStart().startsWith("{"))
+    throw new CliError(`The arguments must be a JSON object, such as '{"id": 1}'.`);
   return input;
 }
 

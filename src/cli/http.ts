@@ -11,7 +11,11 @@ export function unreachable(url: string | URL, error: unknown): CliError {
 /** Redirects are not followed, since a request may carry a key. */
 export async function request(url: string | URL, init: RequestInit = {}): Promise<Response> {
   try {
-    return await fetch(url, { ...init, redirect: "manual", signal: init.signal ?? AbortSignal.timeout(TIMEOUT_MS) });
+    return await fetch(url, {
+      ...init,
+      redirect: "manual",
+      signal: init.signal ?? AbortSignal.timeout(TIMEOUT_MS),
+    });
   } catch (error) {
     throw unreachable(url, error);
   }

@@ -4,7 +4,8 @@ import { InvalidArgumentError, Option } from "commander";
 /** Options that several commands take, and the forms of their values. */
 
 function parsePort(written: string): number {
-  if (!/^\d{1,5}$/.test(written) || Number(written) > 65_535) throw new InvalidArgumentError("It must be a number from 0 to 65535.");
+  if (!/^\d{1,5}$/.test(written) || Number(written) > 65_535)
+    throw new InvalidArgumentError("It must be a number from 0 to 65535.");
   return Number(written);
 }
 
@@ -14,14 +15,18 @@ export function parseCount(written: string): number {
 }
 
 export function parseFolder(written: string): string {
-  if (statSync(written, { throwIfNoEntry: false })?.isDirectory() === false) throw new InvalidArgumentError("It must be a folder.");
+  if (statSync(written, { throwIfNoEntry: false })?.isDirectory() === false)
+    throw new InvalidArgumentError("It must be a folder.");
   return written;
 }
 
 /** Comma-separated, repeated, or both. */
 export const parseList = (written: string, earlier: string[] = []): string[] => [
   ...earlier,
-  ...written.split(",").map((item) => item.trim()).filter(Boolean),
+  ...written
+    .split(",")
+    .map((item) => item.trim())
+    .filter(Boolean),
 ];
 
 export function parsePair(written: string, earlier: Record<string, string> = {}): Record<string, string> {
@@ -36,7 +41,10 @@ function parseHeader(written: string, earlier: Record<string, string> = {}): Rec
   return { ...earlier, [name.toLowerCase()]: value.trim() };
 }
 
-export const portOption = () => new Option("--port <n>", "the port on 127.0.0.1; 0 takes a free one").argParser(parsePort).default(8787);
+export const portOption = () =>
+  new Option("--port <n>", "the port on 127.0.0.1; 0 takes a free one").argParser(parsePort).default(8787);
 export const jsonOption = () => new Option("--json", "print JSON");
-export const envFileOption = () => new Option("--env-file <file>", "read secrets and variables from this file too");
-export const headerOption = (description: string) => new Option("-H, --header <header>", description).argParser(parseHeader);
+export const envFileOption = () =>
+  new Option("--env-file <file>", "read secrets and variables from this file too");
+export const headerOption = (description: string) =>
+  new Option("-H, --header <header>", description).argParser(parseHeader);

@@ -2,8 +2,6 @@
 export const PLATFORM = {
   compatibilityDate: "2026-12-01",
   compatibilityFlags: [
-    // A client that hangs up cancels its upstream request.
-    "enable_request_signal",
     // OAuth fetches clients' metadata documents, which must not reach anything private.
     "global_fetch_strictly_public",
   ],

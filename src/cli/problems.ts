@@ -5,7 +5,11 @@ import { capped, paint, plain } from "./terminal.ts";
 const FRAME_WIDTH = 120;
 
 /** Warnings, then errors with the lines around them, so that what matters most ends up in view. */
-export function printProblems(projectDir: string, problems: Problem[], stream: NodeJS.WriteStream = process.stderr): void {
+export function printProblems(
+  projectDir: string,
+  problems: Problem[],
+  stream: NodeJS.WriteStream = process.stderr,
+): void {
   const files = new Map<string, string[]>();
   const linesOf = (file: string): string[] => {
     const read = files.has(file) ? undefined : readProjectFile(projectDir, file);

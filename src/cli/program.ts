@@ -14,13 +14,15 @@ export const program = new Command("postern")
   .showHelpAfterError("Add --help to see the options and examples.")
   .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : USAGE_ERROR));
 
-const examples = (...lines: string[]): string => `\nExamples:\n${lines.map((line) => `  postern ${line}`).join("\n")}`;
+const examples = (...lines: string[]): string =>
+  `\nExamples:\n${lines.map((line) => `  postern ${line}`).join("\n")}`;
 
 /** Calls the command's function with its arguments, then its options and the global ones together. */
-const run =
-  (load: () => Promise<(...args: never[]) => unknown>) =>
+const run = (load: () => Promise<(...args: never[]) => unknown>) =>
   async function (this: Command): Promise<void> {
-    await (await load())(...([...this.processedArgs, this.optsWithGlobals()] as never[]));
+    await (
+      await load()
+    )(...([...this.processedArgs, this.optsWithGlobals()] as never[]));
   };
 
 program
@@ -54,13 +56,24 @@ program
   .argument("<server>")
   .argument("<tool>")
   .argument("[json]", "the arguments; - reads them from standard input")
-  .addOption(new Option("--dry-run", "show the upstream request with secrets masked, and send nothing").conflicts("url"))
+  .addOption(
+    new Option("--dry-run", "show the upstream request with secrets masked, and send nothing").conflicts(
+      "url",
+    ),
+  )
   .addOption(new Option("--as <name>", "call with the rules of this key in postern.yaml").conflicts("url"))
   .option("--url <deployment>", "call a running Worker, with the key in POSTERN_KEY")
   .addOption(headerOption(`send "Name: value" with the MCP request`))
   .addOption(envFileOption())
   .addOption(jsonOption())
-  .addHelpText("after", examples(`call shop get_product '{"id": "p1"}'`, `call shop cancel_order '{"id": "o1"}' --dry-run`, "call shop search_products --url https://mcp.example.com"))
+  .addHelpText(
+    "after",
+    examples(
+      `call shop get_product '{"id": "p1"}'`,
+      `call shop cancel_order '{"id": "o1"}' --dry-run`,
+      "call shop search_products --url https://mcp.example.com",
+    ),
+  )
   .action(run(async () => (await import("./commands/call.ts")).call));
 
 program

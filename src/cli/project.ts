@@ -22,12 +22,18 @@ export function specFileOf(projectDir: string, server: string): string {
   const names = files.map(serverNameOf);
   const file = files[names.indexOf(server)];
   if (file) return file;
-  const advice = names.length > 0 ? ` The servers are: ${names.join(", ")}.` : ` Add one with "postern add <url or file>".`;
+  const advice =
+    names.length > 0
+      ? ` The servers are: ${names.join(", ")}.`
+      : ` Add one with "postern add <url or file>".`;
   throw new CliError(`There is no server "${server}" in specs/.${didYouMean(server, names) || advice}`);
 }
 
 /** One server alone, so that a large or broken neighbour is not in the way. */
-export async function compileOne(projectDir: string, name: string): Promise<{ project: Project; server: OfferedServer }> {
+export async function compileOne(
+  projectDir: string,
+  name: string,
+): Promise<{ project: Project; server: OfferedServer }> {
   const file = specFileOf(projectDir, name);
   const project = await withProgress(`Building ${file}…`, () => compileProject(projectDir, [file]));
   stopOnErrors(projectDir, project);

@@ -7,6 +7,8 @@ export async function answerTo<T>(prompt: Promise<T>): Promise<Exclude<T, symbol
   return answer as Exclude<T, symbol>;
 }
 
-export const askSecret = async (message: string): Promise<string> => (await answerTo(password({ message }))) ?? "";
+export const askSecret = async (message: string): Promise<string> =>
+  (await answerTo(password({ message }))) ?? "";
 
-export const agrees = async (message: string): Promise<boolean> => (await confirm({ message, initialValue: false })) === true;
+export const agrees = async (message: string): Promise<boolean> =>
+  (await confirm({ message, initialValue: false })) === true;

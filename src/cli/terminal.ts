@@ -26,7 +26,8 @@ export const printJson = (value: unknown): void => console.log(JSON.stringify(va
 export function table(rows: string[][], indent = ""): string {
   const cells = rows.map((row) => row.map((cell) => oneLine(cell)));
   const widths: number[] = [];
-  for (const row of cells) row.forEach((cell, column) => (widths[column] = Math.max(widths[column] ?? 0, cell.length)));
+  for (const row of cells)
+    row.forEach((cell, column) => (widths[column] = Math.max(widths[column] ?? 0, cell.length)));
   return cells
     .map((row) => indent + row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join("  "))
     .map((line) => line.trimEnd().slice(0, process.stdout.columns || Infinity))
@@ -43,10 +44,14 @@ export function capped(lines: string[], stream: NodeJS.WriteStream = process.std
 }
 
 /** A line that stands on a terminal while `work` runs. A build blocks the event loop, so nothing spins. */
-export async function withProgress<T>(label: string, work: (say: (label: string) => void) => Promise<T>): Promise<T> {
+export async function withProgress<T>(
+  label: string,
+  work: (say: (label: string) => void) => Promise<T>,
+): Promise<T> {
   const { stderr } = process;
   const say = (text: string) => {
-    if (stderr.isTTY) stderr.write(`\r\x1b[K${paint("dim", oneLine(text, (stderr.columns || 80) - 1), stderr)}`);
+    if (stderr.isTTY)
+      stderr.write(`\r\x1b[K${paint("dim", oneLine(text, (stderr.columns || 80) - 1), stderr)}`);
   };
   say(label);
   try {
@@ -55,7 +60,3 @@ export async function withProgress<T>(label: string, work: (say: (label: string)
     say("");
   }
 }
-
-/** As one word for a POSIX shell. */
-export const shellWord = (text: string): string =>
-  /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;

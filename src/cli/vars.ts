@@ -31,13 +31,19 @@ function readEnvFile(path: string): NodeJS.Dict<string> {
 /** The environment wins over `--env-file`, and that over `.dev.vars`. An empty value is no value. */
 export function allVars({ project, envFile }: VarSources, withDevVars = true): Vars {
   const devVars = join(project, DEV_VARS);
-  const layers = [withDevVars && existsSync(devVars) ? readEnvFile(devVars) : {}, envFile ? readEnvFile(envFile) : {}, process.env];
+  const layers = [
+    withDevVars && existsSync(devVars) ? readEnvFile(devVars) : {},
+    envFile ? readEnvFile(envFile) : {},
+    process.env,
+  ];
   return Object.fromEntries(layers.flatMap(Object.entries).filter(([, value]) => value));
 }
 
 /** Only what the specs name, and Postern's own: the rest of a shell's environment is none of the Worker's business. */
 export async function localVars(sources: VarSources, { servers, settings }: Project): Promise<Vars> {
-  const named = new Set(servers.flatMap(({ info }) => settingsNeeded(info, settings)).map(({ name }) => name));
+  const named = new Set(
+    servers.flatMap(({ info }) => settingsNeeded(info, settings)).map(({ name }) => name),
+  );
   const vars = Object.fromEntries(
     Object.entries(allVars(sources)).filter(([name]) => named.has(name) || name.startsWith("POSTERN_")),
   );
@@ -63,9 +69,13 @@ export function warnOfUnset({ servers, settings, problems }: Project, vars: Vars
     for (const { name, kind } of settingsNeeded(info, settings)) {
       const place = settingPlaces.get(name) ?? { file, line: 1 };
       const value = vars[name];
-      if (value === undefined) problems.warn(place, `The ${kind} ${name} is not set. ${howToSet(name, kind)}`);
+      if (value === undefined)
+        problems.warn(place, `The ${kind} ${name} is not set. ${howToSet(name, kind)}`);
       else if (kind === "secret" && value.length < MIN_SECRET_LENGTH)
-        problems.warn(place, `The secret ${name} is under ${MIN_SECRET_LENGTH} characters, too short to redact, so calls that need it are refused.`);
+        problems.warn(
+          place,
+          `The secret ${name} is under ${MIN_SECRET_LENGTH} characters, too short to redact, so calls that need it are refused.`,
+        );
     }
   }
 }
@@ -82,7 +92,9 @@ export function saveDevVar(projectDir: string, name: string, value: string): voi
 export function ownerKey(projectDir: string, vars: Vars): string {
   const key = vars[OWNER_KEY_SECRET] ?? randomKey();
   if (key.length < MIN_OWNER_KEY_LENGTH)
-    throw new CliError(`${OWNER_KEY_SECRET} is under ${MIN_OWNER_KEY_LENGTH} characters. Set a longer one, or remove it and one is made for you.`);
+    throw new CliError(
+      `${OWNER_KEY_SECRET} is under ${MIN_OWNER_KEY_LENGTH} characters. Set a longer one, or remove it and one is made for you.`,
+    );
   if (!(OWNER_KEY_SECRET in vars)) saveDevVar(projectDir, OWNER_KEY_SECRET, key);
   return key;
 }

@@ -35,7 +35,7 @@ no_bundle = true
 find_additional_modules = true
 rules = [
   { type = "ESModule", globs = ["**/*.js"] },
-  { type = "Text", globs = ["**/*.txt"] },
+  { type = "Text", globs = ["**/*.txt"], fallthrough = false },
 ]
 
 [build]

@@ -16,7 +16,8 @@ interface Shown {
 }
 
 /** Added on the way out by the local runtime, and no part of what the tool sends. */
-const TRANSPORT_HEADER = /^(?:host|connection|content-length|transfer-encoding|cf-worker|mf-.*)$/;
+const TRANSPORT_HEADER =
+  /^(?:host|connection|accept-encoding|content-length|transfer-encoding|cf-worker|mf-.*)$/;
 
 /** Stands in for a secret, and reads the same in a URL, a header and a form. */
 const masked = (name: string): string => `MASKED_${name}`;
@@ -28,7 +29,8 @@ const masked = (name: string): string => `MASKED_${name}`;
 export async function dryRun(call: LocalCall, asJson = false): Promise<CallToolResult | undefined> {
   const { project, server } = await compileOne(call.project, call.server);
   const vars = await localVars(call, project);
-  for (const { name, kind } of settingsNeeded(server.info, project.settings)) if (kind === "secret") vars[name] = masked(name);
+  for (const { name, kind } of settingsNeeded(server.info, project.settings))
+    if (kind === "secret") vars[name] = masked(name);
 
   const tool = targetOf(server, call);
   if (tool?.confirm) console.error(`${tool.name} is guarded: this is what it sends once confirmed.`);
@@ -49,7 +51,8 @@ export async function dryRun(call: LocalCall, asJson = false): Promise<CallToolR
 
 async function show(request: Request): Promise<Shown> {
   const headers = Object.fromEntries([...request.headers].filter(([name]) => !TRANSPORT_HEADER.test(name)));
-  if (headers.authorization?.startsWith("Basic ")) headers.authorization = `Basic base64(${Buffer.from(headers.authorization.slice("Basic ".length), "base64")})`;
+  if (headers.authorization?.startsWith("Basic "))
+    headers.authorization = `Basic base64(${Buffer.from(headers.authorization.slice("Basic ".length), "base64")})`;
   const bytes = Buffer.from(await request.arrayBuffer());
   const body = isUtf8(bytes) ? bytes.toString() : `(${bytes.length} bytes)`;
   return { method: request.method, url: request.url, headers, ...(body && { body }) };

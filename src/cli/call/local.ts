@@ -32,7 +32,10 @@ export function targetOf(server: OfferedServer, { tool: name, input }: LocalCall
     const advice = didYouMean(name, names) || ` "postern tools ${server.info.name}" lists them.`;
     throw new CliError(`${server.info.name} has no tool "${name}".${advice}`);
   }
-  return tools.find((tool) => tool.name === name) ?? tools.find((tool) => name.startsWith("call_") && tool.name === input.name);
+  return (
+    tools.find((tool) => tool.name === name) ??
+    tools.find((tool) => name.startsWith("call_") && tool.name === input.name)
+  );
 }
 
 export async function callLocally(call: LocalCall): Promise<CallToolResult> {
@@ -41,9 +44,14 @@ export async function callLocally(call: LocalCall): Promise<CallToolResult> {
   const guard = targetOf(server, call)?.confirm;
   if (!guard) return callInRuntime(call, project, randomKey(), { vars });
   if (guard.by === "person")
-    throw new CliError(`This tool waits for a person's approval, on a page that must stay up. Run "postern dev", then call it with --url.`);
+    throw new CliError(
+      `This tool waits for a person's approval, on a page that must stay up. Run "postern dev", then call it with --url.`,
+    );
   // The next invocation brings a token back, so it needs the same caller and the same objects.
-  return callInRuntime(call, project, ownerKey(call.project, vars), { vars, stateDir: await waitForState(call.project) });
+  return callInRuntime(call, project, ownerKey(call.project, vars), {
+    vars,
+    stateDir: await waitForState(call.project),
+  });
 }
 
 async function waitForState(projectDir: string): Promise<string> {
@@ -51,11 +59,18 @@ async function waitForState(projectDir: string): Promise<string> {
     const folder = claimState(projectDir, "call");
     if (folder) return folder;
   }
-  throw new CliError(`Another "postern call" is still running here. If none is, delete .postern/call-state.pid.`);
+  throw new CliError(
+    `Another "postern call" is still running here. If none is, delete .postern/call-state.pid.`,
+  );
 }
 
 /** Runs the Worker for this one call. */
-export async function callInRuntime(call: LocalCall, project: Project, owner: string, options: Omit<RuntimeOptions, "files">): Promise<CallToolResult> {
+export async function callInRuntime(
+  call: LocalCall,
+  project: Project,
+  owner: string,
+  options: Omit<RuntimeOptions, "files">,
+): Promise<CallToolResult> {
   const key = call.as ? standInKey(project, call.as, owner) : owner;
   const { url, miniflare } = await startRuntime({
     ...options,
@@ -64,7 +79,11 @@ export async function callInRuntime(call: LocalCall, project: Project, owner: st
     onLog: (line, level) => level === "error" && console.error(plain(line)),
   });
   try {
-    return await callTool({ url: `${url}/${call.server}/mcp`, key, headers: call.headers, ask: call.ask }, call.tool, call.input);
+    return await callTool(
+      { url: `${url}/${call.server}/mcp`, key, headers: call.headers, ask: call.ask },
+      call.tool,
+      call.input,
+    );
   } finally {
     await miniflare.dispose();
   }
@@ -74,7 +93,13 @@ export async function callInRuntime(call: LocalCall, project: Project, owner: st
 function standInKey({ settings }: Project, name: string, owner: string): string {
   const keys = Object.values(settings.keys);
   const original = keys.find((key) => key.name === name);
-  if (!original) throw new CliError(`There is no key "${name}" in postern.yaml.${didYouMean(name, keys.map((key) => key.name))}`);
+  if (!original)
+    throw new CliError(
+      `There is no key "${name}" in postern.yaml.${didYouMean(
+        name,
+        keys.map((key) => key.name),
+      )}`,
+    );
   const key = hashOfKey(`${owner} ${name}`);
   settings.keys[hashOfKey(key)] = original;
   return key;

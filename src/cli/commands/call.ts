@@ -12,18 +12,29 @@ interface Options extends Pick<LocalCall, "project" | "envFile" | "as"> {
   json?: boolean;
 }
 
-export async function call(server: string, tool: string, json: string | undefined, options: Options): Promise<void> {
+export async function call(
+  server: string,
+  tool: string,
+  json: string | undefined,
+  options: Options,
+): Promise<void> {
   const input = parseArguments(json === "-" ? await text(process.stdin) : json);
   // A token that was typed in is honoured: a client that can ask is given no other way to confirm.
   const mayAsk = isInteractive() && !options.json && !json?.includes(`"confirmation"`);
-  const ask = mayAsk ? async (question: string) => (await import("../prompts.ts")).agrees(question) : undefined;
+  const ask = mayAsk
+    ? async (question: string) => (await import("../prompts.ts")).agrees(question)
+    : undefined;
   const local = { ...options, server, tool, input, headers: options.header };
 
   let result: CallToolResult | undefined;
   if (options.url) {
     const origin = originOf(options.url);
     const key = await keyFor(origin, options, "Key");
-    result = await callTool({ url: `${origin}/${encodeURIComponent(server)}/mcp`, key, headers: options.header, ask }, tool, input);
+    result = await callTool(
+      { url: `${origin}/${encodeURIComponent(server)}/mcp`, key, headers: options.header, ask },
+      tool,
+      input,
+    );
   } else if (options.dryRun) {
     result = await (await import("../call/dry-run.ts")).dryRun(local, options.json);
   } else {

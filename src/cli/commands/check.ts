@@ -19,7 +19,8 @@ export async function check(options: VarSources & { json?: boolean }): Promise<v
     if (!built.files) process.exitCode = 1;
     return;
   }
-  for (const server of built.servers) console.log(await withProgress("Counting tokens…", () => describe(server)));
+  for (const server of built.servers)
+    console.log(await withProgress("Counting tokens…", () => describe(server)));
   printProblems(options.project, built.problems.all, process.stdout);
   if (!built.files) throw buildFailure(built);
   console.log(`${paint("green", "No errors")}, ${counted(built.problems.all.length, "warning")}.`);
@@ -51,7 +52,9 @@ async function costliestOf(server: OfferedServer): Promise<string> {
     .map((tool) => ({ tool, length: JSON.stringify(tool).length }))
     .sort((a, b) => b.length - a.length)
     .slice(0, LONGEST_COUNTED);
-  const costs = await Promise.all(longest.map(async ({ tool }) => ({ name: tool.name, tokens: await tokensOf(tool) })));
+  const costs = await Promise.all(
+    longest.map(async ({ tool }) => ({ name: tool.name, tokens: await tokensOf(tool) })),
+  );
   return costs
     .sort((a, b) => b.tokens - a.tokens)
     .slice(0, COSTLIEST_SHOWN)

@@ -15,6 +15,10 @@ const effectOf = ({ annotations, confirm }: Tool): string =>
 
 export const toolTable = (server: OfferedServer, indent = ""): string =>
   table(
-    server.tools.map(({ tool, summary }) => [tool.name, effectOf(tool), (summary ?? tool.description).slice(0, 120)]),
+    server.tools.map(({ tool, summary }) => [
+      tool.name,
+      effectOf(tool),
+      (summary ?? tool.description).slice(0, 120),
+    ]),
     indent,
   );

@@ -1,7 +1,8 @@
+import { shellWord } from "../../catalog/clients.ts";
 import { OWNER_KEY_SECRET } from "../../catalog/settings.ts";
 import type { OfferedServer } from "../../compiler/offer.ts";
 import { summaryOf } from "../project.ts";
-import { paint, plain, shellWord } from "../terminal.ts";
+import { paint, plain } from "../terminal.ts";
 
 /** What is being served now. */
 export interface Serving {
@@ -22,7 +23,9 @@ export function banner(serving: Serving, showKey: boolean): string {
   const { url, key, servers } = serving;
   const name = servers[0]?.info.name ?? "";
   const endpoint = `${url}/${name}/mcp`;
-  const header = showKey ? shellWord(`Authorization: Bearer ${plain(key)}`) : `"Authorization: Bearer $${OWNER_KEY_SECRET}"`;
+  const header = showKey
+    ? shellWord(`Authorization: Bearer ${plain(key)}`)
+    : `"Authorization: Bearer $${OWNER_KEY_SECRET}"`;
   return `
 ${paint("bold", "Postern is serving")}
 ${serverTable(serving)}

@@ -39,7 +39,7 @@ export class Inputs {
   /** Resolves once something has changed and the writing has paused. */
   async changed(): Promise<void> {
     const built = [this.#listed, ...this.#stamps.values()].join();
-    for (let last = built; ; ) {
+    for (let last = built; ;) {
       await sleep(POLL_MS);
       const now = [this.#list().join(), ...[...this.#stamps.keys()].map(stampOf)].join();
       if (now !== built && now === last) return;

@@ -46,7 +46,10 @@ export async function serve(options: ServeOptions): Promise<never> {
     prompt?.show();
   };
   const stateDir = claimState(project, "dev");
-  if (!stateDir) console.error(`Another "postern dev" is running here, so this one forgets its limits and sign-ins when it stops.`);
+  if (!stateDir)
+    console.error(
+      `Another "postern dev" is running here, so this one forgets its limits and sign-ins when it stops.`,
+    );
   const { url, miniflare } = await startRuntime({ ...first, port: options.port, stateDir, onLog });
   const serving: Serving = { url, key: first.key, servers: first.servers };
   console.log(banner(serving, options.showKey || !process.env[OWNER_KEY_SECRET]));
@@ -57,7 +60,9 @@ export async function serve(options: ServeOptions): Promise<never> {
     prompt?.hide();
     try {
       const next = await buildToServe(options, inputs);
-      await miniflare.setOptions(miniflareOptions({ ...next, port: Number(new URL(url).port), stateDir, onLog }));
+      await miniflare.setOptions(
+        miniflareOptions({ ...next, port: Number(new URL(url).port), stateDir, onLog }),
+      );
       Object.assign(serving, { key: next.key, servers: next.servers });
       console.log(`${paint("green", "Rebuilt.")}\n${serverTable(serving)}`);
     } catch (error) {
