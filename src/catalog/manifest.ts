@@ -9,8 +9,10 @@ export interface Manifest {
 
 /** The tables that every server has. Search mode adds its own. */
 export const TABLES = {
-  /** Tool name to `Tool`. */
+  /** Tool name to `PackedTool`. */
   tools: "tools",
+  /** What packed tools share. */
+  parts: "parts",
   /** Name to `Schema`. Never split, so that a validator can read it without waiting. */
   definitions: "definitions",
   /** One record, under `WHOLE`: the `ListedTool`s, without search mode's four. */

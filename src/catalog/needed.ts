@@ -1,6 +1,6 @@
 import { coversServer } from "./rules.ts";
 import type { ServerInfo } from "./server.ts";
-import type { Settings } from "./settings.ts";
+import { entriesOf, type Settings } from "./settings.ts";
 
 export interface NeededSetting {
   name: string;
@@ -12,7 +12,7 @@ export function settingsNeeded(
   server: Pick<ServerInfo, "name" | "secrets" | "variables">,
   settings: Settings,
 ): NeededSetting[] {
-  const callers = Object.values(settings.keys).filter(({ rules }) => coversServer(rules, server.name));
+  const callers = entriesOf(settings).filter(({ rules }) => coversServer(rules, server.name));
   const secrets = Object.entries(server.secrets).flatMap(([name, { perCaller }]) => [
     ...(perCaller ? [] : [name]),
     ...callers.flatMap(({ rules }) => rules.secrets?.[name] ?? []),

@@ -3,7 +3,9 @@ import { join } from "node:path";
 import { type Manifest, TABLES, WHOLE } from "../catalog/manifest.ts";
 import { encodeRecord, shardFile, shardOf } from "../catalog/records.ts";
 import type { Table } from "./compiled.ts";
+import { buildDirectory } from "./directory.ts";
 import type { OfferedServer } from "./offer.ts";
+import { packTools } from "./pack.ts";
 import { PACKAGE_DIR } from "./package.ts";
 import type { Project } from "./project.ts";
 import { buildSearchTables } from "./search/index.ts";
@@ -22,10 +24,13 @@ const MAX_WHOLE_TABLE_CHARS: Record<string, number> = {
 };
 
 function tablesOf(server: OfferedServer): Record<string, Table> {
+  const { tools, parts } = packTools(server.tools.map(({ tool }) => tool));
   return {
-    [TABLES.tools]: new Map(server.tools.map(({ tool }) => [tool.name, tool])),
+    [TABLES.tools]: tools,
+    [TABLES.parts]: parts,
     [TABLES.definitions]: server.definitions,
     [TABLES.listing]: new Map([[WHOLE, server.listed]]),
+    ...buildDirectory(server),
     ...(server.listing === "search" && buildSearchTables(server)),
   };
 }

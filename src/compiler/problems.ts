@@ -30,7 +30,7 @@ export class Problems {
   }
 
   get all(): Problem[] {
-    return [...this.#byText.values()];
+    return [...this.#byText.values()].sort((a, b) => a.file.localeCompare(b.file) || a.line - b.line);
   }
 
   /** A flaw in something shared is met once for each user, and reported once. */

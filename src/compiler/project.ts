@@ -1,5 +1,3 @@
-import { existsSync, readdirSync, statSync } from "node:fs";
-import { basename, extname, join } from "node:path";
 import { settingsNeeded } from "../catalog/needed.ts";
 import { coversServer } from "../catalog/rules.ts";
 import { OWNER_KEY_SECRET, type Settings } from "../catalog/settings.ts";
@@ -7,6 +5,7 @@ import { type OfferedServer, offerServer } from "./offer.ts";
 import { Problems } from "./problems.ts";
 import { compileSettings } from "./settings/settings.ts";
 import { readSource } from "./source/read.ts";
+import { serverNameOf, specFilesOf } from "./spec-files.ts";
 import { compileServer } from "./spec/server.ts";
 
 /** A project folder, compiled. It may be served only if `problems` holds no error. */
@@ -17,18 +16,6 @@ export interface Project {
 }
 
 const SERVER_NAME = /^[A-Za-z0-9][A-Za-z0-9_.-]{0,63}$/;
-
-/** The files directly in `specs/`, relative to the project. Hidden files are editors' own. */
-export function specFilesOf(projectDir: string): string[] {
-  const folder = join(projectDir, "specs");
-  const names = existsSync(folder) ? readdirSync(folder).sort() : [];
-  const isFolder = (name: string) => statSync(join(folder, name), { throwIfNoEntry: false })?.isDirectory();
-  return names
-    .filter((name) => /^[^.].*\.(?:ya?ml|json)$/i.test(name) && !isFolder(name))
-    .map((name) => `specs/${name}`);
-}
-
-export const serverNameOf = (file: string): string => basename(file, extname(file));
 
 /** With `files`, only those are served, and keys' rules are not checked against them. */
 export async function compileProject(projectDir: string, files?: string[]): Promise<Project> {

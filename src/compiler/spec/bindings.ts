@@ -12,8 +12,9 @@ import { fixedOrigin, siteOfUrl } from "./url.ts";
 
 /** Somewhere that a tool sends to, and what it takes along. */
 interface Destination {
-  /** Undefined where a template decides it. */
+  /** Undefined where a template decides it, or where it is no URL, which has been reported. */
   origin: URL | undefined;
+  isTemplate: boolean;
   /** Undefined where only the document names it. */
   writtenAt: Site | undefined;
   references: Reference[];
@@ -26,6 +27,7 @@ function destinationsOf(tool: Tool): Destination[] {
     const { authorization, limits } = request;
     const to = (url: Template, references: Reference[], hasToken: boolean): Destination => ({
       origin: fixedOrigin(url),
+      isTemplate: url.some((part) => typeof part !== "string" && part.kind !== "input"),
       writtenAt: siteOfUrl(url),
       references,
       carriesToken: hasToken || references.some(({ kind }) => kind === "requestHeader"),
@@ -80,7 +82,7 @@ function spelledOutHosts({ spec: { allowedHosts = [] } }: SpecContext, uses: Des
 function checkHost({ spec: { allowedHosts }, root }: SpecContext, destination: Destination): void {
   const { origin, writtenAt = root.at("api") } = destination;
   if (!origin) {
-    if (!allowedHosts?.length)
+    if (destination.isTemplate && !allowedHosts?.length)
       writtenAt.error(
         "This URL takes its host from a template, so the spec needs allowedHosts: the hosts that it may turn out to be.",
       );

@@ -154,6 +154,7 @@ const credential = z.union([
 
 const api = section({
   document: text.describe("An OpenAPI document inside the project, relative to this file."),
+  source: text.optional().describe(`The URL or file that "postern update" fetches the document from.`),
   overlays: listOf(text).optional().describe("OpenAPI Overlay files, applied in order."),
   baseUrl: text.optional().describe("Replaces the document's servers."),
   headers: headers.describe("Sent with every operation."),

@@ -29,7 +29,7 @@ export function selectOperations(
       const at = Array.isArray(site.value) ? site.at(index) : site;
       const errorsBefore = site.problems.errorCount;
       const selected = select(selector, at, all);
-      if (selected.length === 0 && site.problems.errorCount === errorsBefore)
+      if (selected.length === 0 && all.length > 0 && site.problems.errorCount === errorsBefore)
         at.error(`This entry of ${String(site.path.at(-1))} matches no operation.`);
       return selected;
     }),

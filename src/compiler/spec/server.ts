@@ -103,8 +103,8 @@ export async function compileServer(
     operationCount: api ? api.operations.length + api.skipped.length : 0,
     skipped: exposed.skipped,
     settingPlaces: new Map([
-      ...variables,
       ...Object.keys(secrets).map((secret, index) => [secret, root.at("secrets", index).place] as const),
+      ...variables,
     ]),
   };
 }

@@ -5,6 +5,7 @@ import { referencesIn, type Template, type Value } from "../../catalog/value.ts"
 import type { Api, Operation } from "../openapi/api.ts";
 import { loadApi } from "../openapi/load.ts";
 import type { Site } from "../site.ts";
+import { specFilesOf } from "../spec-files.ts";
 import { readSource } from "../source/read.ts";
 import { valueAt } from "../source/source.ts";
 import { compileAuth, type Fixed } from "./auth.ts";
@@ -30,7 +31,8 @@ export async function loadDocument(
       return at.error(`The build reads no network. Download the document with "postern add ${at.text}".`);
     const written = at.text.replaceAll("\\", "/");
     const file = posix.isAbsolute(written) ? written : posix.join(posix.dirname(site.source.file), written);
-    if (posix.dirname(file) !== "specs") return readSource(projectDir, file, problems, at.place);
+    const isServed = specFilesOf(projectDir).includes(file);
+    if (!isServed) return readSource(projectDir, file, problems, at.place);
     return at.error(
       `${file} is directly in specs/, so it would also be served whole. Move it to specs/openapi/.`,
     );

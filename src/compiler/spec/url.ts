@@ -48,9 +48,9 @@ export function isPlainAddress(text: string): boolean {
 
 function checkOrigin(origin: Template, site: Site): void {
   forbid(origin, ["input", "secret"], "in a URL's scheme, host or port");
-  const [first] = origin;
+  const [first = ""] = origin;
   const isSound =
-    typeof first !== "string" || (origin.length > 1 ? /^https?:\/\//i.test(first) : isPlainAddress(first));
+    typeof first === "object" || (origin.length > 1 ? /^https?:\/\//i.test(first) : isPlainAddress(first));
   if (!isSound)
     site.error(`"${site.text}" is not an absolute URL. Write it as https://host/path, with no user name.`);
 }

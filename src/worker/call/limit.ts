@@ -34,7 +34,7 @@ function claimsOf({ caller, tool, store: { info } }: Call): Claim[] {
     Math.max(timeoutMs, tool.confirm?.preview?.request.limits.timeoutMs ?? 0) * sends + LEASE_MARGIN_MS;
   const own: Claim = {
     object: caller.id,
-    whose: "your key",
+    whose: "you",
     tool: `${info.name}/${tool.name}`,
     total: forCaller,
     forTool,

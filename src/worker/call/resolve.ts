@@ -1,6 +1,5 @@
-import { TABLES } from "../../catalog/manifest.ts";
 import { SEARCH_TOOLS } from "../../catalog/search/tools.ts";
-import type { Tool } from "../../catalog/tool.ts";
+import { readTool } from "../read-tool.ts";
 import type { Ask, Call, Result, Trace, Visit } from "./call.ts";
 import { unknownTool } from "./failure.ts";
 
@@ -13,7 +12,7 @@ export async function resolve(visit: Visit, ask: Ask, trace: Trace): Promise<Cal
     return useSearchTool(searchTool, visit, ask, trace);
   }
 
-  const tool = await store.read<Tool>(TABLES.tools, ask.name);
+  const tool = await readTool(store, ask.name);
   if (!tool) throw unknownTool(ask.name);
   return { ...visit, ...ask, tool, trace };
 }

@@ -1,5 +1,5 @@
 import { listTool } from "../../catalog/listed/tool.ts";
-import { TABLES } from "../../catalog/manifest.ts";
+
 import { allowsTool } from "../../catalog/rules.ts";
 import type { ListedTool, Tool } from "../../catalog/tool.ts";
 import { checkArguments } from "../arguments/check.ts";
@@ -13,6 +13,7 @@ import {
   type Visit,
 } from "../call/call.ts";
 import { Failure } from "../call/failure.ts";
+import { readTool } from "../read-tool.ts";
 import { shorten } from "../results/shorten.ts";
 import { searchTools } from "../search/search.ts";
 
@@ -40,7 +41,7 @@ export async function useSearchTool(
     return { content: [textBlock(JSON.stringify({ tools }))] };
   }
 
-  const tool = await store.read<Tool>(TABLES.tools, given.name);
+  const tool = await readTool(store, given.name);
   if (!tool || !mayCall(tool.name, tool.annotations.readOnlyHint)) {
     throw new Failure(
       "invalid",

@@ -1,5 +1,5 @@
 import { own } from "../../catalog/json.ts";
-import { howToSet, KEY_PREFIX, MIN_SECRET_LENGTH } from "../../catalog/settings.ts";
+import { howToSet, MIN_SECRET_LENGTH } from "../../catalog/settings.ts";
 import type { Reference, Template, Value } from "../../catalog/value.ts";
 import { carriesCredential } from "../access/authenticate.ts";
 import type { Call } from "../call/call.ts";
@@ -121,8 +121,7 @@ export class Scope {
     const value = request.headers.get(name);
     const refuse = (why: string) => new Failure("refused", `The MCP client's "${name}" header ${why}.`);
     if (!value) throw refuse("is missing, and this tool needs it");
-    if (value.includes(KEY_PREFIX) || carriesCredential(request, value))
-      throw refuse("must not hold the key to this server");
+    if (carriesCredential(request, value)) throw refuse("must not hold the key to this server");
     if (value.length > MAX_FORWARDED_HEADER_LENGTH)
       throw refuse(`is over ${MAX_FORWARDED_HEADER_LENGTH} characters`);
     // Of "Bearer abc", an API may echo only the token.

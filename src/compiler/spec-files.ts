@@ -1,0 +1,14 @@
+import { existsSync, readdirSync, statSync } from "node:fs";
+import { basename, extname, join } from "node:path";
+
+/** The files directly in `specs/`, relative to the project. Hidden files are editors' own. */
+export function specFilesOf(projectDir: string): string[] {
+  const folder = join(projectDir, "specs");
+  const names = existsSync(folder) ? readdirSync(folder).sort() : [];
+  const isFolder = (name: string) => statSync(join(folder, name), { throwIfNoEntry: false })?.isDirectory();
+  return names
+    .filter((name) => /^[^.].*\.(?:ya?ml|json)$/i.test(name) && !isFolder(name))
+    .map((name) => `specs/${name}`);
+}
+
+export const serverNameOf = (file: string): string => basename(file, extname(file));
