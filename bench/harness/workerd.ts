@@ -1,9 +1,9 @@
 import { execFileSync, spawn } from "node:child_process";
-import { once } from "node:events";
 import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
+import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
 import { PLATFORM } from "../../src/cli/platform.ts";
 import type { WorkerFiles } from "../../src/compiler/emit.ts";
@@ -87,11 +87,11 @@ export async function packWorker(options: WorkerOptions): Promise<Packed> {
         cwd: dir,
         stdio: ["ignore", "ignore", "inherit", "pipe"],
       });
-      const control = child.stdio[3] as Readable;
-      const [report] = await Promise.race([once(control, "data"), once(control, "close")]);
-      const port = /"port":(\d+)/.exec(String(report))?.[1];
-      if (!port) throw new Error("workerd did not start.");
-      return serving(child, Number(port));
+      for await (const line of createInterface(child.stdio[3] as Readable)) {
+        const { event, port } = JSON.parse(line) as { event: string; port: number };
+        if (event === "listen") return serving(child, port);
+      }
+      throw new Error("workerd did not start.");
     },
   };
 }
