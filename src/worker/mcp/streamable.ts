@@ -2,6 +2,8 @@ import { isLegacyRequest, WebStandardStreamableHTTPServerTransport } from "@mode
 import { createMcpHandler } from "agents/mcp/server";
 import type { Visit } from "../call/call.ts";
 import { Refusal } from "../http/refusal.ts";
+import { checkBatch } from "./batch.ts";
+import { keepAlive } from "./keep-alive.ts";
 import { readMessage } from "./read-message.ts";
 import { createServer } from "./server.ts";
 
@@ -11,8 +13,9 @@ export async function serveStreamable(request: Request, visit: Visit): Promise<R
     throw new Refusal(405, "Method not allowed. This endpoint takes POST.", { headers: { Allow: "POST" } });
   }
   const parsedBody = await readMessage(request);
+  if (Array.isArray(parsedBody)) checkBatch(parsedBody);
   const serve = (await isLegacyRequest(request, parsedBody)) ? serve2025 : serve2026;
-  return serve(request, parsedBody, visit);
+  return keepAlive(serve(request, parsedBody, visit));
 }
 
 function serve2026(request: Request, parsedBody: unknown, visit: Visit): Promise<Response> {

@@ -2,28 +2,45 @@ import { MAX_UNREAD_BYTES } from "./limits.ts";
 
 /** The body of an event stream, which gives up on a client that does not read it. */
 export class Outbox {
-  readonly body: ReadableStream;
-  readonly #writer: WritableStreamDefaultWriter;
+  readonly body: ReadableStream<Uint8Array>;
   readonly #onGone: () => void;
+  /** Kept here and handed over one at a time, because what the runtime has taken cannot be dropped. */
+  #events: Uint8Array[] = [];
   #unreadBytes = 0;
+  #isClosed = false;
+  #wake = () => {};
 
   constructor(onGone: () => void) {
-    const { readable, writable } = new IdentityTransformStream();
-    this.body = readable;
-    this.#writer = writable.getWriter();
     this.#onGone = onGone;
+    this.body = new ReadableStream(
+      { pull: (stream) => this.#pull(stream), cancel: onGone },
+      { highWaterMark: 0 },
+    );
   }
 
   write(event: Uint8Array): void {
-    if (this.#unreadBytes > MAX_UNREAD_BYTES) return this.#onGone();
-    const { length } = event;
-    this.#unreadBytes += length;
-    this.#writer.write(event).then(() => (this.#unreadBytes -= length), this.#onGone);
+    if (this.#isClosed) return;
+    if (this.#unreadBytes > MAX_UNREAD_BYTES) {
+      this.#events = [];
+      this.close();
+      return this.#onGone();
+    }
+    this.#events.push(event);
+    this.#unreadBytes += event.length;
+    this.#wake();
   }
 
-  /** Ends the stream after what is waiting, unless that is too much to keep. */
+  /** Ends the stream after what is waiting. */
   close(): void {
-    const closing = this.#unreadBytes > MAX_UNREAD_BYTES ? this.#writer.abort() : this.#writer.close();
-    closing.catch(() => {}); // the client has gone
+    this.#isClosed = true;
+    this.#wake();
+  }
+
+  async #pull(stream: ReadableStreamDefaultController<Uint8Array>): Promise<void> {
+    if (this.#events.length === 0 && !this.#isClosed) await new Promise<void>((wake) => (this.#wake = wake));
+    const event = this.#events.shift();
+    if (!event) return stream.close();
+    this.#unreadBytes -= event.length;
+    stream.enqueue(event);
   }
 }

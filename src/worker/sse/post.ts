@@ -8,6 +8,7 @@ import { askObject } from "../ask-object.ts";
 import type { Visit } from "../call/call.ts";
 import { Refusal } from "../http/refusal.ts";
 import { takesForms } from "../mcp/elicitation.ts";
+import { invalidRequest } from "../mcp/invalid-request.ts";
 import { readMessage } from "../mcp/read-message.ts";
 import { MAX_RUNNING_REQUESTS } from "./limits.ts";
 import type { Post } from "./runner.ts";
@@ -15,11 +16,9 @@ import type { Receipt } from "./session.ts";
 
 const SESSION_ID = /^[0-9a-f]{32}$/;
 
-const invalid = (reason: string) => new Refusal(400, `Invalid request: ${reason}`, { code: -32600 });
-
 const REFUSALS: Record<Exclude<Receipt, "accepted">, () => Refusal> = {
   unknown: () => new Refusal(404, "No such session. It may have closed: open the stream again."),
-  duplicate: () => invalid("a request with this id is still running."),
+  duplicate: () => invalidRequest("a request with this id is still running."),
   busy: () =>
     new Refusal(429, `Too many requests at once: the limit is ${MAX_RUNNING_REQUESTS} for each session.`, {
       headers: { "Retry-After": "1" },
@@ -35,7 +34,7 @@ export async function postMessage(
   if (!isJsonContentType(request.headers.get("content-type")))
     throw new Refusal(415, "Unsupported media type: Content-Type must be application/json.");
   const message = await readMessage(request);
-  if (!isSpecType.JSONRPCMessage(message)) throw invalid("the body must be one JSON-RPC message.");
+  if (!isSpecType.JSONRPCMessage(message)) throw invalidRequest("the body must be one JSON-RPC message.");
 
   const post: Post = {
     server: store.info.name,
