@@ -2,9 +2,9 @@ import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { addCalls, excessesOf, forgetExpired, noUsage } from "../../../src/worker/limits/usage.ts";
 
-test("no window of 60 s holds more than the limit, and the wait that is named is enough", () => {
+test("no window of 60 s holds more than the limit, and the wait that is named is enough", async () => {
   const gaps = fc.array(fc.oneof(fc.nat(1500), fc.nat(61_000)), { maxLength: 80, size: "max" });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.integer({ min: 1, max: 6 }), gaps, (perMinute, steps) => {
       const usage = noUsage();
       const admitted = [];
