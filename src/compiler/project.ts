@@ -90,3 +90,4 @@ function checkApproversExist({ servers, settings, problems }: Project): void {
     }
   }
 }
+export { serverNameOf, specFilesOf };
