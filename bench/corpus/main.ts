@@ -1,6 +1,7 @@
 import { Command, InvalidArgumentError } from "commander";
 import { buildDocument } from "./build.ts";
 import { corpusDocuments } from "./documents.ts";
+import { measureGraph } from "./graph.ts";
 import { Tally } from "./tally.ts";
 
 function count(text: string): number {
@@ -13,24 +14,28 @@ const command = new Command("npm run corpus --")
   .option("--filter <text>", "only documents with this in their name", "")
   .option("--sample <count>", "only this many, evenly spread", count)
   .option("--examples <count>", "places to show for each kind of trouble", count, 3)
+  .option("--graph", "instead, build Microsoft Graph and serve it in workerd")
   .parse();
-const { filter, sample, examples } = command.opts<{ filter: string; sample?: number; examples: number }>();
+const options = command.opts<{ filter: string; sample?: number; examples: number; graph?: true }>();
 
-const matching = corpusDocuments().filter(({ name }) => name.includes(filter));
-if (matching.length === 0) command.error(`No document has "${filter}" in its name.`);
-const share = Math.min(1, (sample ?? Infinity) / matching.length);
-const documents = matching.filter(
-  (_, index) => Math.floor((index + 1) * share + 1e-9) > Math.floor(index * share + 1e-9),
-);
+async function checkCorpus({ filter, sample = Infinity, examples }: typeof options): Promise<void> {
+  const matching = corpusDocuments().filter(({ name }) => name.includes(filter));
+  if (matching.length === 0) command.error(`No document has "${filter}" in its name.`);
+  const documents = matching.filter(
+    (_, index) => (index * Math.min(sample, matching.length)) % matching.length < sample,
+  );
 
-const tally = new Tally();
-for (const [index, document] of documents.entries()) {
-  if (index % 250 === 0) console.error(`${index} of ${documents.length} documents`);
-  try {
-    tally.add(document.name, await buildDocument(document));
-  } catch (error) {
-    tally.fail(document.name, error instanceof Error ? (error.stack ?? error.message) : String(error));
+  const tally = new Tally();
+  for (const [index, document] of documents.entries()) {
+    if (index % 250 === 0) console.error(`${index} of ${documents.length} documents`);
+    try {
+      tally.add(document.name, await buildDocument(document));
+    } catch (error) {
+      tally.fail(document.name, error instanceof Error ? (error.stack ?? error.message) : String(error));
+    }
   }
+  tally.print(examples);
+  process.exitCode = tally.meetsTargets ? 0 : 1;
 }
-tally.print(examples);
-process.exitCode = tally.meetsTargets ? 0 : 1;
+
+await (options.graph ? measureGraph() : checkCorpus(options));

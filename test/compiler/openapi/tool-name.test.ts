@@ -53,7 +53,7 @@ test("a path with a trailing slash does not take its twin's name", () => {
   expect(namesOf([operation(undefined, "/a/"), operation(undefined, "/a")])[1]).toBe("get_a");
 });
 
-test("names are legal and unique whatever the ids", () => {
+test("names are legal and unique whatever the ids", async () => {
   const id = fc.oneof(
     fc.constantFrom(undefined, "a", "a.b", "a b"),
     fc.string({ unit: "grapheme", maxLength: 90, size: "max" }),
@@ -64,5 +64,5 @@ test("names are legal and unique whatever the ids", () => {
     for (const name of names) expect(name).toMatch(/^[\w-]{1,64}$/);
     expect(new Set(names).size).toBe(names.length);
   });
-  fc.assert(holds, { seed: 1 });
+  await fc.assert(holds, { seed: 1 });
 });

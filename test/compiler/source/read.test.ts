@@ -68,23 +68,23 @@ describe("values", () => {
     }
   });
 
-  test("any JSON value reads back from JSON and from YAML", () => {
+  test("any JSON value reads back from JSON and from YAML", async () => {
     const isExact = (value) => !/\d{16}|"<<"/.test(JSON.stringify(value));
     const readsBack = fc.property(fc.jsonValue().filter(isExact), (value) => {
       const want = JSON.parse(JSON.stringify({ value }));
       expect(parse(JSON.stringify(want), "a.json").source.data).toEqual(want);
       expect(parse(stringify(want)).source.data).toEqual(want);
     });
-    fc.assert(readsBack, { seed: 1, numRuns: 300 });
+    await fc.assert(readsBack, { seed: 1, numRuns: 300 });
   });
 
-  test("exactly the texts that JSON.parse refuses are refused", () => {
+  test("exactly the texts that JSON.parse refuses are refused", async () => {
     const piece = fc.constantFrom(..."[]{},: \n\\-.e01", '"a"', '"', "true", "\\u00");
     const agrees = fc.property(fc.array(piece, { maxLength: 6 }), (pieces) => {
       const text = `[${pieces.join("")}]`;
       expect(parse(text, "a.json").source?.data).toEqual(parseNatively(text));
     });
-    fc.assert(agrees, { seed: 1, numRuns: 2000 });
+    await fc.assert(agrees, { seed: 1, numRuns: 2000 });
   });
 });
 
