@@ -1,0 +1,30 @@
+const STORED_KEY = "postern-key";
+
+/** The key is no longer good, or never was. */
+export class SignedOut extends Error {
+  override message = "That key is not accepted. It may be mistyped, expired or revoked.";
+}
+
+/** It lasts as long as the tab. Unlike a cookie, it is sent only where this script sends it. */
+export const session = {
+  key: () => sessionStorage.getItem(STORED_KEY) ?? undefined,
+  start: (key: string) => sessionStorage.setItem(STORED_KEY, key),
+  end: () => sessionStorage.removeItem(STORED_KEY),
+};
+
+/** A request to this Worker, with the key. A refusal is thrown, in the Worker's own words. */
+export async function ask(path: string, init: RequestInit = {}): Promise<Response> {
+  const key = session.key() ?? "";
+  // A header cannot carry anything else, so nothing else is a key.
+  if (!/^[ -~\xa0-\xff]+$/.test(key)) throw new SignedOut();
+  const headers = { ...init.headers, "X-API-Key": key };
+  const response = await fetch(path, { ...init, headers, redirect: "error" }).catch(() => {
+    throw new Error(
+      `The server did not answer${init.method === "POST" ? ", so this may have happened" : ""}.`,
+    );
+  });
+  if (response.ok) return response;
+  if (response.status === 401) throw new SignedOut();
+  const refusal = (await response.json().catch(() => ({}))) as { error?: { message?: string } };
+  throw new Error(refusal.error?.message ?? `The server answered ${response.status}.`);
+}

@@ -1,0 +1,20 @@
+/** Where in the console a person is. It stands in the URL's fragment, and is the query of `/console/view`. */
+export type Place = {
+  server?: string;
+  tool?: string;
+  view?: "keys";
+  /** The list's filter. */
+  q?: string;
+  page?: string;
+};
+
+/** The id of an element that can be fetched again by itself, leaving a half-filled form alone. */
+export type Part = "list" | "limits";
+
+export const placeIn = (query: string): Place => Object.fromEntries(new URLSearchParams(query));
+
+export function queryOf(place: Place & { part?: Part }): string {
+  return String(new URLSearchParams(Object.entries(place).filter(([, value]) => value)));
+}
+
+export const linkTo = (place: Place): string => `#${queryOf(place)}`;

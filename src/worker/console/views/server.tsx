@@ -1,0 +1,83 @@
+import { clientSetups, type Connection, KEY_PLACEHOLDER } from "../../../catalog/clients.ts";
+import { settingsNeeded } from "../../../catalog/needed.ts";
+import { howToSet } from "../../../catalog/settings.ts";
+import { settingIn } from "../../env.ts";
+import { settings, type Store } from "../../store.ts";
+import { endpointOf, toolsOf, type Viewer } from "../viewer.ts";
+import { digits } from "../words.ts";
+import { Copyable } from "./copyable.tsx";
+import { Filter } from "./list.tsx";
+import { ServerBadges, summaryOf } from "./servers.tsx";
+import { toolPanel } from "./tool.tsx";
+import { toolList } from "./tools.tsx";
+
+function Setups({ connection }: { connection: Connection }) {
+  return (
+    <div data-connection={JSON.stringify(connection)}>
+      {clientSetups(connection).map(({ id, client, steps, text }, index) => (
+        <details class="client" name="client" open={index === 0}>
+          <summary>{client}</summary>
+          <p class="muted">{steps}</p>
+          {text && (
+            <Copyable text={text} what={`the set-up for ${client}`}>
+              {text.includes(KEY_PLACEHOLDER) && (
+                <button type="button" class="small" data-action="copy-with-key" data-client={id}>
+                  Copy with my key
+                </button>
+              )}
+            </Copyable>
+          )}
+        </details>
+      ))}
+    </div>
+  );
+}
+
+async function costOf({ caller }: Viewer, store: Store): Promise<string> {
+  if (store.info.listing === "search") {
+    return "Clients search this server's tools, so a tool costs its tokens only once the model looks it up.";
+  }
+  const tokens = (await toolsOf(caller, store)).reduce((sum, [, , , cost = 0]) => sum + cost, 0);
+  return `Listing these tools takes about ${digits(tokens)} tokens of a model's context.`;
+}
+
+async function connectPanel(viewer: Viewer, store: Store) {
+  const { info } = store;
+  const url = endpointOf(viewer, store);
+  return (
+    <section class="card panel">
+      <h2>Connect a client</h2>
+      <p class="muted">{await costOf(viewer, store)}</p>
+      <Copyable text={url} what="the URL" />
+      <Setups connection={{ name: info.name, url, public: info.public, oauth: settings.oauth !== "off" }} />
+    </section>
+  );
+}
+
+function unsetSettings({ caller, env }: Viewer, { info }: Store) {
+  return (caller.standing === "owner" ? settingsNeeded(info, settings) : [])
+    .filter(({ name }) => settingIn(env, name) === undefined)
+    .map(({ name, kind }) => <p class="notice bad">{`${name} is not set. ${howToSet(name, kind)}`}</p>);
+}
+
+export async function serverView(viewer: Viewer, store: Store) {
+  const { place } = viewer;
+  const { info } = store;
+  return (
+    <>
+      <div class="heading">
+        <h1 tabindex={-1}>{info.name}</h1>
+        <ServerBadges info={info} />
+        <span class="muted">{summaryOf(info)}</span>
+      </div>
+      {unsetSettings(viewer, store)}
+      <div class={place.tool ? "columns with-tool" : "columns"}>
+        <section class="card tools" aria-label="Tools">
+          <Filter label="Filter tools" place={place} />
+          {await toolList(viewer, store)}
+        </section>
+        {await (place.tool ? toolPanel(viewer, store, place.tool) : connectPanel(viewer, store))}
+      </div>
+    </>
+  );
+}

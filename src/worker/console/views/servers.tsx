@@ -1,0 +1,50 @@
+import { firstSentence } from "../../../catalog/listed/prose.ts";
+import type { ServerInfo } from "../../../catalog/server.ts";
+import type { Store } from "../../store.ts";
+import { linkTo } from "../place.ts";
+import { endpointOf, serversOf, toolCountOf, type Viewer } from "../viewer.ts";
+import { counted, dateOf } from "../words.ts";
+import { Copyable } from "./copyable.tsx";
+
+const SUMMARY_CHARS = 200;
+
+export const summaryOf = ({ description, title = "" }: ServerInfo): string =>
+  description ? firstSentence(description, SUMMARY_CHARS) : title;
+
+export const ServerBadges = ({ info }: { info: ServerInfo }) => (
+  <>
+    {info.public && <span class="badge caution">public</span>}
+    {info.listing === "search" && <span class="badge">search mode</span>}
+  </>
+);
+
+async function serverCard(viewer: Viewer, store: Store) {
+  const { info } = store;
+  return (
+    <li class="card">
+      <div class="heading">
+        <h2>
+          <a href={linkTo({ server: info.name })}>{info.name}</a>
+        </h2>
+        <ServerBadges info={info} />
+        <span class="cost">{counted(await toolCountOf(viewer.caller, store), "tool")}</span>
+      </div>
+      <p class="muted">{summaryOf(info)}</p>
+      <Copyable text={endpointOf(viewer, store)} what={`the URL of ${info.name}`} />
+    </li>
+  );
+}
+
+export async function serversView(viewer: Viewer) {
+  const { approver, expires } = viewer.caller.rules;
+  const cards = await Promise.all(serversOf(viewer.caller).map((store) => serverCard(viewer, store)));
+  return (
+    <>
+      <h1 tabindex={-1}>Servers</h1>
+      {approver && <p class="notice">This key approves calls, from their links, and makes none.</p>}
+      {expires !== undefined && <p class="muted">This key works until {dateOf(expires)}.</p>}
+      {cards.length === 0 && <p class="muted">There is no server that this key may use.</p>}
+      <ul class="servers">{cards}</ul>
+    </>
+  );
+}
