@@ -1,3 +1,8 @@
+import { logFault } from "./log.ts";
+import { warmUpSearch } from "./search/warm-up.ts";
+
+warmUpSearch().catch(logFault);
+
 export { app as default } from "./app.ts";
 export { Confirmation } from "./confirmations/confirmation.ts";
 export { Limiter } from "./limits/limiter.ts";

@@ -1,7 +1,7 @@
 import { isObject, own } from "../json.ts";
 import { didYouMean } from "../nearest.ts";
 import { definitionName, type Schema, type SchemaObject } from "../schema.ts";
-import type { Validator } from "./validator.ts";
+import { tagsOf, type Validator } from "./validator.ts";
 import { choices, nameOf, type Path, whatCame, whatIsAllowed, WORDED_KEYWORDS } from "./wording.ts";
 
 const MAX_FAULTS = 6;
@@ -31,6 +31,9 @@ export function explain(value: unknown, schema: Schema, validator: Validator, qu
     if (!validator.accepts(value, worded)) {
       return [mismatch(value, path, whatIsAllowed(worded), "const" in schema || "enum" in schema)];
     }
+    const tags = tagsOf(schema);
+    if (tags && !validator.accepts(value, tags)) return faultsIn(value, tags, path);
+
     const referred = schema.$ref ? [validator.definitions(definitionName(schema.$ref)) ?? true] : [];
     const faults = [
       ...[...referred, ...(schema.allOf ?? [])].flatMap((part) => faultsIn(value, part, path)),

@@ -51,16 +51,20 @@ function patternPropertiesAsNames(schema: SchemaObject, patterns: Record<string,
   return { propertyNames: { anyOf: names } };
 }
 
-/** The library tries all of every branch of a union. Looking at a subtype's tag first spares it the wrong ones. */
-function behindItsTag(schema: SchemaObject): SchemaObject {
-  if (!schema.allOf && !schema.$ref) return schema;
+/** For a subtype in a discriminated union: the schema of just the fields that tell it from its siblings. */
+export function tagsOf(schema: SchemaObject): SchemaObject | undefined {
+  if (!schema.allOf && !schema.$ref) return undefined;
   const isTag = (field: Schema) =>
     typeof field === "object" && ["enum", "not"].includes(Object.keys(field).join());
   const tags = Object.entries(schema.properties ?? {}).filter(([, field]) => isTag(field));
+  return tags.length > 0 ? { properties: Object.fromEntries(tags) } : undefined;
+}
+
+/** The library tries all of every branch of a union. Looking at a subtype's tag first spares it the wrong ones. */
+function behindItsTag(schema: SchemaObject): SchemaObject {
+  const tags = tagsOf(schema);
   // oxlint-disable-next-line unicorn/no-thenable -- JSON Schema's keyword
-  return tags.length > 0
-    ? { if: { properties: Object.fromEntries(tags) }, then: schema, else: false }
-    : schema;
+  return tags ? { if: tags, then: schema, else: false } : schema;
 }
 
 const prepared = new WeakMap<SchemaObject, SchemaObject>();

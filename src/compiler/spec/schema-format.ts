@@ -41,4 +41,4 @@ export const KEYWORD_FORMS: Record<string, z.ZodType> = {
 
 /** These say nothing of a value. Definitions are reached through `$ref`. */
 export const isPassedOver = (keyword: string): boolean =>
-  /^(?:\$schema|\$id|\$comment|\$defs|definitions|x-.*)$/.test(keyword);
+  /^(?:\$schema|\$id|\$anchor|\$comment|\$defs|definitions|x-.*)$/.test(keyword);

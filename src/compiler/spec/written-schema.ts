@@ -79,7 +79,7 @@ function keywordsAt(site: Site): SchemaObject {
     if (form) continue;
     const advice =
       keyword === "nullable" ? ` Add "null" to its type.` : didYouMean(keyword, Object.keys(KEYWORD_FORMS));
-    site.at(keyword).error(`"${keyword}" is not a keyword of JSON Schema 2020-12.${advice}`);
+    site.at(keyword).error(`"${keyword}" is not a JSON Schema 2020-12 keyword that Postern knows.${advice}`);
   }
   return schema;
 }

@@ -31,13 +31,14 @@ function inAnySpelling(text: string): string {
   return text.replace(/[^A-Za-z0-9]/gu, (mark) => {
     const code = mark.codePointAt(0) ?? 0;
     const spellings = [
-      String.raw`\\{0,8}` + mark.replace(/[\\^$.*+?()[\]{}|/]/, "\\$&"),
       percentBytes(mark, "%(?:25){0,2}"),
       unicodeEscapes(mark),
       `&#0{0,3}${code};|&#x0{0,3}${hex(code, 1)};`,
       OTHER_SPELLINGS[mark],
       // Its UTF-8 bytes, read one by one as a header's or a binary body's are.
       code > 0x7f && Array.from(encoder.encode(mark), (byte) => `\\x${hex(byte, 2)}`).join(""),
+      // Last, because `%` and `&` begin their own longer spellings.
+      String.raw`\\{0,8}` + mark.replace(/[\\^$.*+?()[\]{}|/]/, "\\$&"),
     ];
     return `(?:${spellings.filter(Boolean).join("|")})`;
   });

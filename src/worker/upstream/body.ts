@@ -19,6 +19,8 @@ export function encodeBody({ body, reserved }: RequestPlan, scope: Scope): Encod
   const callers = body.value.kind === "object" ? body.value.rest && scope.value(body.value.rest) : value;
   if (isRecord(callers)) refuseReserved(Object.keys(callers), reserved?.body);
 
+  // A field that itself has a reserved name is the operator's own.
+  const reservedFor = ([name]: Field) => (reserved?.body?.includes(name) ? undefined : reserved?.body);
   const typed = (content: EncodedBody["content"]) => ({ contentType: body.mediaType, content });
   switch (body.encoding) {
     case "json":
@@ -36,16 +38,20 @@ export function encodeBody({ body, reserved }: RequestPlan, scope: Scope): Encod
       return typed(decodeBase64("The body", value));
     case "form":
       if (typeof value === "string" && !reserved?.body) return typed(value);
-      return typed(formText(fieldsOf(value, body).flatMap((field) => formPairs(...field, reserved?.body))));
+      return typed(
+        formText(fieldsOf(value, body).flatMap((field) => formPairs(...field, reservedFor(field)))),
+      );
     case "multipart":
       return encodeMultipart(
         body.mediaType,
-        fieldsOf(value, body).flatMap((field) => partsOf(...field, reserved?.body)),
+        fieldsOf(value, body).flatMap((field) => partsOf(...field, reservedFor(field))),
       );
   }
 }
 
-function fieldsOf(value: unknown, { fields }: BodyFormat): [string, unknown, FieldEncoding][] {
+type Field = [name: string, value: unknown, encoding: FieldEncoding];
+
+function fieldsOf(value: unknown, { fields }: BodyFormat): Field[] {
   if (!isRecord(value)) throw new Failure("invalid", "The body is sent as a form, so it must be an object.");
   return Object.entries(value).map(([name, field]) => [name, field, own(fields, name) ?? {}]);
 }
