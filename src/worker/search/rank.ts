@@ -45,25 +45,29 @@ export function addUp(
   return points;
 }
 
-/** The tools with any points, best first. */
-export function* rank(
+/** Score and tool share one number, so that the sort is native. Of equals, the earlier tool wins. */
+const TOOLS_PER_SCORE = 2 ** 24;
+export const toolIn = (entry: number): number => TOOLS_PER_SCORE - 1 - (entry % TOOLS_PER_SCORE);
+const entryOf = (tool: number, score: number): number => (Math.ceil(score) + 1) * TOOLS_PER_SCORE - 1 - tool;
+
+/** An entry for each tool with any points, best first, after those of the `exact` tools. */
+export function rank(
   points: Float32Array,
   traits: Uint32Array,
   intent: Intent,
-): Generator<{ tool: number; score: number }> {
+  exact: number[],
+): Float64Array {
   const fit = FIT[intent];
-  const toolCount = points.length;
-  // Score and tool share one number, so that the sort is native. Of equals, the earlier tool wins.
-  const entries = new Float64Array(toolCount);
+  const entries = new Float64Array(points.length + exact.length);
   let count = 0;
-  for (let tool = 0; tool < toolCount; tool++) {
-    if (!points[tool]) continue;
+  for (let tool = 0; tool < points.length; tool++) {
+    if (!points[tool] || exact.includes(tool)) continue;
     const action = (traits[2 * tool] ?? 0) % READ_ONLY;
     const handicap = 1 + (traits[2 * tool + 1] ?? 0) / 100;
-    const score = Math.ceil((100 * (points[tool] ?? 0) * (fit[action] ?? 0)) / handicap);
-    entries[count++] = (score + 1) * toolCount - 1 - tool;
+    entries[count++] = entryOf(tool, (100 * (points[tool] ?? 0) * (fit[action] ?? 0)) / handicap);
   }
-  for (const entry of entries.subarray(0, count).sort().reverse()) {
-    yield { tool: toolCount - 1 - (entry % toolCount), score: Math.floor(entry / toolCount) };
-  }
+  entries.subarray(0, count).sort();
+  // With no score, they set no standard for the hits that follow.
+  for (const tool of exact.toReversed()) entries[count++] = entryOf(tool, 0);
+  return entries.subarray(0, count).reverse();
 }

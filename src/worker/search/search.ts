@@ -9,12 +9,10 @@ import {
   unpack,
 } from "../../catalog/search/format.ts";
 import { parseQuery } from "./query.ts";
-import { addUp, rank } from "./rank.ts";
+import { addUp, rank, toolIn } from "./rank.ts";
 
 export type ReadRecord = <T>(table: string, key: string) => Promise<T | undefined>;
 export type MayCall = (name: string, readOnly: boolean) => boolean;
-
-type Candidate = { tool: number; score?: number };
 
 const LONGEST_QUERY = 500;
 const MOST_HITS = 8;
@@ -25,33 +23,30 @@ const NAME_OR_OPERATION = /^(?:[\w.-]+|[a-z]+\s+\/\S*)$/i;
 export async function searchTools(query: string, read: ReadRecord, mayCall: MayCall): Promise<Hit[]> {
   const text = query.slice(0, LONGEST_QUERY).trim();
   const { intent, terms } = parseQuery(text);
-  const [packedTraits, exact, records] = await Promise.all([
+  const [packedTraits, exact = [], records] = await Promise.all([
     read<string>("terms", TRAITS_KEY),
     NAME_OR_OPERATION.test(text) ? read<number[]>("exact", exactKey(text)) : undefined,
     Promise.all(terms.map(({ term }) => read<TermRecord>("terms", term))),
   ]);
   const traits = unpack(packedTraits ?? "");
-  const ranked = rank(addUp(terms, records, traits.length / 2), traits, intent);
+  const ranked = rank(addUp(terms, records, traits.length / 2), traits, intent, exact);
 
   const blocks: string[][] = [];
-  const hits = new Map<number, Promise<Hit>>();
-  let leastScore = 0;
-  for (const { tool, score } of withExactFirst(exact ?? [], ranked)) {
-    if (hits.size === MOST_HITS || (score !== undefined && score < leastScore)) break;
+  const hits: Promise<Hit>[] = [];
+  let least = 0;
+  for (let place = 0; place < ranked.length && hits.length < MOST_HITS; place++) {
+    const entry = ranked[place] ?? 0;
+    if (entry < least) break;
+    const tool = toolIn(entry);
     const block = Math.floor(tool / NAMES_PER_BLOCK);
     blocks[block] ??= ((await read<string>("names", String(block))) ?? "").split(" ");
     const name = blocks[block][tool % NAMES_PER_BLOCK] ?? "";
     const readOnly = (traits[2 * tool] ?? 0) >= READ_ONLY;
-    if (hits.has(tool) || !mayCall(name, readOnly)) continue;
-    leastScore ||= LEAST_SHARE_OF_BEST * (score ?? 0);
-    hits.set(tool, readHit(read, tool, name, readOnly));
+    if (!mayCall(name, readOnly)) continue;
+    least = Math.max(least, LEAST_SHARE_OF_BEST * entry);
+    hits.push(readHit(read, tool, name, readOnly));
   }
-  return Promise.all(hits.values());
-}
-
-function* withExactFirst(exact: number[], ranked: Iterable<Candidate>): Generator<Candidate> {
-  for (const tool of exact) yield { tool };
-  yield* ranked;
+  return Promise.all(hits);
 }
 
 async function readHit(read: ReadRecord, tool: number, name: string, readOnly: boolean): Promise<Hit> {
