@@ -30,13 +30,13 @@ test.each([
   expect(termOf(one) === termOf(other)).toBe(want);
 });
 
-test("packed numbers come back, and need no escaping", () => {
+test("packed numbers come back, and need no escaping", async () => {
   const property = fc.property(fc.array(fc.nat(2 ** 30)), (numbers) => {
     const packed = pack(numbers);
     expect([...unpack(packed)]).toEqual(numbers);
     expect(JSON.stringify(packed)).toBe(`"${packed}"`);
   });
-  fc.assert(property, { seed: 1 });
+  await fc.assert(property, { seed: 1 });
 });
 
 test("the four tools cost at most 500 tokens", () => {
