@@ -71,7 +71,7 @@ test.each(Object.entries(ENCODINGS))("no secret survives as %s", async (_name, e
     upstream.answer = () => reply(`<${encode(secret)}>`);
     const { text } = await client.call(tool);
     // Of base64, the few characters that also depend on the neighbouring bytes stay.
-    expect(text.match(/<[^<>]{0,7}\[redacted\][^<>]{0,12}>/g), text).toHaveLength(times);
+    expect(text.match(/<[^<>]{0,7}\[redacted\][^<>]{0,12}>/g)).toHaveLength(times);
   }
 });
 
