@@ -34,5 +34,5 @@ export function inlineSchema(schema: Schema, definitions: Definitions, maxChars:
   const exact = inline(schema, 0);
   if (room >= 0 && typeof exact === "object") return exact;
   const flatten = flattener(definitions);
-  return outline(flatten(schema), flatten, maxChars, "whole");
+  return outline(flatten(schema), flatten, maxChars, "verbatim");
 }

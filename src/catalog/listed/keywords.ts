@@ -1,8 +1,8 @@
 import { typesOf, type SchemaObject } from "../schema.ts";
 import { firstSentence, plainText } from "./prose.ts";
 
-/** How much is said of each value: all, a sentence, or only what it must be. */
-export type Wording = "whole" | "brief" | "bare";
+/** How much is said of each value: all as written, all but markup, a sentence, or only what it must be. */
+export type Wording = "verbatim" | "whole" | "brief" | "bare";
 
 const BRIEF_DESCRIPTION = 120;
 const LONGEST_SAMPLE = 100;
@@ -35,6 +35,13 @@ export function addNote(schema: SchemaObject, note: string): void {
   schema.description = schema.description ? `${schema.description} ${note}` : note;
 }
 
+export function reword(prose: string, wording: Wording, briefChars: number): string {
+  if (wording === "verbatim") return prose;
+  return wording === "whole" ? plainText(prose) : firstSentence(prose, briefChars);
+}
+
+export const isUnabridged = (wording: Wording): boolean => wording === "verbatim" || wording === "whole";
+
 const isShort = (sample: unknown): boolean => JSON.stringify(sample).length <= LONGEST_SAMPLE;
 
 /** What is listed of a flattened schema, apart from its subschemas and its `enum`. */
@@ -50,7 +57,7 @@ export function listedKeywords(schema: SchemaObject, wording: Wording): SchemaOb
   if (wording === "bare") return listed;
 
   const prose = schema.description ?? (typeof schema.title === "string" ? schema.title : "");
-  const description = wording === "brief" ? firstSentence(prose, BRIEF_DESCRIPTION) : plainText(prose);
+  const description = reword(prose, wording, BRIEF_DESCRIPTION);
   if (description) listed.description = description;
   if (schema.format !== undefined && !IDLE_FORMATS.has(schema.format)) listed.format = schema.format;
   for (const keyword of LEAST_COUNTS) if (schema[keyword]) listed[keyword] = schema[keyword];

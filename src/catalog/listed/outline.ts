@@ -1,17 +1,9 @@
-import { own } from "../json.ts";
-import { typesOf, type Schema, type SchemaObject } from "../schema.ts";
+import type { SchemaObject } from "../schema.ts";
 import type { Flatten } from "./flatten.ts";
-import { addNote, isUnicodePattern, listedKeywords, type Wording } from "./keywords.ts";
+import { addNote, isUnabridged, type Wording } from "./keywords.ts";
+import { CUT, headOf, identityOf, keywordsOf, NOTE_CHARS, RECURSIVE, type Part } from "./parts.ts";
 
-const CUT = "(Details cut.)";
-const RECURSIVE = "(Recursive: shaped as above.)";
-const NOTE_CHARS = `,"description":"${RECURSIVE}"`.length;
 const DEEPEST_LEVEL = 30;
-/** A longer `enum` waits its turn, so that it cannot crowd out its neighbours. */
-const SHORT_ENUM = 30;
-
-/** A piece of a schema that is listed whole or not at all. */
-type Part = "items" | "anyOf" | "fields" | "enum";
 
 interface Node {
   source: SchemaObject;
@@ -21,44 +13,6 @@ interface Node {
   level: number;
 }
 
-interface Head {
-  listed: SchemaObject;
-  parts: Part[];
-  chars: number;
-}
-
-const heads: Record<Wording, WeakMap<SchemaObject, Head>> = {
-  whole: new WeakMap(),
-  brief: new WeakMap(),
-  bare: new WeakMap(),
-};
-
-/** A schema without its parts. Its cost allows for the note that they were cut. */
-function headOf(source: SchemaObject, wording: Wording): Head {
-  let head = heads[wording].get(source);
-  if (head) return head;
-  const listed = listedKeywords(source, wording);
-  const parts: Part[] = [];
-  const hasItems = source.items !== undefined || source.prefixItems !== undefined;
-  if (hasItems || typesOf(source)?.includes("array")) listed.items = {};
-  if (hasItems) parts.push("items");
-  if (source.properties || source.patternProperties || source.required || "additionalProperties" in source) {
-    parts.push("fields");
-  }
-  if (source.anyOf) parts.push("anyOf");
-  if (source.enum && source.enum.length > SHORT_ENUM) parts.push("enum");
-  else if (source.enum) listed.enum = source.enum;
-  head = { listed, parts, chars: JSON.stringify(listed).length + 1 + (parts.length > 0 ? NOTE_CHARS : 0) };
-  heads[wording].set(source, head);
-  return head;
-}
-
-/** What makes a part the same as one further up. */
-const identityOf = (source: SchemaObject, part: Part): unknown =>
-  part === "fields"
-    ? (source.properties ?? source.patternProperties ?? source.additionalProperties)
-    : (source[part] ?? source.prefixItems);
-
 function repeatsAncestor({ source, parent }: Node, part: Part): boolean {
   const identity = identityOf(source, part);
   if (typeof identity !== "object") return false;
@@ -66,42 +20,6 @@ function repeatsAncestor({ source, parent }: Node, part: Part): boolean {
     if (identityOf(above.source, part) === identity) return true;
   }
   return false;
-}
-
-/** The keywords of one part. `child` lists a subschema. */
-function keywordsOf(
-  source: SchemaObject,
-  part: Part,
-  child: (schema: Schema) => SchemaObject,
-  wording: Wording,
-): SchemaObject {
-  const { items, prefixItems, additionalProperties: rest } = source;
-  if (part === "enum") return { enum: source.enum };
-  if (part === "anyOf") return { anyOf: source.anyOf?.map(child) };
-  if (part === "items") {
-    return {
-      ...(prefixItems && { prefixItems: prefixItems.map(child) }),
-      items: child(items ?? true),
-      ...(items === false && { maxItems: prefixItems?.length ?? 0 }),
-    };
-  }
-  const keywords: SchemaObject = {};
-  const listAll = (fields: [string, Schema][]) =>
-    Object.fromEntries(fields.map(([name, field]) => [name, child(field)]));
-  const fields = Object.entries(source.properties ?? {}).filter(([, field]) => field !== false);
-  // Some clients refuse a required name that is not among the properties.
-  const undeclared = (source.required ?? []).filter((name) => own(source.properties, name) === undefined);
-  fields.push(
-    ...undeclared.map((name): [string, Schema] => [name, source.patternProperties ? true : (rest ?? true)]),
-  );
-  if (fields.length > 0) keywords.properties = listAll(fields);
-  if (source.required?.length) keywords.required = source.required;
-  const patterns = Object.entries(source.patternProperties ?? {});
-  if (!patterns.every(([pattern]) => isUnicodePattern(pattern))) return keywords;
-  if (patterns.length > 0) keywords.patternProperties = listAll(patterns);
-  if (typeof rest === "object") keywords.additionalProperties = child(rest);
-  else if (rest !== undefined && wording === "whole") keywords.additionalProperties = rest;
-  return keywords;
 }
 
 /**
@@ -167,7 +85,7 @@ export function outline(
       const isInReach = isForced || (node.level < DEEPEST_LEVEL && room > 2 * NOTE_CHARS);
       let children = isInReach ? add(node, part, wording, false) : undefined;
       if (!children) note = CUT;
-      if (isInReach && wording === "whole") children ??= add(node, part, "brief", false);
+      if (isInReach && isUnabridged(wording)) children ??= add(node, part, "brief", false);
       if (isInReach) children ??= add(node, part, "bare", isForced);
       // An array's items are no deeper, to a reader, than the array.
       for (const child of children ?? []) {

@@ -52,6 +52,7 @@ export function firstSentence(text: string, maxChars: number): string {
   return clip(
     words
       .slice(0, end && end.index + 1)
+      .replaceAll(/(?<=\w)\n\n(?=.)/g, ". ")
       .replaceAll(/\s+/g, " ")
       .trim(),
     maxChars,

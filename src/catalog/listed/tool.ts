@@ -1,9 +1,9 @@
 import type { Definitions, SchemaObject } from "../schema.ts";
 import type { ListedTool, Tool } from "../tool.ts";
 import { flattener, offerFields, type Flatten } from "./flatten.ts";
-import { addNote } from "./keywords.ts";
+import { addNote, reword } from "./keywords.ts";
 import { outline } from "./outline.ts";
-import { clip, firstSentence, plainText } from "./prose.ts";
+import { clip } from "./prose.ts";
 
 export { inlineSchema } from "./inline.ts";
 
@@ -22,9 +22,10 @@ export function listTool(
   definitions: Definitions,
   { maxChars, brief }: ListingOptions,
 ): ListedTool {
-  const description = brief
-    ? firstSentence(tool.description, BRIEF_DESCRIPTION)
-    : clip(plainText(tool.description), Math.max(BRIEF_DESCRIPTION, Math.floor(maxChars / 2)));
+  // In a hand-written tool, what looks like markup is the operator's own words.
+  const wording = brief ? "brief" : tool.operation === undefined ? "verbatim" : "whole";
+  const longest = Math.max(BRIEF_DESCRIPTION, Math.floor(maxChars / 2));
+  const description = clip(reword(tool.description, wording, BRIEF_DESCRIPTION), longest);
   const listed: ListedTool = {
     name: tool.name,
     ...(tool.title !== undefined && { title: tool.title }),
@@ -35,7 +36,7 @@ export function listTool(
   };
   const flatten = flattener(definitions);
   const room = maxChars - JSON.stringify(listed).length;
-  const input = outline(plainObject(flatten(tool.input), flatten), flatten, room, brief ? "brief" : "whole");
+  const input = outline(plainObject(flatten(tool.input), flatten), flatten, room, wording);
   listed.inputSchema = { ...input, type: "object", properties: input.properties ?? {} };
   return listed;
 }

@@ -14,6 +14,7 @@ test.each([
   ["Lists the [open issues](https://example.com/a). More.", "Lists the open issues."],
   ["A place to look, e.g. Paris. More.", "A place to look, e.g. Paris."],
   ["**Required.** The name to use. More.", "Required. The name to use."],
+  ["Add a pet\n\nAny owner may. More.", "Add a pet. Any owner may."],
   ["A heading with no stop\n\nMore.", "A heading with no stop"],
   ["word ".repeat(50), `${"word ".repeat(8).trim()}…`],
 ])("first sentence of %j", (given, want) => {

@@ -90,6 +90,23 @@ test("a description that is only markup gives way to the operation", () => {
   expect(listTool(tool, () => undefined, { maxChars: 1000 }).description).toBe("GET /a");
 });
 
+test.each([
+  ["a document's", "GET /a", "Such as Hi."],
+  ["a hand-written", undefined, "Such as <b>Hi</b>."],
+])("markup in %s tool", (_name, operation, want) => {
+  const description = "Such as <b>Hi</b>.";
+  const tool = {
+    name: "t",
+    description,
+    operation,
+    annotations: {},
+    output: {},
+    input: object({ a: { description } }),
+  };
+  const listed = listTool(tool, () => undefined, { maxChars: 1000 });
+  expect([listed.description, listed.inputSchema.properties.a.description]).toEqual([want, want]);
+});
+
 test("brief keeps a sentence of each description", () => {
   const input = object({ a: { description: "The first sentence. The second." } });
   expect(list(input).inputSchema).toEqual(input);
