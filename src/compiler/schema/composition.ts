@@ -1,6 +1,15 @@
 import { isObject } from "../../catalog/json.ts";
-import type { SchemaObject } from "../../catalog/schema.ts";
-import { branchesOf, fieldNames, isClosed, listOf, mentionedFields, refOf, type Raw } from "./vendor.ts";
+import {
+  branchesOf,
+  fieldNames,
+  limitsRest,
+  listOf,
+  mentionedFields,
+  refOf,
+  restOf,
+  type Raw,
+  type VendorSchemas,
+} from "./vendor.ts";
 
 /** Where a schema stands. One that is a part of a larger object is read differently from one that is alone. */
 export interface Position {
@@ -16,12 +25,15 @@ export const ALONE: Position = { isPart: false, omitted: new Set(), depth: 0 };
 const hasFields = (raw: Raw): boolean => fieldNames(raw).length > 0;
 const hasShape = (raw: unknown): boolean =>
   isObject(raw) &&
-  (refOf(raw) !== undefined || hasFields(raw) || branchesOf(raw).length + listOf(raw.allOf).length > 0);
+  (refOf(raw) !== undefined ||
+    hasFields(raw) ||
+    limitsRest(raw) ||
+    branchesOf(raw).length + listOf(raw.allOf).length > 0);
 
 /** Whether several schemas contribute fields, unlike an `allOf` that only puts a description on a `$ref`. */
 export function isComposite(raw: Raw): boolean {
   const sources = [
-    hasFields(raw) || isClosed(raw),
+    hasFields(raw) || limitsRest(raw),
     refOf(raw) !== undefined,
     listOf(raw.oneOf).length > 0,
     listOf(raw.anyOf).length > 0,
@@ -31,13 +43,20 @@ export function isComposite(raw: Raw): boolean {
 }
 
 /**
- * Parts that each refuse unknown fields would refuse each other's, which no author means. They are left open,
- * and the whole refuses the fields that none of them knows. A field that is only required counts as known.
+ * Parts that each limit unknown fields would refuse each other's, which no author means. They are left open, and
+ * the limit is put on the whole, for the fields that no part knows.
  */
-export function closeWhole(whole: SchemaObject, family: Raw[], omitted: ReadonlySet<string>): void {
-  if (family.some((member) => member.additionalProperties || member.patternProperties || member.if)) return;
-  const known = family.flatMap((member) => mentionedFields(member));
-  const placeholders = known.filter((name) => !omitted.has(name)).map((name) => [name, true]);
-  whole.properties = { ...Object.fromEntries(placeholders), ...whole.properties };
-  whole.additionalProperties = false;
+export function limitOfWhole(
+  raw: Raw,
+  vendor: VendorSchemas,
+): { rest: Raw | false; known: string[] } | undefined {
+  const limiting = vendor.lineage(raw).filter(limitsRest);
+  if (limiting.length === 0) return undefined;
+  const family = vendor.family(raw);
+  const mayAddFields = (member: Raw) =>
+    member.patternProperties ?? member.if ?? (!limiting.includes(member) && restOf(member));
+  if (family.some(mayAddFields)) return undefined;
+  const rest = limiting.map(restOf).find(isObject) ?? false;
+  // A closed object would otherwise refuse a field that it requires and does not declare.
+  return { rest, known: family.flatMap(rest ? fieldNames : mentionedFields) };
 }

@@ -2,12 +2,12 @@ import { isObject } from "../../catalog/json.ts";
 import { compilePattern } from "../../catalog/pattern.ts";
 import type { Schema, SchemaObject } from "../../catalog/schema.ts";
 import { conditionKeywords, fieldKeywords, isSchema, itemKeywords } from "./children.ts";
-import { ALONE, closeWhole, isComposite, type Position } from "./composition.ts";
+import { ALONE, limitOfWhole, isComposite, type Position } from "./composition.ts";
 import { DefinitionTable, SchemaError } from "./definitions.ts";
 import { plainKeywords } from "./keywords.ts";
 import { hasNullType, isNullable, orNull } from "./nullable.ts";
 import { Subtypes } from "./subtypes.ts";
-import { isClosed, listOf, mentionedFields, refOf, VendorSchemas, type Raw } from "./vendor.ts";
+import { limitsRest, listOf, mentionedFields, refOf, VendorSchemas, type Raw } from "./vendor.ts";
 
 export { SchemaError };
 
@@ -89,19 +89,23 @@ export class SchemaNormaliser {
     const omitted = readOnly.length > 0 ? new Set([...position.omitted, ...readOnly]) : position.omitted;
     const within: Position = { isPart: position.isPart || composite, omitted, depth };
     const convertChild = (child: unknown) => this.#convert(child, { ...ALONE, depth });
+    const opened = within.isPart && limitsRest(raw) ? { ...raw, additionalProperties: undefined } : raw;
 
     const schema: SchemaObject = {
       ...plainKeywords(raw),
-      ...fieldKeywords(raw, omitted, convertChild),
+      ...fieldKeywords(opened, omitted, convertChild),
       ...itemKeywords(raw, convertChild),
       ...conditionKeywords(raw, convertChild, (part) => this.#convert(part, { ...within, isPart: true })),
       ...this.#composition(raw, within, position.isPart && this.#vendor.listsHeirs(raw)),
     };
     if (schema.pattern !== undefined) this.#checkPattern(schema.pattern);
-    if (within.isPart && schema.additionalProperties === false) delete schema.additionalProperties;
-    const closesHere = !position.isPart && (composite || isClosed(raw));
-    if (closesHere && this.#vendor.lineage(raw).some(isClosed))
-      closeWhole(schema, this.#vendor.family(raw), omitted);
+    const whole = !position.isPart && (composite || limitsRest(raw)) && limitOfWhole(raw, this.#vendor);
+    if (whole) {
+      const known = whole.known.filter((name) => !omitted.has(name)).map((name) => [name, true]);
+      if (known.length > 0) schema.properties = { ...Object.fromEntries(known), ...schema.properties };
+      // By reference, since an inherited limit may be the very schema that is being converted.
+      schema.additionalProperties ??= whole.rest && convertChild(this.#vendor.refer(whole.rest));
+    }
     return schema;
   }
 
@@ -141,7 +145,7 @@ export class SchemaNormaliser {
   #differsAsPart(target: Raw): boolean {
     const family = this.#vendor.family(target);
     const isParent = (raw: Raw) => this.#vendor.listsHeirs(raw) || this.#subtypes.hasHeirs(raw);
-    return family.some(isClosed) || (isComposite(target) ? isParent(target) : family.some(isParent));
+    return family.some(limitsRest) || (isComposite(target) ? isParent(target) : family.some(isParent));
   }
 
   #omittedFromOutside(target: unknown, omitted: ReadonlySet<string>): string[] {

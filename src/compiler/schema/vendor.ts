@@ -8,8 +8,10 @@ export const mapOf = (value: unknown): Raw => (isObject(value) ? value : {});
 export const isTrue = (flag: unknown): boolean => flag === true || flag === "true";
 export const branchesOf = (raw: Raw): unknown[] => [...listOf(raw.oneOf), ...listOf(raw.anyOf)];
 export const fieldNames = (raw: Raw): string[] => Object.keys(mapOf(raw.properties));
-export const isClosed = (raw: Raw): boolean =>
-  raw.additionalProperties === false || raw.unevaluatedProperties === false;
+/** What `raw` says of the fields that it does not declare. */
+export const restOf = (raw: Raw): unknown => raw.additionalProperties ?? raw.unevaluatedProperties;
+export const limitsRest = (raw: Raw): boolean =>
+  restOf(raw) === false || Object.keys(mapOf(restOf(raw))).length > 0;
 
 export function refOf(raw: unknown): string | undefined {
   const ref = isObject(raw) ? (raw.$ref ?? raw.$dynamicRef) : undefined;

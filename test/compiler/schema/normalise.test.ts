@@ -61,6 +61,18 @@ const CASES = {
     good: [{ b: 1 }],
     bad: [{ b: 1, c: 1 }],
   },
+  "an heir of a dictionary": {
+    given: heir("A", { b: text }),
+    named: { A: object({ a: text }, { additionalProperties: count }) },
+    good: [{ a: "", b: "", other: 1 }],
+    bad: [{ other: "" }, { b: 1 }],
+  },
+  "a dictionary of its own heirs": {
+    given: ref("A"),
+    named: { A: { type: "object", additionalProperties: heir("A", { b: text }) } },
+    good: [{ x: { b: "", y: { b: "" } } }],
+    bad: [{ x: { y: { b: 1 } } }],
+  },
   unevaluatedProperties: {
     given: { allOf: [object({ a: text })], unevaluatedProperties: false },
     good: [{ a: "" }],
