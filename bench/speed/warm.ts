@@ -11,7 +11,7 @@ export interface Case {
 }
 
 const IN_FLIGHT = 8;
-const WARM_UP_MICROS = 2_500_000;
+const WARM_UP_MICROS = 4_000_000;
 const ROUND_MICROS = 200_000;
 
 /** Makes requests until the server has spent `micros` of CPU time, and gives the time for each. */
