@@ -45,6 +45,10 @@ api:
     login: { username: me, password: *key }
     oauth: { clientId: app, clientSecret: "{{secrets.CLIENT_SECRET}}" }
 `,
+    "specs/c.yaml": `
+specVersion: 1
+api: { document: ./openapi/a.json, baseUrl: "${api.url}/{{request.headers.x-tenant}}/", expose: { operations: open } }
+`,
     "specs/b.yaml": `
 specVersion: 1
 secrets: [UNSET, SHORT, { name: KEY, hosts: ["${api.host}"] }, { name: WIDE, hosts: ["${api.host}", "${other.host}"] }]
@@ -170,6 +174,12 @@ test("the log gives the command that sets a missing secret", async () => {
 test("a variable gives the address", async () => {
   await b.call("variable");
   expect(api.requests[0].url).toBe("/base/x");
+});
+
+test("a caller's value stays in its segment of the base URL", async () => {
+  for (const tenant of ["a/b?c", ".."])
+    await (await postern.connect("c", { headers: { "x-tenant": tenant } })).call("open");
+  expect(api.requests.map(({ url }) => url)).toEqual(["/a%2Fb%3Fc/open"]);
 });
 
 test("a caller's own token is passed on and redacted, but never their key", async () => {

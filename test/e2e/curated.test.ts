@@ -33,6 +33,7 @@ const document = openapi(upstream.url, {
     },
     put: {
       operationId: "putLabels",
+      parameters: [{ name: "Cookie", in: "header", schema: string }],
       requestBody: jsonBody({ type: "object", additionalProperties: string }),
     },
   },
@@ -157,6 +158,7 @@ test.each([
   ["curated", "write", { text: "a", requestBody: { tenant: "x" } }],
   ["pinned", "createNote", { requestBody: { text: "a", Tenant: "x" } }],
   ["pinned", "putLabels", { requestBody: { tenant: "x" } }],
+  ["pinned", "putLabels", { headerParameters: { Cookie: "a=1; tenant=x" }, requestBody: {} }],
   ["pinned", "listNotes", { pathParameters: { tenant: "x" } }],
   ["pinned", "listNotes", { headerParameters: { "X-Trace": "x" } }],
   ["pinned", "listNotes", { queryParameters: { filter: { channel: "x" } } }],

@@ -68,7 +68,8 @@ export function baseUrlAt(site: Site): Template {
   if (splitOnce(url, /[?#]/)[1])
     site.error(`baseUrl must not hold "?" or "#". Put query parameters under api.query.`);
   const last = url.pop() ?? "";
-  url.push(typeof last === "string" ? last.replace(/\/+$/, "") : last);
+  const trimmed = typeof last === "string" ? last.replace(/\/+$/, "") : last;
+  if (trimmed) url.push(trimmed);
   return url;
 }
 

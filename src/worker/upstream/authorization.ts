@@ -39,7 +39,7 @@ export function resolveAuthorization(
     ...authorization,
     clientId: tokenScope.text(authorization.clientId),
     clientSecret: tokenScope.text(authorization.clientSecret),
-    tokenUrl: addressFrom(tokenScope.text(authorization.tokenUrl)),
+    tokenUrl: addressFrom(authorization.tokenUrl, tokenScope),
     scope: tokenScope,
   };
   checkDestination(client.tokenUrl, { scope: tokenScope, limits });

@@ -1,6 +1,6 @@
 import type { RequestPlan } from "../../catalog/request.ts";
 import { Failure } from "../call/failure.ts";
-import { missing, parameterPairs } from "./pairs.ts";
+import { missing, parameterPairs, refuseReserved } from "./pairs.ts";
 import type { Scope } from "./scope.ts";
 import { inlineText, percentEncode, verbatim } from "./styles.ts";
 
@@ -20,6 +20,12 @@ export function buildHeaders(plan: RequestPlan, scope: Scope, contentType: strin
     const text = inlineText(parameter.name, scope.value(parameter.value), parameter, verbatim);
     if (text !== undefined) headers.set(parameter.name.toLowerCase(), fieldValue(parameter.name, text));
     else if (parameter.required) throw missing(parameter);
+    if (text && parameter.value.kind === "input" && parameter.name.toLowerCase() === "cookie") {
+      refuseReserved(
+        text.split(";").map((cookie) => cookie.replace(/=.*/s, "")),
+        plan.reserved?.cookie,
+      );
+    }
   }
 
   const cookies = parameterPairs(plan.cookies, scope, plan.reserved?.cookie).map(([name, value]) => {

@@ -1,4 +1,5 @@
 import type { Parameter, RequestPlan } from "../../catalog/request.ts";
+import type { Template } from "../../catalog/value.ts";
 import { Failure, misconfigured } from "../call/failure.ts";
 import { formText, missing, parameterPairs } from "./pairs.ts";
 import type { Scope } from "./scope.ts";
@@ -32,15 +33,21 @@ export function buildUrl(plan: RequestPlan, scope: Scope): URL {
 function baseOf({ baseUrl, path }: RequestPlan, scope: Scope): string {
   const [first] = baseUrl;
   if (baseUrl.length === 1 && typeof first === "string") return first;
-  const text = scope.text(baseUrl);
-  const url = addressFrom(text);
-  if (url.search || /[?#\\]/.test(text) || DOT_SEGMENT.test(text)) throw notAnAddress();
-  return path.length > 0 ? url.href.replace(/\/+$/, "") : url.href;
+  const url = addressFrom(baseUrl, scope);
+  if (url.search || url.hash) throw notAnAddress();
+  const base = url.origin + url.pathname;
+  return path.length > 0 ? base.replace(/\/+$/, "") : base;
 }
 
-/** A URL that was put together from variables. */
-export function addressFrom(text: string): URL {
-  const url = URL.parse(text);
+/** A URL with its variables filled in. What a caller has a part in stays in its own label or segment. */
+export function addressFrom(template: Template, scope: Scope): URL {
+  const parts = template.map((part, index) => {
+    const text = scope.text([part]);
+    const isStructure = index === 0 || typeof part === "string" || part.kind === "env";
+    return isStructure ? text : percentEncode(text).replaceAll("%3A", ":");
+  });
+  const text = parts.join("");
+  const url = parts.includes("") || DOT_SEGMENT.test(text) ? null : URL.parse(text);
   if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password) throw notAnAddress();
   return url;
 }
