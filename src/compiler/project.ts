@@ -5,7 +5,7 @@ import { type OfferedServer, offerServer } from "./offer.ts";
 import { Problems } from "./problems.ts";
 import { compileSettings } from "./settings/settings.ts";
 import { readSource } from "./source/read.ts";
-import { serverNameOf, specFilesOf } from "./spec-files.ts";
+import { SERVER_NAME, serverNameOf, specFilesOf } from "./spec-files.ts";
 import { compileServer } from "./spec/server.ts";
 
 /** A project folder, compiled. It may be served only if `problems` holds no error. */
@@ -14,8 +14,6 @@ export interface Project {
   settings: Settings;
   problems: Problems;
 }
-
-const SERVER_NAME = /^[A-Za-z0-9][A-Za-z0-9_.-]{0,63}$/;
 
 /** With `files`, only those are served, and keys' rules are not checked against them. */
 export async function compileProject(projectDir: string, files?: string[]): Promise<Project> {

@@ -11,4 +11,6 @@ export function specFilesOf(projectDir: string): string[] {
     .map((name) => `specs/${name}`);
 }
 
+export const SERVER_NAME = /^[A-Za-z0-9][A-Za-z0-9_.-]{0,63}$/;
+
 export const serverNameOf = (file: string): string => basename(file, extname(file));
