@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=schemas/postern.schema.json
 # Who may call the servers, and how often. This file is committed, and holds no secret.
 
 # For each key, the owner's too. It also takes perDay and concurrency, or can be off.

@@ -1,8 +1,24 @@
-import { appendFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { basename, dirname, join, relative, sep } from "node:path";
+import { readProjectFile } from "../compiler/source/read.ts";
+import { CliError } from "./error.ts";
 
-export const textIfExists = (path: string): string | undefined =>
-  existsSync(path) ? readFileSync(path, "utf8") : undefined;
+export function textIfExists(path: string): string | undefined {
+  try {
+    return readFileSync(path, "utf8");
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === "ENOENT") return undefined;
+    throw error;
+  }
+}
+
+/** A file that the user named, wherever it is. */
+export function readUserFile(path: string): string {
+  const real = existsSync(path) ? realpathSync(path) : path;
+  const read = readProjectFile(dirname(real), basename(real));
+  if ("failure" in read) throw new CliError(`${path} ${read.failure}.`);
+  return read.text;
+}
 
 export function writeFiles(folder: string, files: Iterable<[string, string]>): void {
   for (const [file, text] of files) {
@@ -11,11 +27,20 @@ export function writeFiles(folder: string, files: Iterable<[string, string]>): v
   }
 }
 
-/** In the file's own line endings, and never onto the end of its last line. `mode` is for a new file. */
-export function appendLines(path: string, lines: string[], mode?: number): void {
+/** Removes the files in `folder` that are not among `kept`. Both start at `root`. */
+export function removeStrays(root: string, folder: string, kept: Map<string, string>): void {
+  if (!existsSync(join(root, folder))) return;
+  for (const entry of readdirSync(join(root, folder), { recursive: true, withFileTypes: true })) {
+    const path = join(entry.parentPath, entry.name);
+    if (!entry.isDirectory() && !kept.has(relative(root, path).replaceAll(sep, "/"))) rmSync(path);
+  }
+}
+
+/** In the file's own line endings, and never onto the end of its last line. */
+export function appendLines(path: string, lines: string[]): void {
   const before = textIfExists(path) ?? "";
   const added = `${before === "" || before.endsWith("\n") ? "" : "\n"}${lines.join("\n")}\n`;
-  appendFileSync(path, before.includes("\r\n") ? added.replaceAll("\n", "\r\n") : added, { mode });
+  appendFileSync(path, before.includes("\r\n") ? added.replaceAll("\n", "\r\n") : added);
 }
 
 /** Adds the patterns that `.gitignore` lacks, and says whether there were any. */

@@ -1,5 +1,6 @@
 import { statSync } from "node:fs";
 import { InvalidArgumentError, Option } from "commander";
+import { SERVER_NAME } from "../compiler/spec-files.ts";
 
 /** Options that several commands take, and the forms of their values. */
 
@@ -17,6 +18,11 @@ export function parseCount(written: string): number {
 export function parseFolder(written: string): string {
   if (statSync(written, { throwIfNoEntry: false })?.isDirectory() === false)
     throw new InvalidArgumentError("It must be a folder.");
+  return written;
+}
+
+export function parseServerName(written: string): string {
+  if (!SERVER_NAME.test(written)) throw new InvalidArgumentError("It takes at most 64 letters, digits, dots, dashes and underscores.");
   return written;
 }
 
@@ -48,3 +54,4 @@ export const envFileOption = () =>
   new Option("--env-file <file>", "read secrets and variables from this file too");
 export const headerOption = (description: string) =>
   new Option("-H, --header <header>", description).argParser(parseHeader);
+export const yesOption = () => new Option("-y, --yes", "ask nothing, and take the defaults");

@@ -1,5 +1,5 @@
 import { Command, Option } from "commander";
-import { envFileOption, headerOption, jsonOption, parseFolder, portOption } from "./options.ts";
+import { envFileOption, headerOption, jsonOption, parseCount, parseFolder, parseList, parsePair, parseServerName, portOption, yesOption } from "./options.ts";
 import { VERSION } from "./version.ts";
 
 /** Every command's arguments and help. Its code is imported only when it runs, so that help is quick. */
@@ -17,6 +17,8 @@ export const program = new Command("postern")
 const examples = (...lines: string[]): string =>
   `\nExamples:\n${lines.map((line) => `  postern ${line}`).join("\n")}`;
 
+program.addHelpText("after", examples("init", "add https://api.example.com/openapi.json", "dev", "call --help"));
+
 /** Calls the command's function with its arguments, then its options and the global ones together. */
 const run = (load: () => Promise<(...args: never[]) => unknown>) =>
   async function (this: Command): Promise<void> {
@@ -24,6 +26,43 @@ const run = (load: () => Promise<(...args: never[]) => unknown>) =>
       await load()
     )(...([...this.processedArgs, this.optsWithGlobals()] as never[]));
   };
+
+program
+  .command("init")
+  .description("make this folder a project that wrangler deploy ships")
+  .option("--name <name>", "the Worker's name (default: the folder's)")
+  .option("--env <name>", "also add an environment, such as staging, to wrangler.toml")
+  .addOption(yesOption())
+  .addHelpText("after", examples("init --yes", "init --env staging"))
+  .action(run(async () => (await import("./commands/init.ts")).init));
+
+program
+  .command("add")
+  .description("store an OpenAPI document, and write a spec that serves its reads")
+  .argument("<source>", "the document's URL or file")
+  .option("--name <name>", "the server's name (default: from the document's title)", parseServerName)
+  .option("--base-url <url>", "where the API is, in place of the document's servers")
+  .option("--tags <list>", "only the reads of these tags", parseList)
+  .option("--operations <list>", "these operations, writes included", parseList)
+  .option("--writes", "expose writes too")
+  .option("--auth <list>", "security schemes to use; or bearer, basic or none", parseList)
+  .option("--list", "show the tags and operations with their token cost, and write nothing")
+  .addOption(headerOption(`send "Name: value" when fetching the document`))
+  .addOption(yesOption())
+  .addOption(jsonOption())
+  .addHelpText("after", examples("add https://api.example.com/openapi.json", "add ./crm.yaml --base-url https://crm.example.com/v2 --tags contacts --writes"))
+  .action(run(async () => (await import("./commands/add.ts")).add));
+
+program
+  .command("update")
+  .description("fetch documents again, and show which tools would appear, vanish or change")
+  .argument("[server]", "only this one")
+  .option("--source <source>", "fetch from this URL or file, in place of api.source")
+  .addOption(headerOption(`send "Name: value" when fetching the document`))
+  .option("-y, --yes", "write without asking; in a pipe, nothing is written without it")
+  .addOption(jsonOption())
+  .addHelpText("after", examples("update", "update shop --yes"))
+  .action(run(async () => (await import("./commands/update.ts")).update));
 
 program
   .command("dev")
@@ -69,12 +108,70 @@ program
   .addHelpText(
     "after",
     examples(
-      `call shop get_product '{"id": "p1"}'`,
-      `call shop cancel_order '{"id": "o1"}' --dry-run`,
+      `call shop get_product '{"productId": "p1"}'`,
+      `call shop cancel_order '{"orderId": "1001"}' --dry-run`,
       "call shop search_products --url https://mcp.example.com",
     ),
   )
   .action(run(async () => (await import("./commands/call.ts")).call));
+
+const keys = program.command("keys").description("create, list and revoke callers' keys");
+
+keys
+  .command("create")
+  .description("print a new key once, and record its hash in postern.yaml")
+  .argument("<name>")
+  .requiredOption("--servers <list>", `the servers that it may use, or "*"`, parseList)
+  .option("--tools <list>", "only these tools; * is any text", parseList)
+  .option("--deny-tools <list>", "never these tools", parseList)
+  .option("--read-only", "only tools that read")
+  .option("--expires <date>", "a date, such as 2030-06-30, or a time with its zone")
+  .option("--environments <list>", "only where POSTERN_ENVIRONMENT is one of these", parseList)
+  .option("--per-minute <n>", "calls in any 60 seconds", parseCount)
+  .option("--per-day <n>", "calls in any 24 hours", parseCount)
+  .option("--concurrency <n>", "calls at once", parseCount)
+  .option("--var <name=value>", "read by templates as {{caller.vars.name}}", parsePair)
+  .option("--secret <NAME=OTHER>", "read the spec's secret NAME from the secret OTHER", parsePair)
+  .option("--approver", "approves calls, and makes none")
+  .addOption(jsonOption())
+  .addHelpText("after", examples("keys create support-bot --servers shop --read-only --per-day 5000", "keys create finance --servers shop --approver"))
+  .action(run(async () => (await import("./commands/keys-create.ts")).createKey));
+
+keys
+  .command("list")
+  .description("list the keys and their rules")
+  .addOption(jsonOption())
+  .addHelpText("after", examples("keys list --json"))
+  .action(run(async () => (await import("./commands/keys-list.ts")).listKeys));
+
+keys
+  .command("revoke")
+  .description("remove a key from postern.yaml and, with --url, end it at once")
+  .argument("<name>", "the key's name or its SHA-256")
+  .option("--url <deployment>", "revoke it there too, with the owner key in POSTERN_KEY")
+  .addOption(envFileOption())
+  .addOption(jsonOption())
+  .addHelpText("after", examples("keys revoke support-bot --url https://mcp.example.com"))
+  .action(run(async () => (await import("./commands/keys-revoke.ts")).revokeKey));
+
+program
+  .command("connect")
+  .description("print the set-up for each MCP client")
+  .argument("<server>")
+  .option("--url <deployment>", "where the Worker is", "http://127.0.0.1:8787")
+  .addOption(new Option("--client <name>", "only this one").choices(["claude-code", "claude-ai", "chatgpt", "cursor", "vscode"]))
+  .addOption(jsonOption())
+  .addHelpText("after", examples("connect shop --url https://mcp.example.com", "connect shop --client cursor"))
+  .action(run(async () => (await import("./commands/connect.ts")).connect));
+
+program
+  .command("doctor")
+  .description("check a deployment from outside")
+  .requiredOption("--url <deployment>", "where the Worker is; its owner key comes from POSTERN_KEY")
+  .addOption(envFileOption())
+  .addOption(jsonOption())
+  .addHelpText("after", examples("doctor --url https://mcp.example.com"))
+  .action(run(async () => (await import("./commands/doctor.ts")).doctor));
 
 program
   .command("build")

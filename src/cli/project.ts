@@ -6,12 +6,12 @@ import { CliError } from "./error.ts";
 import { printProblems } from "./problems.ts";
 import { counted, withProgress } from "./terminal.ts";
 
-export function buildFailure({ problems }: Project): CliError {
+export function buildFailure({ problems }: Pick<Project, "problems">): CliError {
   const errors = problems.all.filter(({ severity }) => severity === "error");
   return new CliError(`The build failed with ${counted(errors.length, "error")}.`);
 }
 
-export function stopOnErrors(projectDir: string, project: Project): void {
+export function stopOnErrors(projectDir: string, project: Pick<Project, "problems">): void {
   if (project.problems.errorCount === 0) return;
   printProblems(projectDir, project.problems.all);
   throw buildFailure(project);

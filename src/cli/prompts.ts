@@ -1,4 +1,4 @@
-import { confirm, isCancel, password } from "@clack/prompts";
+import { confirm, isCancel, password, text } from "@clack/prompts";
 import { CliError } from "./error.ts";
 
 export async function answerTo<T>(prompt: Promise<T>): Promise<Exclude<T, symbol>> {
@@ -9,6 +9,9 @@ export async function answerTo<T>(prompt: Promise<T>): Promise<Exclude<T, symbol
 
 export const askSecret = async (message: string): Promise<string> =>
   (await answerTo(password({ message }))) ?? "";
+
+export const askText = async (message: string, initialValue?: string): Promise<string> =>
+  (await answerTo(text({ message, initialValue }))) ?? "";
 
 export const agrees = async (message: string): Promise<boolean> =>
   (await confirm({ message, initialValue: false })) === true;

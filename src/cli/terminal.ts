@@ -60,3 +60,8 @@ export async function withProgress<T>(
     say("");
   }
 }
+
+export function printWarnings(messages: string[]): void {
+  const lines = messages.map((message) => `${paint("yellow", "warning:", process.stderr)} ${oneLine(message)}`);
+  for (const line of capped(lines, process.stderr)) console.error(line);
+}

@@ -1,12 +1,11 @@
-import { existsSync, realpathSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { chmodSync, existsSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { parseEnv } from "node:util";
 import { settingsNeeded } from "../catalog/needed.ts";
 import { howToSet, MIN_OWNER_KEY_LENGTH, MIN_SECRET_LENGTH, OWNER_KEY_SECRET } from "../catalog/settings.ts";
 import type { Project } from "../compiler/project.ts";
-import { readProjectFile } from "../compiler/source/read.ts";
 import { CliError } from "./error.ts";
-import { appendLines, gitIgnore } from "./files.ts";
+import { appendLines, gitIgnore, readUserFile } from "./files.ts";
 import { randomKey } from "./key.ts";
 
 /** Secrets and variables on this machine. */
@@ -20,13 +19,9 @@ export interface VarSources {
 
 export const DEV_VARS = ".dev.vars";
 export const DEV_VARS_PATTERN = ".dev.vars*";
+const OWNER_ONLY = 0o600;
 
-function readEnvFile(path: string): NodeJS.Dict<string> {
-  const real = existsSync(path) ? realpathSync(path) : path;
-  const read = readProjectFile(dirname(real), basename(real));
-  if ("failure" in read) throw new CliError(`${path} ${read.failure}.`);
-  return parseEnv(read.text);
-}
+const readEnvFile = (path: string): NodeJS.Dict<string> => parseEnv(readUserFile(path));
 
 /** The environment wins over `--env-file`, and that over `.dev.vars`. An empty value is no value. */
 export function allVars({ project, envFile }: VarSources, withDevVars = true): Vars {
@@ -85,7 +80,10 @@ export function saveDevVar(projectDir: string, name: string, value: string): voi
   const line = written.map((text) => `${name}=${text}`).find((text) => parseEnv(text)[name] === value);
   if (!line) throw new CliError(`${DEV_VARS} cannot hold this value of ${name}. Set it in the environment.`);
   gitIgnore(projectDir, [DEV_VARS_PATTERN]);
-  appendLines(join(projectDir, DEV_VARS), [line], 0o600);
+  const path = join(projectDir, DEV_VARS);
+  writeFileSync(path, "", { flag: "a", mode: OWNER_ONLY });
+  chmodSync(path, OWNER_ONLY);
+  appendLines(path, [line]);
 }
 
 /** The local owner key. Where there is none, one is made and kept. */

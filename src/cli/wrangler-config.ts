@@ -1,6 +1,7 @@
 import { PLATFORM } from "./platform.ts";
 
 export const WORKER_DIR = "worker";
+export const WORKER_MAIN = `.postern/${WORKER_DIR}/index.js`;
 
 /** Wrangler's environments inherit neither bindings nor variables, so each spells them out. */
 function bindings(environment: string, prefix = ""): string {
@@ -23,7 +24,7 @@ binding = "${PLATFORM.kvNamespace}"`;
 const list = (items: string[]): string => `[${items.map((item) => `"${item}"`).join(", ")}]`;
 
 export const wranglerConfig = (name: string): string => `name = "${name}"
-main = ".postern/${WORKER_DIR}/index.js"
+main = "${WORKER_MAIN}"
 compatibility_date = "${PLATFORM.compatibilityDate}"
 compatibility_flags = ${list(PLATFORM.compatibilityFlags)}
 

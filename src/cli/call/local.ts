@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import type { CallToolResult } from "@modelcontextprotocol/client";
 import { didYouMean } from "../../catalog/nearest.ts";
 import { OWNER_KEY_SECRET } from "../../catalog/settings.ts";
@@ -7,12 +6,13 @@ import { type OfferedServer, toolList } from "../../compiler/offer.ts";
 import type { Project } from "../../compiler/project.ts";
 import { callTool, type Connection } from "../client.ts";
 import { CliError } from "../error.ts";
+import { scratchPath } from "../files.ts";
 import { hashOfKey, randomKey } from "../key.ts";
+import { lock } from "../lock.ts";
 import { compileOne, workerOf } from "../project.ts";
 import { type RuntimeOptions, startRuntime } from "../runtime.ts";
-import { claimState } from "../state.ts";
 import { plain } from "../terminal.ts";
-import { localVars, ownerKey, type VarSources } from "../vars.ts";
+import { allVars, localVars, ownerKey, type VarSources } from "../vars.ts";
 
 export interface LocalCall extends VarSources, Pick<Connection, "headers" | "ask"> {
   server: string;
@@ -21,8 +21,6 @@ export interface LocalCall extends VarSources, Pick<Connection, "headers" | "ask
   /** The name of a key in `postern.yaml` whose rules, variables and secrets apply. */
   as?: string;
 }
-
-const STATE_WAIT_MS = 60_000;
 
 /** The tool that will act, which search mode's call tools name in an argument. */
 export function targetOf(server: OfferedServer, { tool: name, input }: LocalCall): Tool | undefined {
@@ -47,21 +45,11 @@ export async function callLocally(call: LocalCall): Promise<CallToolResult> {
     throw new CliError(
       `This tool waits for a person's approval, on a page that must stay up. Run "postern dev", then call it with --url.`,
     );
-  // The next invocation brings a token back, so it needs the same caller and the same objects.
-  return callInRuntime(call, project, ownerKey(call.project, vars), {
-    vars,
-    stateDir: await waitForState(call.project),
-  });
-}
-
-async function waitForState(projectDir: string): Promise<string> {
-  for (const deadline = Date.now() + STATE_WAIT_MS; Date.now() < deadline; await sleep(100)) {
-    const folder = claimState(projectDir, "call");
-    if (folder) return folder;
-  }
-  throw new CliError(
-    `Another "postern call" is still running here. If none is, delete .postern/call-state.pid.`,
-  );
+  // The next invocation brings a token back, so it needs the same caller and the same objects. One at a time,
+  // because an object that ran in two runtimes could spend a token twice.
+  await lock(call.project, "call");
+  const stateDir = scratchPath(call.project, "call-state");
+  return callInRuntime(call, project, ownerKey(call.project, allVars(call)), { vars, stateDir });
 }
 
 /** Runs the Worker for this one call. */

@@ -1,24 +1,33 @@
-import { existsSync, readdirSync, rmSync } from "node:fs";
-import { join, relative, sep } from "node:path";
-import { buildProject } from "../../compiler/build.ts";
-import { scratchPath, writeFiles } from "../files.ts";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { type Build, buildProject } from "../../compiler/build.ts";
+import { emitWorker } from "../../compiler/emit.ts";
+import { Problems } from "../../compiler/problems.ts";
+import { compileSettings } from "../../compiler/settings/settings.ts";
+import { specFilesOf } from "../../compiler/spec-files.ts";
+import { removeStrays, scratchPath, writeFiles } from "../files.ts";
 import { printProblems } from "../problems.ts";
 import { buildFailure, summaryOf } from "../project.ts";
 import { table, withProgress } from "../terminal.ts";
 import { WORKER_DIR } from "../wrangler-config.ts";
 
+/** A new project may be deployed before its first server, to claim its URL and take its secrets. */
+function buildEmpty(projectDir: string): Build {
+  const problems = new Problems();
+  problems.warn({ file: "specs", line: 1 }, `This Worker has no server yet. Add one with "postern add <url or file>".`);
+  const project = { servers: [], settings: compileSettings(projectDir, [], problems), problems };
+  return { ...project, files: problems.errorCount === 0 ? emitWorker(project) : undefined };
+}
+
 export async function build({ project }: { project: string }): Promise<void> {
-  const built = await withProgress("Building…", () => buildProject(project));
+  const isEmpty = existsSync(join(project, "specs")) && specFilesOf(project).length === 0;
+  const built = await withProgress("Building…", async () => (isEmpty ? buildEmpty(project) : buildProject(project)));
   printProblems(project, built.problems.all);
   if (!built.files) throw buildFailure(built);
 
   const folder = scratchPath(project, WORKER_DIR);
   // Wrangler ships all that it finds here. The folder itself stays, because `wrangler dev` is watching it.
-  const entries = existsSync(folder) ? readdirSync(folder, { recursive: true, withFileTypes: true }) : [];
-  for (const entry of entries.filter((each) => !each.isDirectory())) {
-    const path = join(entry.parentPath, entry.name);
-    if (!built.files.has(relative(folder, path).replaceAll(sep, "/"))) rmSync(path);
-  }
+  removeStrays(folder, ".", built.files);
   writeFiles(folder, built.files);
   console.log(table(built.servers.map((server) => [`/${server.info.name}/mcp`, summaryOf(server)])));
 }

@@ -6,10 +6,11 @@ import { buildProject } from "../../compiler/build.ts";
 import { specFilesOf } from "../../compiler/project.ts";
 import { SETTINGS_FILE } from "../../compiler/settings/settings.ts";
 import { CliError, reportError } from "../error.ts";
+import { scratchPath } from "../files.ts";
+import { tryLock } from "../lock.ts";
 import { printProblems } from "../problems.ts";
 import { buildFailure } from "../project.ts";
 import { miniflareOptions, startRuntime } from "../runtime.ts";
-import { claimState } from "../state.ts";
 import { isInteractive, paint, plain, withProgress } from "../terminal.ts";
 import { DEV_VARS, localVars, ownerKey, type Vars, type VarSources, warnOfUnset } from "../vars.ts";
 import { banner, serverTable, type Serving } from "./banner.ts";
@@ -45,7 +46,7 @@ export async function serve(options: ServeOptions): Promise<never> {
     console.log(paint("dim", plain(line)));
     prompt?.show();
   };
-  const stateDir = claimState(project, "dev");
+  const stateDir = tryLock(project, "dev") ? scratchPath(project, "dev-state") : undefined;
   if (!stateDir)
     console.error(
       `Another "postern dev" is running here, so this one forgets its limits and sign-ins when it stops.`,

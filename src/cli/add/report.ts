@@ -1,0 +1,59 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { shellWord } from "../../catalog/clients.ts";
+import { OWNER_KEY_SECRET } from "../../catalog/settings.ts";
+import { type OfferedServer, tokensOf, toolList } from "../../compiler/offer.ts";
+import { posternCommand, printSteps } from "../next-steps.ts";
+import { summaryOf } from "../project.ts";
+import { capped, counted, oneLine, paint, printJson } from "../terminal.ts";
+import { allVars, DEV_VARS, saveDevVar } from "../vars.ts";
+import type { Draft } from "./spec-text.ts";
+
+/** What `add` says once it has written. */
+
+const unsetOf = (projectDir: string, { info }: OfferedServer): string[] => {
+  const vars = allVars({ project: projectDir });
+  return [...info.variables, ...Object.keys(info.secrets)].filter((name) => !(name in vars));
+};
+
+export async function printAdded(server: OfferedServer, { servers, credentials }: Draft, files: string[], asJson = false): Promise<void> {
+  const tokens = await tokensOf(toolList(server));
+  const { name, variables } = server.info;
+  const secrets = credentials.filter(({ isUsed }) => isUsed).map(({ secret }) => secret);
+  if (asJson) return printJson({ name, files, baseUrl: servers.baseUrl, toolCount: server.tools.length, tokens, secrets, variables, skipped: server.skipped });
+
+  const facts = [
+    `Calls go to ${servers.baseUrl ?? servers.urls.join(", ")}${servers.isUpgraded ? " (the document says http)" : ""}`,
+    ...secrets.map((secret) => `${secret.name} is sent only to ${secret.hosts.join(", ")}`),
+  ];
+  for (const line of capped(files.map((file) => `Wrote ${file}`))) console.log(line);
+  console.log(`\n${paint("bold", name)}: ${summaryOf(server)}; the list costs ${counted(tokens, "token")}`);
+  for (const fact of facts) console.log(`  ${oneLine(fact)}`);
+}
+
+export async function askForSettings(projectDir: string, server: OfferedServer): Promise<void> {
+  const { askSecret, askText } = await import("../prompts.ts");
+  for (const name of unsetOf(projectDir, server)) {
+    const ask = server.info.variables.includes(name) ? askText : askSecret;
+    const value = (await ask(`${name}, to keep in ${DEV_VARS} (Enter skips)`)).trim();
+    if (value) saveDevVar(projectDir, name, value);
+  }
+}
+
+export function printNextCommands(projectDir: string, server: OfferedServer): void {
+  const { name, secrets, variables } = server.info;
+  const postern = (...words: string[]) => posternCommand(projectDir, ...words);
+  const simplest = server.tools.find(({ tool }) => tool.annotations.readOnlyHint && !tool.input.required?.length);
+  printSteps("Try it:", [
+    ...unsetOf(projectDir, server).map((setting) => `echo '${setting}=<its value>' >> ${shellWord(join(projectDir, DEV_VARS))}`),
+    simplest ? postern("call", name, simplest.tool.name) : postern("tools", name),
+    postern("dev"),
+  ]);
+  printSteps("Deploy it:", [
+    ...(existsSync(join(projectDir, "wrangler.toml")) ? [] : [postern("init")]),
+    ...(projectDir === "." ? [] : [`cd ${shellWord(projectDir)}`]),
+    ...variables.map((variable) => `# add ${variable} under [vars] in wrangler.toml`),
+    "npx wrangler deploy",
+    ...[OWNER_KEY_SECRET, ...Object.keys(secrets)].map((secret) => `npx wrangler secret put ${secret}`),
+  ]);
+}
