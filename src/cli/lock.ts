@@ -33,6 +33,8 @@ export function tryLock(projectDir: string, name: string): boolean {
 export async function lock(projectDir: string, name: string): Promise<void> {
   for (const deadline = Date.now() + WAIT_MS; !tryLock(projectDir, name); await sleep(50)) {
     if (Date.now() > deadline)
-      throw new CliError(`Another "postern ${name}" is still running here. If none is, delete .postern/${name}.pid.`);
+      throw new CliError(
+        `Another "postern ${name}" is still running here. If none is, delete .postern/${name}.pid.`,
+      );
   }
 }

@@ -4,7 +4,10 @@ import { paint } from "./terminal.ts";
 /** A Postern command as this user would type it. */
 export function posternCommand(projectDir: string, ...words: string[]): string {
   const launcher = process.env.npm_lifecycle_event === "postern" ? "npm run -s postern --" : "npx postern";
-  return [launcher, ...[...words, ...(projectDir === "." ? [] : ["--project", projectDir])].map(shellWord)].join(" ");
+  return [
+    launcher,
+    ...[...words, ...(projectDir === "." ? [] : ["--project", projectDir])].map(shellWord),
+  ].join(" ");
 }
 
 export function printSteps(heading: string, commands: string[]): void {

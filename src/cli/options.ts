@@ -1,6 +1,5 @@
 import { statSync } from "node:fs";
 import { InvalidArgumentError, Option } from "commander";
-import { SERVER_NAME } from "../compiler/spec-files.ts";
 
 /** Options that several commands take, and the forms of their values. */
 
@@ -21,8 +20,11 @@ export function parseFolder(written: string): string {
   return written;
 }
 
+const SERVER_NAME = /^[A-Za-z0-9][\w.-]{0,63}$/;
+
 export function parseServerName(written: string): string {
-  if (!SERVER_NAME.test(written)) throw new InvalidArgumentError("It takes at most 64 letters, digits, dots, dashes and underscores.");
+  if (!SERVER_NAME.test(written))
+    throw new InvalidArgumentError("It takes at most 64 letters, digits, dots, dashes and underscores.");
   return written;
 }
 

@@ -1,5 +1,16 @@
 import { Command, Option } from "commander";
-import { envFileOption, headerOption, jsonOption, parseCount, parseFolder, parseList, parsePair, parseServerName, portOption, yesOption } from "./options.ts";
+import {
+  envFileOption,
+  headerOption,
+  jsonOption,
+  parseCount,
+  parseFolder,
+  parseList,
+  parsePair,
+  parseServerName,
+  portOption,
+  yesOption,
+} from "./options.ts";
 import { VERSION } from "./version.ts";
 
 /** Every command's arguments and help. Its code is imported only when it runs, so that help is quick. */
@@ -17,7 +28,10 @@ export const program = new Command("postern")
 const examples = (...lines: string[]): string =>
   `\nExamples:\n${lines.map((line) => `  postern ${line}`).join("\n")}`;
 
-program.addHelpText("after", examples("init", "add https://api.example.com/openapi.json", "dev", "call --help"));
+program.addHelpText(
+  "after",
+  examples("init", "add https://api.example.com/openapi.json", "dev", "call --help"),
+);
 
 /** Calls the command's function with its arguments, then its options and the global ones together. */
 const run = (load: () => Promise<(...args: never[]) => unknown>) =>
@@ -50,7 +64,13 @@ program
   .addOption(headerOption(`send "Name: value" when fetching the document`))
   .addOption(yesOption())
   .addOption(jsonOption())
-  .addHelpText("after", examples("add https://api.example.com/openapi.json", "add ./crm.yaml --base-url https://crm.example.com/v2 --tags contacts --writes"))
+  .addHelpText(
+    "after",
+    examples(
+      "add https://api.example.com/openapi.json",
+      "add ./crm.yaml --base-url https://crm.example.com/v2 --tags contacts --writes",
+    ),
+  )
   .action(run(async () => (await import("./commands/add.ts")).add));
 
 program
@@ -134,7 +154,13 @@ keys
   .option("--secret <NAME=OTHER>", "read the spec's secret NAME from the secret OTHER", parsePair)
   .option("--approver", "approves calls, and makes none")
   .addOption(jsonOption())
-  .addHelpText("after", examples("keys create support-bot --servers shop --read-only --per-day 5000", "keys create finance --servers shop --approver"))
+  .addHelpText(
+    "after",
+    examples(
+      "keys create support-bot --servers shop --read-only --per-day 5000",
+      "keys create finance --servers shop --approver",
+    ),
+  )
   .action(run(async () => (await import("./commands/keys-create.ts")).createKey));
 
 keys
@@ -159,9 +185,20 @@ program
   .description("print the set-up for each MCP client")
   .argument("<server>")
   .option("--url <deployment>", "where the Worker is", "http://127.0.0.1:8787")
-  .addOption(new Option("--client <name>", "only this one").choices(["claude-code", "claude-ai", "chatgpt", "cursor", "vscode"]))
+  .addOption(
+    new Option("--client <name>", "only this one").choices([
+      "claude-code",
+      "claude-ai",
+      "chatgpt",
+      "cursor",
+      "vscode",
+    ]),
+  )
   .addOption(jsonOption())
-  .addHelpText("after", examples("connect shop --url https://mcp.example.com", "connect shop --client cursor"))
+  .addHelpText(
+    "after",
+    examples("connect shop --url https://mcp.example.com", "connect shop --client cursor"),
+  )
   .action(run(async () => (await import("./commands/connect.ts")).connect));
 
 program

@@ -62,6 +62,8 @@ export async function withProgress<T>(
 }
 
 export function printWarnings(messages: string[]): void {
-  const lines = messages.map((message) => `${paint("yellow", "warning:", process.stderr)} ${oneLine(message)}`);
+  const lines = messages.map(
+    (message) => `${paint("yellow", "warning:", process.stderr)} ${oneLine(message)}`,
+  );
   for (const line of capped(lines, process.stderr)) console.error(line);
 }

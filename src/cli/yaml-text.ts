@@ -8,13 +8,23 @@ const UNPRINTABLE = /[\u007f-\u009f\u2028\u2029\ufeff\ufffe\uffff]/g;
 export function inline(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(inline).join(", ")}]`;
   if (isObject(value)) return `{ ${fieldsOf(value).join(", ")} }`;
-  const isWord = typeof value === "string" && /^[\w.][\w./-]*$/.test(value) && !/^(?:---|\.\.\.)/.test(value) && parse(value) === value;
+  const isWord =
+    typeof value === "string" &&
+    /^[\w.][\w./-]*$/.test(value) &&
+    !/^(?:---|\.\.\.)/.test(value) &&
+    parse(value) === value;
   if (isWord) return value;
-  return JSON.stringify(value).replace(UNPRINTABLE, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`);
+  return JSON.stringify(value).replace(
+    UNPRINTABLE,
+    (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
 }
 
 /** `name: value` for each field that has one. */
 export const fieldsOf = (map: object): string[] =>
-  Object.entries(map).flatMap(([name, value]) => (value === undefined ? [] : `${inline(name)}: ${inline(value)}`));
+  Object.entries(map).flatMap(([name, value]) =>
+    value === undefined ? [] : `${inline(name)}: ${inline(value)}`,
+  );
 
-export const splice = (text: string, start: number, end: number, insert = ""): string => text.slice(0, start) + insert + text.slice(end);
+export const splice = (text: string, start: number, end: number, insert = ""): string =>
+  text.slice(0, start) + insert + text.slice(end);

@@ -24,18 +24,29 @@ export const costsOf = (server: OfferedServer): Promise<Cost[]> =>
   });
 
 export const totalOf = (costs: Cost[]): string =>
-  `${counted(costs.length, "tool")}, ${counted(costs.reduce((sum, { tokens }) => sum + tokens, 0), "token")}`;
+  `${counted(costs.length, "tool")}, ${counted(
+    costs.reduce((sum, { tokens }) => sum + tokens, 0),
+    "token",
+  )}`;
 
 export function byTag(costs: Cost[]): [tag: string, costs: Cost[]][] {
   const tagged = costs.flatMap((cost) => cost.tags.map((tag) => ({ tag, cost })));
-  return [...Map.groupBy(tagged, ({ tag }) => tag)].map(([tag, group]) => [tag, group.map(({ cost }) => cost)]);
+  return [...Map.groupBy(tagged, ({ tag }) => tag)].map(([tag, group]) => [
+    tag,
+    group.map(({ cost }) => cost),
+  ]);
 }
 
 export const readsOf = (costs: Cost[]): Cost[] => costs.filter(({ writes }) => !writes);
 
 export function costTables(costs: Cost[]): string {
   const tags = byTag(costs).map(([tag, group]) => [tag, totalOf(readsOf(group)), totalOf(group)]);
-  const operations = costs.map(({ name, operation, writes, tokens }) => [name, String(tokens), writes ? "writes" : "reads", operation]);
+  const operations = costs.map(({ name, operation, writes, tokens }) => [
+    name,
+    String(tokens),
+    writes ? "writes" : "reads",
+    operation,
+  ]);
   return [
     table([["Operation", "Tokens"], ...operations]),
     table([["Tag", "Reads", "With writes"], ...tags, ["(all)", totalOf(readsOf(costs)), totalOf(costs)]]),

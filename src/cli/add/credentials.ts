@@ -36,21 +36,36 @@ export function credentialsFor(api: Api, { server, urls, taken, wanted }: Settin
   const declared = new Map([...api.securitySchemes].filter(([, { kind }]) => kind !== "unsupported"));
   const known = [...declared.keys(), ...STAND_INS.keys(), "none"];
   const unknown = wanted?.find((name) => !known.includes(name));
-  if (unknown) throw new CliError(`The document has no security scheme "${unknown}".${didYouMean(unknown, known) || ` Use one of: ${known.join(", ")}.`}`);
+  if (unknown)
+    throw new CliError(
+      `The document has no security scheme "${unknown}".${didYouMean(unknown, known) || ` Use one of: ${known.join(", ")}.`}`,
+    );
 
   const used = new Set(wanted ?? schemesNeeded(api, declared));
-  const standIns = [...STAND_INS].filter(([name]) => used.has(name) || (name === "bearer" && declared.size === 0));
-  const prefix = slug(server, 64).replaceAll("-", "_").toUpperCase().replace(/^(?=\d|POSTERN(?:_|$))/, "API_");
-  const nameFor = (suffix: string): string => {
-    let name = `${prefix}_${suffix}`;
-    for (let count = 2; taken.has(name); count++) name = `${prefix}_${suffix}_${count}`;
+  const standIns = [...STAND_INS].filter(
+    ([name]) => used.has(name) || (name === "bearer" && declared.size === 0),
+  );
+  const prefix = capitals(server).replace(/^(?=\d|POSTERN(?:_|$))/, "API_");
+  const given = new Set<string>();
+  /** The second setting of a kind is told from the first by its scheme. */
+  const nameFor = (scheme: string, suffix: string): string => {
+    const stem = [prefix, given.has(suffix) && capitals(scheme), suffix].filter(Boolean).join("_");
+    let name = stem;
+    for (let count = 2; taken.has(name); count++) name = `${stem}_${count}`;
+    given.add(suffix);
     taken.add(name);
     return name;
   };
   return [...new Map([...standIns, ...declared])]
     .sort(([a], [b]) => Number(used.has(b)) - Number(used.has(a)))
-    .map(([name, scheme]) => ({ scheme: name, isUsed: used.has(name), ...credentialOf(scheme, urls, nameFor) }));
+    .map(([name, scheme]) => ({
+      scheme: name,
+      isUsed: used.has(name),
+      ...credentialOf(scheme, urls, (suffix) => nameFor(name, suffix)),
+    }));
 }
+
+const capitals = (text: string): string => slug(text, 64).replaceAll("-", "_").toUpperCase();
 
 /** Few schemes that together satisfy every operation. Where there is a choice, an OAuth user's token comes last. */
 function schemesNeeded({ operations }: Api, usable: Map<string, SecurityScheme>): Set<string> {
@@ -69,17 +84,32 @@ function schemesNeeded({ operations }: Api, usable: Map<string, SecurityScheme>)
   return needed;
 }
 
-function credentialOf(scheme: SecurityScheme, urls: URL[], nameFor: (suffix: string) => string): Pick<Credential, "value" | "secret" | "variable"> {
+function credentialOf(
+  scheme: SecurityScheme,
+  urls: URL[],
+  nameFor: (suffix: string) => string,
+): Pick<Credential, "value" | "secret" | "variable"> {
   const hosts = [...new Set(urls.map(shortHost))];
   if (scheme.kind === "http" && scheme.scheme === "basic") {
     const [variable, name] = [nameFor("USERNAME"), nameFor("PASSWORD")];
-    return { value: { username: `{{env.${variable}}}`, password: `{{secrets.${name}}}` }, secret: { name, hosts }, variable };
+    return {
+      value: { username: `{{env.${variable}}}`, password: `{{secrets.${name}}}` },
+      secret: { name, hosts },
+      variable,
+    };
   }
-  const tokenUrl = scheme.kind === "oauth" && scheme.tokenUrl && URL.parse(scheme.tokenUrl, `${urls[0]?.href.replace(/\/$/, "")}/`);
+  const tokenUrl =
+    scheme.kind === "oauth" &&
+    scheme.tokenUrl &&
+    URL.parse(scheme.tokenUrl, `${urls[0]?.href.replace(/\/$/, "")}/`);
   if (tokenUrl && /^https?:$/.test(tokenUrl.protocol)) {
     if (isInsecure(tokenUrl)) tokenUrl.protocol = "https:";
     const [variable, name] = [nameFor("CLIENT_ID"), nameFor("CLIENT_SECRET")];
-    const value = { clientId: `{{env.${variable}}}`, clientSecret: `{{secrets.${name}}}`, tokenUrl: tokenUrl.href.replaceAll("{{", "%7B%7B") };
+    const value = {
+      clientId: `{{env.${variable}}}`,
+      clientSecret: `{{secrets.${name}}}`,
+      tokenUrl: tokenUrl.href.replaceAll("{{", "%7B%7B"),
+    };
     return { value, secret: { name, hosts: [shortHost(tokenUrl)] }, variable };
   }
   const name = nameFor(scheme.kind === "apiKey" ? "API_KEY" : "TOKEN");

@@ -28,7 +28,10 @@ const MAX_TOTAL_MEGABYTES = 200;
 const AT_ONCE = 8;
 
 function parse({ url, text }: Download): Gathered {
-  if (/^\s*</.test(text)) throw new Absent(`${shown(url)} is a web page, not an OpenAPI document. Look on it for a link to openapi.json or swagger.json.`);
+  if (/^\s*</.test(text))
+    throw new Absent(
+      `${shown(url)} is a web page, not an OpenAPI document. Look on it for a link to openapi.json or swagger.json.`,
+    );
   const problems = new Problems();
   const source = parseSource(posix.basename(url.pathname), text, problems);
   if (!source) throw new CliError(`${shown(url)}:${problems.all[0]?.line}: ${problems.all[0]?.message}`);
@@ -51,13 +54,18 @@ function mayFollow(target: URL, entry: URL): boolean {
   if (entry.protocol !== "file:") return target.origin === entry.origin && target.protocol === entry.protocol;
   const route = posix.relative(posix.dirname(entry.pathname), target.pathname);
   const isHidden = /(?:^|\/)(?:\.(?!\.\/)|%2e)/i.test(route);
-  return target.protocol === "file:" && target.host === entry.host && /\.(?:json|ya?ml)$/i.test(route) && !isHidden;
+  return (
+    target.protocol === "file:" && target.host === entry.host && /\.(?:json|ya?ml)$/i.test(route) && !isHidden
+  );
 }
 
 export const gather = (start: URL, headers?: Record<string, string>): Promise<Bundle> =>
   withProgress(`Fetching ${shown(start)}…`, async (say) => {
     const entry = parse(await download(start, { headers, origin: start.origin }));
-    if (!isOpenApiDocument(entry.data)) throw new CliError(`${shown(start)} is not an OpenAPI document: it has no "openapi" or "swagger" version.`);
+    if (!isOpenApiDocument(entry.data))
+      throw new CliError(
+        `${shown(start)} is not an OpenAPI document: it has no "openapi" or "swagger" version.`,
+      );
     const bundle: Bundle = { entry, files: new Map([[entry.url.href, entry]]), notes: new Set() };
     const seen = new Set([entry.url.href]);
     const waiting: URL[] = [];
@@ -72,7 +80,9 @@ export const gather = (start: URL, headers?: Record<string, string>): Promise<Bu
         else bundle.notes.add(`${url.href} was not fetched: it is not among the document's own files.`);
       }
       if (seen.size > MAX_FILES || chars > MAX_TOTAL_MEGABYTES * 1e6)
-        throw new CliError(`The document refers to more than ${MAX_FILES} files or ${MAX_TOTAL_MEGABYTES} MB. Bundle it into one file first.`);
+        throw new CliError(
+          `The document refers to more than ${MAX_FILES} files or ${MAX_TOTAL_MEGABYTES} MB. Bundle it into one file first.`,
+        );
     };
     const fetchOne = async (url: URL) => {
       try {
@@ -86,7 +96,9 @@ export const gather = (start: URL, headers?: Record<string, string>): Promise<Bu
     for (follow(entry); waiting.length > 0; say(`Fetched ${counted(bundle.files.size, "file")}…`)) {
       const batch = waiting.splice(0, AT_ONCE);
       // In the order asked, so that the same document always gets the same file names.
-      for (const [href, file] of await Promise.all(batch.map(async (url) => [url.href, await fetchOne(url)] as const))) {
+      for (const [href, file] of await Promise.all(
+        batch.map(async (url) => [url.href, await fetchOne(url)] as const),
+      )) {
         if (typeof file === "string") bundle.notes.add(file);
         else {
           bundle.files.set(href, file);

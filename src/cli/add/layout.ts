@@ -17,13 +17,17 @@ export function layOut({ entry, files }: Bundle, document: string): Map<string, 
   const taken = new Set<string>();
   for (const [href, file] of files) {
     const route = posix.relative(posix.dirname(entry.url.pathname), new URL(href).pathname);
-    const steps = route.split("/").filter((step) => step !== "..").map((step) => step.replace(/^\.|[^\w.-]/g, "_").slice(-100));
+    const steps = route
+      .split("/")
+      .filter((step) => step !== "..")
+      .map((step) => step.replace(/^\.|[^\w.-]/g, "_").slice(-100));
     const wanted = posix.join(folderOf(document), ...steps.slice(0, -1), steps.at(-1) || "index");
     const ending = /\.(?:json|ya?ml)$/i.exec(wanted)?.[0];
     const stem = ending ? wanted.slice(0, -ending.length) : wanted;
     let path = stem + (ending ?? endingFor(file));
     // Some file systems ignore case.
-    for (let count = 2; taken.has(path.toLowerCase()); count++) path = `${stem}-${count}${ending ?? endingFor(file)}`;
+    for (let count = 2; taken.has(path.toLowerCase()); count++)
+      path = `${stem}-${count}${ending ?? endingFor(file)}`;
     if (file !== entry) taken.add(path.toLowerCase());
     paths.set(href, file === entry ? document : path);
   }
@@ -35,7 +39,10 @@ export function layOut({ entry, files }: Bundle, document: string): Map<string, 
       for (const [address, target] of links) {
         const targetPath = paths.get(target);
         if (targetPath && (isRemote(address) || fileAt(address, path) !== targetPath))
-          moved.set(address, `./${posix.relative(posix.dirname(path), targetPath).replace(/[%#:]/g, encodeURIComponent)}`);
+          moved.set(
+            address,
+            `./${posix.relative(posix.dirname(path), targetPath).replace(/[%#:]/g, encodeURIComponent)}`,
+          );
       }
       return [path, moved.size > 0 ? redirect(text, moved) : text];
     }),

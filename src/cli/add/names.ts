@@ -11,19 +11,29 @@ import type { Gathered } from "./gather.ts";
 
 /** Some clients put the server's name before each tool's, within 64 characters for both. */
 const MAX_DEFAULT_LENGTH = 24;
-const SAYS_NOTHING = /\b(?:the|apis?|rest|restful|openapi|swagger|specification|documentation|reference|v\d+(?:\.\d+)*|\d+(?:\.\d+)+)\b/gi;
+const SAYS_NOTHING =
+  /\b(?:the|apis?|rest|restful|openapi|swagger|specification|documentation|reference|v\d+(?:\.\d+)*|\d+(?:\.\d+)+)\b/gi;
 
 export function defaultName({ url, data }: Gathered): string {
   const candidates = [valueAt(data, ["info", "title"]), posix.parse(url.pathname).name];
-  const names = candidates.map((each) => slug(typeof each === "string" ? each.replace(SAYS_NOTHING, " ") : "", Infinity));
+  const names = candidates.map((each) =>
+    slug(typeof each === "string" ? each.replace(SAYS_NOTHING, " ") : "", Infinity),
+  );
   const name = names.find(Boolean) ?? "api";
-  return name.length > MAX_DEFAULT_LENGTH ? name.slice(0, MAX_DEFAULT_LENGTH + 1).replace(/-[^-]*$/, "") : name;
+  return name.length > MAX_DEFAULT_LENGTH
+    ? name.slice(0, MAX_DEFAULT_LENGTH + 1).replace(/-[^-]*$/, "")
+    : name;
 }
 
 export function checkNameIsFree(projectDir: string, name: string, paths: string[]): void {
-  const twin = specFilesOf(projectDir).find((file) => serverNameOf(file).toLowerCase() === name.toLowerCase());
+  const twin = specFilesOf(projectDir).find(
+    (file) => serverNameOf(file).toLowerCase() === name.toLowerCase(),
+  );
   const taken = twin ?? paths.find((path) => existsSync(join(projectDir, path)));
-  if (taken) throw new CliError(`${taken} already exists. Choose another name with --name, or fetch it again with "postern update".`);
+  if (taken)
+    throw new CliError(
+      `${taken} already exists. Choose another name with --name, or fetch it again with "postern update".`,
+    );
 }
 
 /**
@@ -38,9 +48,12 @@ export function settingsInUse(projectDir: string, isNamedByUser: boolean): Set<s
 
 /** As `api.source`, which is committed: a file by its path from the spec, and a URL without its credentials. */
 export function sourceToKeep(projectDir: string, start: URL): string {
-  if (start.protocol === "file:") return relative(join(projectDir, "specs"), shown(start)).replaceAll(sep, "/");
+  if (start.protocol === "file:")
+    return relative(join(projectDir, "specs"), shown(start)).replaceAll(sep, "/");
   const url = new URL(start);
-  const credentials = [...url.searchParams.keys()].filter((name) => /token|key|secret|sig|auth|pass|credential|code/i.test(name));
+  const credentials = [...url.searchParams.keys()].filter((name) =>
+    /token|key|secret|sig|auth|pass|credential|code/i.test(name),
+  );
   for (const name of credentials) url.searchParams.delete(name);
   return url.href;
 }

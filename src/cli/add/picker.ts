@@ -18,7 +18,9 @@ export async function pick(costs: Cost[]): Promise<Selection> {
     { value: "operations", label: "Some operations", isOffered: true },
     { value: "all", label: `Everything, writes too (${totalOf(costs)})`, isOffered: true },
   ];
-  const way = await answerTo(select({ message: "What should become tools?", options: ways.filter(({ isOffered }) => isOffered) }));
+  const way = await answerTo(
+    select({ message: "What should become tools?", options: ways.filter(({ isOffered }) => isOffered) }),
+  );
   if (way === "reads" || way === "all") return { writes: way === "all" };
 
   if (way === "operations") {
@@ -29,6 +31,9 @@ export async function pick(costs: Cost[]): Promise<Selection> {
     return { operations: await pickFrom("Which operations?", options) };
   }
   const writes = way === "tags";
-  const options = byTag(writes ? costs : reads).map(([tag, group]) => ({ value: tag, label: `${oneLine(tag, LABEL_WIDTH)} (${totalOf(group)})` }));
+  const options = byTag(writes ? costs : reads).map(([tag, group]) => ({
+    value: tag,
+    label: `${oneLine(tag, LABEL_WIDTH)} (${totalOf(group)})`,
+  }));
   return { tags: await pickFrom("Which tags?", options), writes };
 }

@@ -16,11 +16,26 @@ const unsetOf = (projectDir: string, { info }: OfferedServer): string[] => {
   return [...info.variables, ...Object.keys(info.secrets)].filter((name) => !(name in vars));
 };
 
-export async function printAdded(server: OfferedServer, { servers, credentials }: Draft, files: string[], asJson = false): Promise<void> {
+export async function printAdded(
+  server: OfferedServer,
+  { servers, credentials }: Draft,
+  files: string[],
+  asJson = false,
+): Promise<void> {
   const tokens = await tokensOf(toolList(server));
   const { name, variables } = server.info;
   const secrets = credentials.filter(({ isUsed }) => isUsed).map(({ secret }) => secret);
-  if (asJson) return printJson({ name, files, baseUrl: servers.baseUrl, toolCount: server.tools.length, tokens, secrets, variables, skipped: server.skipped });
+  if (asJson)
+    return printJson({
+      name,
+      files,
+      baseUrl: servers.baseUrl,
+      toolCount: server.tools.length,
+      tokens,
+      secrets,
+      variables,
+      skipped: server.skipped,
+    });
 
   const facts = [
     `Calls go to ${servers.baseUrl ?? servers.urls.join(", ")}${servers.isUpgraded ? " (the document says http)" : ""}`,
@@ -43,9 +58,13 @@ export async function askForSettings(projectDir: string, server: OfferedServer):
 export function printNextCommands(projectDir: string, server: OfferedServer): void {
   const { name, secrets, variables } = server.info;
   const postern = (...words: string[]) => posternCommand(projectDir, ...words);
-  const simplest = server.tools.find(({ tool }) => tool.annotations.readOnlyHint && !tool.input.required?.length);
+  const simplest = server.tools.find(
+    ({ tool }) => tool.annotations.readOnlyHint && !tool.input.required?.length,
+  );
   printSteps("Try it:", [
-    ...unsetOf(projectDir, server).map((setting) => `echo '${setting}=<its value>' >> ${shellWord(join(projectDir, DEV_VARS))}`),
+    ...unsetOf(projectDir, server).map(
+      (setting) => `echo '${setting}=<its value>' >> ${shellWord(join(projectDir, DEV_VARS))}`,
+    ),
     simplest ? postern("call", name, simplest.tool.name) : postern("tools", name),
     postern("dev"),
   ]);

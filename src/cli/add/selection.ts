@@ -17,10 +17,14 @@ export function exposeFor({ tags, operations, writes }: Selection, api: Api): Se
   if (operations && !tags) return named;
 
   const patterns = tags?.map(nameGlob);
-  const tagged = api.operations.filter((each) => patterns?.some((pattern) => each.tags.some((tag) => pattern.test(tag))) ?? true);
+  const tagged = api.operations.filter(
+    (each) => patterns?.some((pattern) => each.tags.some((tag) => pattern.test(tag))) ?? true,
+  );
   const reads = tagged.filter(({ hints }) => hints.readOnlyHint);
   if (reads.length === 0 && tagged.length > 0)
-    throw new CliError("None of these operations only reads. Choose some with --operations, or take them all with --writes.");
+    throw new CliError(
+      "None of these operations only reads. Choose some with --operations, or take them all with --writes.",
+    );
   if (!tags) return ["reads"];
   // Methods also cover the reads that the document gains later, unless its annotations say otherwise.
   const isPlain = tagged.every(({ method, hints }) => hints.readOnlyHint === (method === "GET"));

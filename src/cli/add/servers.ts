@@ -14,7 +14,8 @@ export interface Servers {
   isUpgraded?: boolean;
 }
 
-export const isInsecure = ({ protocol, hostname }: URL): boolean => protocol === "http:" && !isLoopback(hostname);
+export const isInsecure = ({ protocol, hostname }: URL): boolean =>
+  protocol === "http:" && !isLoopback(hostname);
 
 /** A relative server starts where the document came from. Undefined where there is no telling. */
 export function serversOf({ operations }: Api, { url: source, data }: Gathered): Servers | undefined {
@@ -24,9 +25,12 @@ export function serversOf({ operations }: Api, { url: source, data }: Gathered):
     const url = written === undefined && namesOne ? null : URL.parse(written || "/", source.href);
     return url && /^https?:$/.test(url.protocol) ? url : undefined;
   };
-  const groups = [...Map.groupBy(operations, ({ serverUrl }) => serverUrl)].sort(([, a], [, b]) => b.length - a.length);
+  const groups = [...Map.groupBy(operations, ({ serverUrl }) => serverUrl)].sort(
+    ([, a], [, b]) => b.length - a.length,
+  );
   const named = groups.flatMap(([written]) => URL.parse(written ?? "") ?? []);
-  if (groups.length > 1 && named.length === groups.length && !named.some(isInsecure)) return { urls: named, elsewhere: [] };
+  if (groups.length > 1 && named.length === groups.length && !named.some(isInsecure))
+    return { urls: named, elsewhere: [] };
 
   const main = resolve(groups[0]?.[0]);
   if (!main) return undefined;

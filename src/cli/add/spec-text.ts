@@ -21,7 +21,8 @@ const when = (condition: unknown, ...lines: string[]): string[] => (condition ? 
 /** A key and its lines. Those that are not in use are comments, and so is the key if none is. */
 function optional(indent: string, key: string, entries: [line: string, isUsed: boolean][]): string[] {
   const mark = (isUsed: boolean) => (isUsed ? "" : "# ");
-  if (!entries.some(([, isUsed]) => isUsed)) return [`${indent}# ${key}:`, ...entries.map(([line]) => `${indent}#   ${line}`)];
+  if (!entries.some(([, isUsed]) => isUsed))
+    return [`${indent}# ${key}:`, ...entries.map(([line]) => `${indent}#   ${line}`)];
   return [`${indent}${key}:`, ...entries.map(([line, isUsed]) => `${indent}  ${mark(isUsed)}${line}`)];
 }
 
@@ -37,20 +38,42 @@ export function specText(draft: Draft, expose: Selector[]): string {
     "",
     "# A secret is sent only to its hosts. Its value goes in .dev.vars here, and to Cloudflare with",
     `# "npx wrangler secret put NAME".`,
-    ...optional("", "secrets", credentials.map(({ secret, isUsed }) => [`- ${inline(secret)}`, isUsed])),
+    ...optional(
+      "",
+      "secrets",
+      credentials.map(({ secret, isUsed }) => [`- ${inline(secret)}`, isUsed]),
+    ),
     "",
-    ...when(!baseUrl, "# The document names several servers. A later version of it cannot add to these.", `allowedHosts: ${inline([...new Set([...urls.map(shortHost), ...credentials.flatMap(({ secret }) => secret.hosts)])])}`, ""),
+    ...when(
+      !baseUrl,
+      "# The document names several servers. A later version of it cannot add to these.",
+      `allowedHosts: ${inline([...new Set([...urls.map(shortHost), ...credentials.flatMap(({ secret }) => secret.hosts)])])}`,
+      "",
+    ),
     ...when(urls.some(isInsecure), "defaults:", "  http: { allowInsecureHttp: true }", ""),
     "api:",
     `  document: ${inline(`./${posix.relative("specs", draft.document)}`)}`,
     `  # Where "postern update" fetches it again.`,
     `  source: ${inline(draft.source)}`,
-    ...when(servers.isUpgraded, "  # The document says http. To use that, also set defaults.http.allowInsecureHttp."),
+    ...when(
+      servers.isUpgraded,
+      "  # The document says http. To use that, also set defaults.http.allowInsecureHttp.",
+    ),
     ...when(baseUrl, `  baseUrl: ${inline(baseUrl ?? "")}`),
-    ...optional("  ", "auth", credentials.map(({ scheme, value, isUsed }) => [`${inline(scheme)}: ${inline(value)}`, isUsed])),
+    ...optional(
+      "  ",
+      "auth",
+      credentials.map(({ scheme, value, isUsed }) => [`${inline(scheme)}: ${inline(value)}`, isUsed]),
+    ),
     "  # What becomes a tool: reads, all, or a list of { tags, operations, methods, paths }.",
-    ...(typeof first === "string" ? [`  expose: ${first}`] : ["  expose:", ...expose.map((each) => `    - ${inline(each)}`)]),
-    ...when(elsewhere.length, "  # These have servers of their own, which baseUrl would override.", `  exclude: ${inline({ operations: elsewhere.map(({ label }) => label) })}`),
+    ...(typeof first === "string"
+      ? [`  expose: ${first}`]
+      : ["  expose:", ...expose.map((each) => `    - ${inline(each)}`)]),
+    ...when(
+      elsewhere.length,
+      "  # These have servers of their own, which baseUrl would override.",
+      `  exclude: ${inline({ operations: elsewhere.map(({ label }) => label) })}`,
+    ),
     "  # Has each write show a preview first, and act only when it is confirmed.",
     "  # confirm: writes",
     "",

@@ -35,7 +35,11 @@ export class Trial {
   async api(): Promise<Api> {
     const problems = new Problems();
     const source = readSource(this.#projectDir, this.#document, problems);
-    const api = source && (await withProgress("Reading the document…", () => loadApi(source, { projectDir: this.#projectDir, overlays: [], problems })));
+    const api =
+      source &&
+      (await withProgress("Reading the document…", () =>
+        loadApi(source, { projectDir: this.#projectDir, overlays: [], problems }),
+      ));
     return api ?? this.#fail(problems);
   }
 
@@ -46,14 +50,18 @@ export class Trial {
     const api = valueAt(source?.data, ["api"]);
     if (isObject(api)) api.document = posix.relative(posix.dirname(file), this.#document);
     const server = await withProgress("Building…", async () => {
-      const compiled = source && (await compileServer(serverNameOf(file), source, this.#projectDir, problems));
+      const compiled =
+        source && (await compileServer(serverNameOf(file), source, this.#projectDir, problems));
       return compiled && offerServer(compiled, problems);
     });
     return server && problems.errorCount === 0 ? server : this.#fail(problems);
   }
 
   #fail(problems: Problems): never {
-    printProblems(this.#projectDir, problems.all.filter(({ severity }) => severity === "error"));
+    printProblems(
+      this.#projectDir,
+      problems.all.filter(({ severity }) => severity === "error"),
+    );
     throw new CliError("The document does not build, so nothing was written.");
   }
 }

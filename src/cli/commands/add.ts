@@ -42,7 +42,9 @@ export async function add(source: string, options: Options): Promise<void> {
   const document = `specs/openapi/${name}${endingFor(bundle.entry)}`;
   const files = layOut(bundle, document);
   // A document that was put in its place by hand is no obstacle.
-  const isInPlace = shown(start) === shown(locate(document, project)) && textIfExists(join(project, document)) === files.get(document);
+  const isInPlace =
+    shown(start) === shown(locate(document, project)) &&
+    textIfExists(join(project, document)) === files.get(document);
   if (!options.list) checkNameIsFree(project, name, [...(isInPlace ? [] : [document]), folderOf(document)]);
 
   mkdirSync(project, { recursive: true });
@@ -60,10 +62,14 @@ export async function add(source: string, options: Options): Promise<void> {
     example: api.operations[0]?.toolName,
   };
   const allCosts = async () => costsOf(await trial.server(file, specText(draft, ["all"])));
-  if (options.list) return options.json ? printJson({ operations: await allCosts() }) : console.log(costTables(await allCosts()));
+  if (options.list)
+    return options.json
+      ? printJson({ operations: await allCosts() })
+      : console.log(costTables(await allCosts()));
 
   const hasChosen = options.tags ?? options.operations ?? options.writes;
-  const selection = mayAsk && !hasChosen ? await (await import("../add/picker.ts")).pick(await allCosts()) : options;
+  const selection =
+    mayAsk && !hasChosen ? await (await import("../add/picker.ts")).pick(await allCosts()) : options;
   const text = specText(draft, exposeFor(selection, api));
   const server = await trial.server(file, text);
 
@@ -75,13 +81,33 @@ export async function add(source: string, options: Options): Promise<void> {
   if (!options.json) printNextCommands(project, server);
 }
 
-async function chooseServers(api: Api, entry: Gathered, { baseUrl, list }: Options, mayAsk: boolean): Promise<Servers> {
-  if (api.operations.length === 0) throw new CliError(`The document has no operation that can be served. ${api.skipped[0]?.reason ?? ""}`.trim());
+async function chooseServers(
+  api: Api,
+  entry: Gathered,
+  { baseUrl, list }: Options,
+  mayAsk: boolean,
+): Promise<Servers> {
+  if (api.operations.length === 0)
+    throw new CliError(
+      `The document has no operation that can be served. ${api.skipped[0]?.reason ?? ""}`.trim(),
+    );
   const documented = baseUrl === undefined ? serversOf(api, entry) : undefined;
   if (documented) return documented;
   // Costs do not depend on the address.
-  const given = baseUrl ?? (list ? "https://api.example.com" : mayAsk ? await (await import("../prompts.ts")).askText("The document does not say where the API is. Its base URL") : undefined);
-  if (given === undefined) throw new CliError("The document does not say where the API is. Give its address with --base-url.");
-  if (!isPlainAddress(given)) throw new CliError("The base URL must be absolute, such as https://api.example.com/v1, with no query or password.");
+  const given =
+    baseUrl ??
+    (list
+      ? "https://api.example.com"
+      : mayAsk
+        ? await (
+            await import("../prompts.ts")
+          ).askText("The document does not say where the API is. Its base URL")
+        : undefined);
+  if (given === undefined)
+    throw new CliError("The document does not say where the API is. Give its address with --base-url.");
+  if (!isPlainAddress(given))
+    throw new CliError(
+      "The base URL must be absolute, such as https://api.example.com/v1, with no query or password.",
+    );
   return { baseUrl: given.replace(/\/+$/, ""), urls: [new URL(given)], elsewhere: [] };
 }

@@ -14,14 +14,19 @@ import { WORKER_DIR } from "../wrangler-config.ts";
 /** A new project may be deployed before its first server, to claim its URL and take its secrets. */
 function buildEmpty(projectDir: string): Build {
   const problems = new Problems();
-  problems.warn({ file: "specs", line: 1 }, `This Worker has no server yet. Add one with "postern add <url or file>".`);
+  problems.warn(
+    { file: "specs", line: 1 },
+    `This Worker has no server yet. Add one with "postern add <url or file>".`,
+  );
   const project = { servers: [], settings: compileSettings(projectDir, [], problems), problems };
   return { ...project, files: problems.errorCount === 0 ? emitWorker(project) : undefined };
 }
 
 export async function build({ project }: { project: string }): Promise<void> {
   const isEmpty = existsSync(join(project, "specs")) && specFilesOf(project).length === 0;
-  const built = await withProgress("Building…", async () => (isEmpty ? buildEmpty(project) : buildProject(project)));
+  const built = await withProgress("Building…", async () =>
+    isEmpty ? buildEmpty(project) : buildProject(project),
+  );
   printProblems(project, built.problems.all);
   if (!built.files) throw buildFailure(built);
 

@@ -15,10 +15,16 @@ export async function connect(name: string, options: Options): Promise<void> {
   const url = `${originOf(options.url)}/${encodeURIComponent(name)}/mcp`;
   // Away from the project, the server is taken to be as they are by default: closed, with OAuth on.
   const known = specFilesOf(options.project).length > 0 ? await compileOne(options.project, name) : undefined;
-  const clients = clientSetups({ name, url, public: known?.server.info.public, oauth: known?.project.settings.oauth !== "off" })
-    .filter(({ id }) => id === (options.client ?? id));
+  const clients = clientSetups({
+    name,
+    url,
+    public: known?.server.info.public,
+    oauth: known?.project.settings.oauth !== "off",
+  }).filter(({ id }) => id === (options.client ?? id));
 
   if (options.json) return printJson({ url, clients });
-  const sections = clients.map(({ client, steps, text }) => `${paint("bold", client)}\n${plain(text ? `${steps}\n\n${text}` : steps)}`);
+  const sections = clients.map(
+    ({ client, steps, text }) => `${paint("bold", client)}\n${plain(text ? `${steps}\n\n${text}` : steps)}`,
+  );
   console.log(sections.join("\n\n"));
 }

@@ -13,7 +13,10 @@ export async function doctor(options: VarSources & { url: string; json?: boolean
   for await (const finding of examine(origin, key, specFilesOf(options.project).map(serverNameOf))) {
     checks.push(finding);
     const { status, server, check, message } = finding;
-    if (!options.json) console.log(`${paint(COLOURS[status], status.padEnd(8))} ${oneLine(`${server ?? ""} ${check}: ${message}`)}`);
+    if (!options.json)
+      console.log(
+        `${paint(COLOURS[status], status.padEnd(8))} ${oneLine(`${server ?? ""} ${check}: ${message}`)}`,
+      );
   }
   const ok = checks.every(({ status }) => status !== "failed");
   if (options.json) printJson({ ok, checks });

@@ -32,14 +32,20 @@ export async function init({ project, name: given, env, yes }: Options): Promise
   const has = (file: string) => existsSync(join(project, file));
   const existing = WRANGLER_FILES.find(has);
   if (existing && !readUserFile(join(project, existing)).includes(WORKER_MAIN))
-    throw new CliError(`${existing} belongs to another Worker. Give Postern a folder of its own: postern init --project mcp`);
-  if (env !== undefined && existing && existing !== "wrangler.toml") throw new CliError(`--env writes TOML, and this project has ${existing}.`);
+    throw new CliError(
+      `${existing} belongs to another Worker. Give Postern a folder of its own: postern init --project mcp`,
+    );
+  if (env !== undefined && existing && existing !== "wrangler.toml")
+    throw new CliError(`--env writes TOML, and this project has ${existing}.`);
 
   let name = given ?? (slug(basename(resolve(project)), MAX_NAME_LENGTH) || "postern");
-  if (!existing && !given && !yes && isInteractive()) name = await (await import("../prompts.ts")).askText("The Worker's name, which starts its URL", name);
+  if (!existing && !given && !yes && isInteractive())
+    name = await (await import("../prompts.ts")).askText("The Worker's name, which starts its URL", name);
   for (const each of [name, env ?? name]) {
     if (!each || each !== slug(each, MAX_NAME_LENGTH))
-      throw new CliError(`"${each}" cannot name a Worker. Use up to ${MAX_NAME_LENGTH} lower-case letters, digits and dashes.`);
+      throw new CliError(
+        `"${each}" cannot name a Worker. Use up to ${MAX_NAME_LENGTH} lower-case letters, digits and dashes.`,
+      );
   }
   const manifest = readManifest(project);
 
@@ -56,22 +62,30 @@ export async function init({ project, name: given, env, yes }: Options): Promise
   const settings = readFileSync(join(PACKAGE_DIR, "templates", SETTINGS_FILE), "utf8");
   const config = existing ?? "wrangler.toml";
   const outcomes = {
-    [config]: extend(config, () => [create(config, wranglerConfig(name)) === "created", addEnvironment(project, env)].includes(true)),
+    [config]: extend(config, () =>
+      [create(config, wranglerConfig(name)) === "created", addEnvironment(project, env)].includes(true),
+    ),
     [SETTINGS_FILE]: create(SETTINGS_FILE, `${schemaHint(project, SETTINGS_FILE, "postern")}\n${settings}`),
     "specs/": has("specs") ? "kept" : create("specs/.gitkeep", ""),
     ".gitignore": extend(".gitignore", () => gitIgnore(project, IGNORED)),
-    "package.json": extend("package.json", () => addScripts(project, manifest ?? { text: "\n", fields: { name, private: true } })),
+    "package.json": extend("package.json", () =>
+      addScripts(project, manifest ?? { text: "\n", fields: { name, private: true } }),
+    ),
   };
   console.log(table(Object.entries(outcomes).map(([file, outcome]) => [outcome, file])));
 
   const isInstalled = has("node_modules/postern") || resolve(project) === PACKAGE_DIR;
-  if (!isInstalled) printSteps("A deploy runs the project's own Postern, so install it in that folder:", ["npm install <Postern's git URL or tarball>"]);
+  if (!isInstalled)
+    printSteps("A deploy runs the project's own Postern, so install it in that folder:", [
+      "npm install <Postern's git URL or tarball>",
+    ]);
   printSteps("Next:", [`${posternCommand(project, "add")} <an OpenAPI document's URL or file>`]);
 }
 
 function addEnvironment(projectDir: string, env: string | undefined): boolean {
   const path = join(projectDir, "wrangler.toml");
-  if (env === undefined || new RegExp(`^\\s*\\[+env\\.${env}[.\\]]`, "m").test(readUserFile(path))) return false;
+  if (env === undefined || new RegExp(`^\\s*\\[+env\\.${env}[.\\]]`, "m").test(readUserFile(path)))
+    return false;
   appendLines(path, [environmentConfig(env)]);
   return true;
 }
@@ -97,7 +111,14 @@ function addScripts(projectDir: string, { text, fields }: Manifest): boolean {
   const scripts = isObject(fields.scripts) ? fields.scripts : {};
   const missing = Object.entries(SCRIPTS).filter(([name]) => !(name in scripts));
   if (missing.length === 0) return false;
-  const json = JSON.stringify({ ...fields, scripts: { ...scripts, ...Object.fromEntries(missing) } }, null, /^[ \t]+/m.exec(text)?.[0] ?? 2);
-  writeFileSync(join(projectDir, "package.json"), `${json}\n`.replaceAll("\n", text.includes("\r\n") ? "\r\n" : "\n"));
+  const json = JSON.stringify(
+    { ...fields, scripts: { ...scripts, ...Object.fromEntries(missing) } },
+    null,
+    /^[ \t]+/m.exec(text)?.[0] ?? 2,
+  );
+  writeFileSync(
+    join(projectDir, "package.json"),
+    `${json}\n`.replaceAll("\n", text.includes("\r\n") ? "\r\n" : "\n"),
+  );
   return true;
 }

@@ -25,7 +25,8 @@ interface Options extends RateLimit {
 export async function createKey(name: string, options: Options): Promise<void> {
   const { project, servers, tools, denyTools, readOnly, expires, environments, approver } = options;
   const { perMinute, perDay, concurrency } = options;
-  if (expires && Date.parse(expires) <= Date.now()) throw new CliError(`--expires ${expires} is in the past.`);
+  if (expires && Date.parse(expires) <= Date.now())
+    throw new CliError(`--expires ${expires} is in the past.`);
   const compiled = await withProgress("Building…", () => compileProject(project));
   stopOnErrors(project, compiled);
 
@@ -39,5 +40,7 @@ export async function createKey(name: string, options: Options): Promise<void> {
 
   if (options.json) return printJson({ name, key });
   console.log(key);
-  console.error(`This is the key "${name}", and it is not shown again. postern.yaml holds its hash: commit that, and deploy.`);
+  console.error(
+    `This is the key "${name}", and it is not shown again. postern.yaml holds its hash: commit that, and deploy.`,
+  );
 }

@@ -13,7 +13,13 @@ export function listKeys({ project, json }: { project: string; json?: boolean })
     expired: (rules.expires ?? Infinity) <= Date.now() || undefined,
   }));
   if (json) return printJson({ keys });
-  if (keys.length === 0) return console.log(`There is no key but the owner's. Make one with "postern keys create".`);
+  if (keys.length === 0)
+    return console.log(`There is no key but the owner's. Make one with "postern keys create".`);
   for (const { name, sha256, ...rules } of keys)
-    console.log(`${name} (${sha256.slice(0, HASH_CHARS_SHOWN)}…)\n${table(fieldsOf(rules).map((rule) => [rule]), "  ")}`);
+    console.log(
+      `${name} (${sha256.slice(0, HASH_CHARS_SHOWN)}…)\n${table(
+        fieldsOf(rules).map((rule) => [rule]),
+        "  ",
+      )}`,
+    );
 }

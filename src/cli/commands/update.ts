@@ -31,8 +31,10 @@ export async function update(server: string | undefined, options: Options): Prom
   const { project } = options;
   const files = server === undefined ? specFilesOf(project) : [specFileOf(project, server)];
   const targets = files.flatMap((file) => targetOf(file, options) ?? []);
-  if (targets.length === 0) throw new CliError(`There is nothing to fetch: no spec here has api.source, which "postern add" writes.`);
-  if (targets.length > 1 && (options.source ?? options.header)) throw new CliError("--source and --header are for one document. Name its server.");
+  if (targets.length === 0)
+    throw new CliError(`There is nothing to fetch: no spec here has api.source, which "postern add" writes.`);
+  if (targets.length > 1 && (options.source ?? options.header))
+    throw new CliError("--source and --header are for one document. Name its server.");
 
   const servers = [];
   for (const target of targets) {
@@ -55,7 +57,8 @@ function targetOf(file: string, { project, source: given }: Options): Target | u
   const source = given ? locate(given, ".") : kept && locate(kept, join(project, "specs"));
   if (!written || !source) return undefined;
   const document = posix.join("specs", written.replaceAll("\\", "/"));
-  if (document.startsWith("../") || posix.isAbsolute(written)) throw new CliError(`The api.document of ${file} must be a relative path inside the project.`);
+  if (document.startsWith("../") || posix.isAbsolute(written))
+    throw new CliError(`The api.document of ${file} must be a relative path inside the project.`);
   return { file, document, source };
 }
 
@@ -75,7 +78,8 @@ async function updateOne({ file, document, source }: Target, { project, header, 
   const changes = changesBetween(before ?? { tools: [], definitions: new Map() }, after);
   say(`${paint("bold", name)}\n${describe(changes)}`);
 
-  const written = yes ?? (isInteractive() && !json && (await (await import("../prompts.ts")).agrees(`Write ${document}?`)));
+  const written =
+    yes ?? (isInteractive() && !json && (await (await import("../prompts.ts")).agrees(`Write ${document}?`)));
   if (written) {
     removeStrays(project, folderOf(document), files);
     writeFiles(project, files);
@@ -86,6 +90,14 @@ async function updateOne({ file, document, source }: Target, { project, header, 
 
 function describe({ added, removed, changed }: Changes): string {
   const rows = (mark: string, tools: ToolChange[]) =>
-    tools.map(({ name, operation = "", writes, parts }) => [`${mark} ${name}`, operation, writes ? "writes" : "reads", parts?.join(", ") ?? ""]);
-  return table([...rows("appears ", added), ...rows("vanishes", removed), ...rows("changes ", changed)], "  ") || "  The document differs, and no exposed tool does.";
+    tools.map(({ name, operation = "", writes, parts }) => [
+      `${mark} ${name}`,
+      operation,
+      writes ? "writes" : "reads",
+      parts?.join(", ") ?? "",
+    ]);
+  return (
+    table([...rows("appears ", added), ...rows("vanishes", removed), ...rows("changes ", changed)], "  ") ||
+    "  The document differs, and no exposed tool does."
+  );
 }

@@ -28,9 +28,15 @@ export async function checkDiscovery(endpoint: string, metadataUrl: string): Pro
     return (field: string) => [valueAt(metadata, [field])].flat();
   };
 
-  expect(isHere(metadataUrl), `The 401 points to ${metadataUrl}, on another origin. Does a proxy change the host?`);
+  expect(
+    isHere(metadataUrl),
+    `The 401 points to ${metadataUrl}, on another origin. Does a proxy change the host?`,
+  );
   const resource = await read(metadataUrl);
-  expect(resource("resource")[0] === endpoint, `The resource is ${String(resource("resource")[0])}, not the URL that users paste.`);
+  expect(
+    resource("resource")[0] === endpoint,
+    `The resource is ${String(resource("resource")[0])}, not the URL that users paste.`,
+  );
   expect(resource("authorization_servers").includes(origin), `The authorization server is not ${origin}.`);
 
   const issuer = await read(`${origin}/.well-known/oauth-authorization-server`);
@@ -38,5 +44,8 @@ export async function checkDiscovery(endpoint: string, metadataUrl: string): Pro
   for (const field of ["authorization_endpoint", "token_endpoint", "registration_endpoint"])
     expect(isHere(issuer(field)[0]), `${field} is missing, or on another origin.`);
   expect(issuer("code_challenge_methods_supported").includes("S256"), "PKCE with S256 is not offered.");
-  expect(issuer("token_endpoint_auth_methods_supported").includes("none"), "Public clients are not offered a way in.");
+  expect(
+    issuer("token_endpoint_auth_methods_supported").includes("none"),
+    "Public clients are not offered a way in.",
+  );
 }

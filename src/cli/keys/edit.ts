@@ -26,7 +26,9 @@ function keysIn(text: string) {
   const pair = isMap(root) ? root.items.find(({ key }) => String(key) === "keys") : undefined;
   const list = isSeq(pair?.value) ? pair.value : undefined;
   const tokens = list?.srcToken?.type === "block-seq" ? list.srcToken.items : [];
-  const dashes = tokens.flatMap(({ start }) => start.filter(({ type }) => type === "seq-item-ind").map(({ offset }) => offset));
+  const dashes = tokens.flatMap(({ start }) =>
+    start.filter(({ type }) => type === "seq-item-ind").map(({ offset }) => offset),
+  );
   return { root, pair, list, entries: (list?.items ?? []) as Node[], dashes };
 }
 
@@ -37,7 +39,8 @@ export function withKey(text: string, entry: object): string {
     const added = [...(isMidLine ? [""] : []), ...lines, ""];
     return splice(into, offset, offset, added.join(text.includes("\r\n") ? "\r\n" : "\n"));
   };
-  const block = (indent: number) => fieldsOf(entry).map((field, index) => `${" ".repeat(indent)}${index === 0 ? "-" : " "} ${field}`);
+  const block = (indent: number) =>
+    fieldsOf(entry).map((field, index) => `${" ".repeat(indent)}${index === 0 ? "-" : " "} ${field}`);
 
   const last = entries.at(-1);
   if (last && list?.flow) return splice(text, endOf(last), endOf(last), `, ${inline(entry)}`);
@@ -45,7 +48,8 @@ export function withKey(text: string, entry: object): string {
     const [dash = 0] = dashes;
     return insertLines(text, lineEnd(text, endOf(last)), block(dash - lineStart(text, dash)));
   }
-  if (isMap(root) && root.flow) throw new CliError("postern.yaml is one map in braces. Write it as lines of name: value.");
+  if (isMap(root) && root.flow)
+    throw new CliError("postern.yaml is one map in braces. Write it as lines of name: value.");
   const [firstKey] = rangeOf(isMap(root) ? root : undefined);
   const margin = text.slice(lineStart(text, firstKey), firstKey).replace(/[^ ]/g, "");
   if (!pair) {

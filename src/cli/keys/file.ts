@@ -22,7 +22,12 @@ export function readSettings(projectDir: string): Settings {
  * Writes the edit only if the build would take it, and would find exactly the keys with these hashes.
  * With `servers`, rules are checked against them.
  */
-export function editSettings(projectDir: string, edit: (text: string) => string, hashes: string[], servers?: CompiledServer[]): void {
+export function editSettings(
+  projectDir: string,
+  edit: (text: string) => string,
+  hashes: string[],
+  servers?: CompiledServer[],
+): void {
   const path = join(projectDir, SETTINGS_FILE);
   const text = edit(textIfExists(path) ?? "");
   const trial = mkdtempSync(join(tmpdir(), "postern-"));
@@ -30,8 +35,11 @@ export function editSettings(projectDir: string, edit: (text: string) => string,
   try {
     writeFileSync(join(trial, SETTINGS_FILE), text);
     const { keys } = compileSettings(trial, servers, problems);
-    const errors = problems.all.filter(({ severity }) => severity === "error").map(({ message }) => message.replace(/^keys\[\d+\]\./, ""));
-    if (errors.length === 0 && Object.keys(keys).join() !== hashes.join()) errors.push("Its keys are written in a way that only you can edit.");
+    const errors = problems.all
+      .filter(({ severity }) => severity === "error")
+      .map(({ message }) => message.replace(/^keys\[\d+\]\./, ""));
+    if (errors.length === 0 && Object.keys(keys).join() !== hashes.join())
+      errors.push("Its keys are written in a way that only you can edit.");
     if (errors.length > 0) throw new CliError(`${SETTINGS_FILE} was not changed. ${errors.join(" ")}`);
   } finally {
     rmSync(trial, { recursive: true });
