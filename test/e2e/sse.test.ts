@@ -1,6 +1,8 @@
 import { once } from "node:events";
+import { readFile } from "node:fs/promises";
 import { get } from "node:http";
 import { createInterface } from "node:readline";
+import { setTimeout } from "node:timers/promises";
 import { afterAll, beforeEach, describe, expect, test, vi } from "vitest";
 import { callMessage, OWNER_KEY, sha256, startPostern } from "../support/postern.ts";
 import { startUpstream } from "../support/upstream.ts";
@@ -219,6 +221,36 @@ describe.each(["hibernate", "close"])(
   },
 );
 
+describe("when the object restarts in the middle of a call", () => {
+  /** The runtime evicts only an idle object, so the built class gets a method that resets it. */
+  async function startResettable() {
+    const wrapper = await readFile(new URL("sse-resettable.js", import.meta.url), "utf8");
+    const built = postern.build.files;
+    return startPostern(files, {
+      files: new Map(built).set("built.js", built.get("index.js")).set("index.js", wrapper),
+    });
+  }
+
+  test("the call is aborted and reported, and the session goes on", async ({ onTestFinished }) => {
+    const resettable = await startResettable();
+    onTestFinished(() => resettable.close());
+    const session = await open(resettable);
+    await session.post(callMessage("wait"));
+    await eventually(() => expect(waiting).toHaveLength(1));
+    const hungUp = once(waiting[0], "close");
+
+    const sessions = await resettable.miniflare.getDurableObjectNamespace("SESSIONS");
+    await sessions
+      .getByName(session.id)
+      .reset()
+      .catch(() => {});
+    expect((await session.answerTo(1)).error.message).toContain("may have happened");
+    await hungUp;
+    await session.post(callMessage("read", {}, 2));
+    expect((await session.answerTo(2)).result.content[0].text).toBe("done");
+  });
+});
+
 describe("a stream", () => {
   test("that its client closes leaves no session and no storage", async () => {
     const session = await openWithUser();
@@ -238,6 +270,19 @@ describe("a stream", () => {
     let id = 0;
     await eventually(async () =>
       expect((await session.post(callMessage("image", {}, id++))).status).toBe(404),
+    );
+    session.response.resume();
+    await session.closed;
+  });
+
+  test("that is read late still delivers three of the largest results", async () => {
+    const session = await open();
+    session.response.pause();
+    for (const id of [1, 2, 3]) await session.post(callMessage("image", {}, id));
+    await setTimeout(1500);
+    session.response.resume();
+    await eventually(() =>
+      expect(session.lines.filter(({ length }) => length > IMAGE.length)).toHaveLength(3),
     );
   });
 

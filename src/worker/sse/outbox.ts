@@ -1,3 +1,4 @@
+import { keepAliveComment } from "./events.ts";
 import { MAX_UNREAD_BYTES } from "./limits.ts";
 
 /** The body of an event stream, which gives up on a client that does not read it. */
@@ -28,6 +29,11 @@ export class Outbox {
     this.#events.push(event);
     this.#unreadBytes += event.length;
     this.#wake();
+  }
+
+  /** Only into an empty outbox, so that it is never what cuts off a slow reader. */
+  keepAlive(): void {
+    if (this.#events.length === 0) this.write(keepAliveComment());
   }
 
   /** Ends the stream after what is waiting. */

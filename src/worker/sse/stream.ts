@@ -3,7 +3,7 @@ import { ifInForce } from "../access/in-force.ts";
 import { askObject } from "../ask-object.ts";
 import type { Visit } from "../call/call.ts";
 import { Refusal } from "../http/refusal.ts";
-import { endpointEvent, interruptedEvent, keepAliveComment, type Progress } from "./events.ts";
+import { endpointEvent, interruptedEvent, type Progress } from "./events.ts";
 import { idleMsIn, MAX_SESSION_MS, maxSessionsOf } from "./limits.ts";
 import { Outbox } from "./outbox.ts";
 import type { Opening } from "./session.ts";
@@ -101,7 +101,7 @@ class Stream {
     const now = Date.now();
     const isIdle = this.#unanswered.size === 0 && now - this.#activeAt >= idleMs;
     if (isIdle || now - this.#openedAt >= MAX_SESSION_MS) return this.#close();
-    this.outbox.write(keepAliveComment());
+    this.outbox.keepAlive();
 
     if (++this.#beats % BEATS_PER_KEY_CHECK !== 0) return;
     const { caller, env } = this.#visit;
