@@ -1,5 +1,6 @@
 import { exportJWK, generateKeyPair, SignJWT } from "jose";
 import { afterAll, describe, expect, onTestFinished, test } from "vitest";
+import { bearer, keyEntry, keyOf } from "../support/identities.ts";
 import { oauthSteps, obtainToken, REDIRECT_URI } from "../support/oauth.ts";
 import { callMessage, OWNER_KEY, sha256, startPostern } from "../support/postern.ts";
 import { writeProject } from "../support/project.ts";
@@ -16,18 +17,16 @@ const spec = {
   description: "Hidden words",
   tools: [tool("read", "GET"), tool("write", "POST")],
 };
-const keyOf = (name) => `postern_${name}_0123456789abcdef0123456789abcdef`;
-const entry = (name, rules) => ({ name, sha256: sha256(keyOf(name)), servers: "shop", ...rules });
 const project = (settings = {}) => ({
   "specs/shop.json": spec,
   "specs/bank.json": spec,
   "postern.yaml": {
     keys: [
-      entry("reader", { readOnly: true }),
-      entry("leaver"),
-      entry("slow", { rateLimit: { perMinute: 2 } }),
-      entry("old", { expires: "2020-01-01" }),
-      entry("finance", { approver: true }),
+      keyEntry("reader", { readOnly: true }),
+      keyEntry("leaver"),
+      keyEntry("slow", { rateLimit: { perMinute: 2 } }),
+      keyEntry("old", { expires: "2020-01-01" }),
+      keyEntry("finance", { approver: true }),
     ],
     ...settings,
   },
@@ -44,7 +43,6 @@ async function startAnother(settings, options) {
   return another;
 }
 
-const bearer = (token) => ({ authorization: `Bearer ${token}` });
 const statusAt = async (server, token, at = postern) =>
   (await at.post(server, callMessage("read"), bearer(token))).status;
 const errorOf = async (response) => [response.status, (await response.json()).error];

@@ -42,3 +42,9 @@ export async function startBrowser() {
     close: () => browser.close(),
   };
 }
+
+/** Saves the page where SCREENSHOTS names a folder. */
+export async function screenshot(page, name) {
+  const folder = process.env.SCREENSHOTS;
+  if (folder) await page.screenshot({ path: join(folder, `${name}.png`), fullPage: true });
+}

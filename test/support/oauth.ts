@@ -1,4 +1,8 @@
 import { createHash, randomBytes } from "node:crypto";
+import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
+import { Client as ClientV1 } from "@modelcontextprotocol/sdk/client/index.js";
+import { SSEClientTransport } from "@modelcontextprotocol/sdk/client/sse.js";
+import { StreamableHTTPClientTransport as StreamableV1 } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 
 export const REDIRECT_URI = "https://app.example/callback";
 
@@ -80,7 +84,7 @@ export async function obtainToken(serverUrl, key) {
 }
 
 /** What the official clients keep between the steps. `onRedirect` gets the sign-in page's URL. */
-export function memoryAuthProvider(redirectUrl, onRedirect, more = {}) {
+export function memoryAuthProvider(redirectUrl, onRedirect) {
   const kept = {};
   return {
     redirectUrl,
@@ -99,6 +103,15 @@ export function memoryAuthProvider(redirectUrl, onRedirect, more = {}) {
     discoveryState: () => kept.discovery,
     saveDiscoveryState: (state) => void (kept.discovery = state),
     redirectToAuthorization: onRedirect,
-    ...more,
   };
+}
+
+/** As `connect` in clients.ts, but not yet connected, and with the transport's own options. */
+export function officialClient(serverUrl, via, options) {
+  const identity = { name: "postern-tests", version: "1.0.0" };
+  const modern = { versionNegotiation: { mode: { pin: "2026-07-28" } } };
+  const client = via === "2026" ? new Client(identity, modern) : new ClientV1(identity);
+  const Transport = { 2026: StreamableHTTPClientTransport, 2025: StreamableV1, sse: SSEClientTransport }[via];
+  const transport = new Transport(new URL(`${serverUrl}/${via === "sse" ? "sse" : "mcp"}`), options);
+  return { client, transport };
 }

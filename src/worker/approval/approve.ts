@@ -18,8 +18,8 @@ export function approve(token: string, request: Request, env: Env): Promise<Resp
   return showingRefusals("Nothing was decided", async () => {
     const form = request.method === "POST" ? await readOwnForm(request) : undefined;
     if (!TOKEN_FORM.test(token)) throw unknownLink();
-    const confirmation = env.CONFIRMATIONS.getByName(token);
-    const approval = await approvalFrom(() => confirmation.state());
+    const confirmation = () => env.CONFIRMATIONS.getByName(token);
+    const approval = await approvalFrom(() => confirmation().state());
     if (!form) return answerApprovalPage(approval);
 
     const decision = form.get("decision");
@@ -33,7 +33,7 @@ export function approve(token: string, request: Request, env: Env): Promise<Resp
       });
 
     const isApproved = decision === "approve";
-    const decided = await approvalFrom(() => confirmation.decide(isApproved, approver.name));
+    const decided = await approvalFrom(() => confirmation().decide(isApproved, approver.name));
     if (decided.decidedBy !== approver.name || isApproved === (decided.status === "declined"))
       return answerApprovalPage(decided, {
         status: 409,
