@@ -83,7 +83,11 @@ const COLUMNS = [
   ...["shop", "bank", "absent", "open"].map((server) =>
     ["2026", "2025", "sse"].map((via) => mcp(server, via)),
   ),
-  [statusOf("GET", "/admin/status"), statusOf("POST", `/admin/keys/${sha256("unused")}/revoke`)],
+  [
+    statusOf("GET", "/admin/status"),
+    statusOf("GET", "/console/view?view=keys"),
+    statusOf("POST", `/admin/keys/${sha256("unused")}/revoke`),
+  ],
   [statusOf("GET", "/console/view")],
   [
     async (send, key) =>
@@ -95,7 +99,9 @@ const COLUMNS = [
       return (await send(`${postern.url}/approve/${token}`, form({ key, decision: "approve" }))).status;
     },
   ],
-  ["/health", "/", "/.well-known/oauth-authorization-server"].map((path) => statusOf("GET", path)),
+  ["/health", "/", "/console/script.js", "/.well-known/oauth-authorization-server"].map((path) =>
+    statusOf("GET", path),
+  ),
 ];
 
 const ANON = "anonymous";

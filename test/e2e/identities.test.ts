@@ -151,6 +151,13 @@ describe("a JWT", () => {
     expect(answers).toEqual(["slow:ada", expect.stringContaining("Rate limit"), "slow:bob"]);
   });
 
+  test("ends its open event stream when it expires", async () => {
+    const headers = await signed({ exp: Math.ceil(Date.now() / 1000) });
+    const stream = await fetch(`${postern.url}/shop/sse`, { headers });
+    expect(await stream.text()).toContain("event: endpoint");
+    expect(await ask(headers)).toBe(401);
+  });
+
   test("does not fetch the key set again, even for unknown keys", async () => {
     await ask(await signed());
     const before = issuer.server.requests.length;
@@ -279,6 +286,19 @@ describe("postern.yaml", () => {
     ["a misspelt switch", { oauth: "disabled" }, "on or off"],
   ])("is refused with %s", async (_name, settings, want) => {
     expect(await problemsOf(settings)).toEqual([expect.stringContaining(want)]);
+  });
+
+  test("keeps a claim's value as it was written", async () => {
+    const yaml = `
+      issuers:
+        - { name: a, issuer: a, audience: a, jwks: "https://sso.example/jwks", servers: shop,
+            claims: { ver: 2.0, org: [007, 12345678901234567890], active: true } }`;
+    const { settings } = await compile({ ...specs, "postern.yaml": yaml });
+    expect(settings.issuers[0].claims).toEqual({
+      ver: ["2.0"],
+      org: ["007", "12345678901234567890"],
+      active: ["true"],
+    });
   });
 
   const examples = ["identities", "oauth"].flatMap((page) =>

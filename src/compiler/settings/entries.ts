@@ -6,6 +6,10 @@ import { compileRules } from "./rules.ts";
 
 type Named = RulesSpec & { name: string };
 
+/** As they were written: the claim `ver: 2.0` is not "2". */
+const textsAt = (site: Site): string[] =>
+  Array.isArray(site.value) ? site.value.map((_, index) => site.at(index).text) : [site.text];
+
 /** Compiles keys, certificates and issuers. They share their names, since an upstream may be told the name. */
 export class Entries {
   readonly #names = new Set(["owner", "anonymous"]);
@@ -49,7 +53,7 @@ export class Entries {
       jwks,
       header: header?.toLowerCase(),
       subject,
-      claims: Object.fromEntries(Object.entries(claims).map(([name, values]) => [name, values.map(String)])),
+      claims: Object.fromEntries(Object.keys(claims).map((name) => [name, textsAt(site.at("claims", name))])),
       varsFromClaims,
     };
   }

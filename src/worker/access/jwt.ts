@@ -86,7 +86,12 @@ function callerWithClaims(claims: JWTPayload, issuer: Issuer): Caller | string {
     if (isExact(value)) vars[variable] = value;
   }
   const name = `${issuer.name}:${escapeSubject(String(subject))}`;
-  return { id: `jwt:${name}`, name, rules: { ...issuer.rules, vars }, standing: "guest" };
+  // An open event stream is checked against this, and so ends with the JWT.
+  const expires = Math.min(
+    issuer.rules.expires ?? Infinity,
+    ((claims.exp ?? 0) + CLOCK_TOLERANCE_SECONDS) * 1000,
+  );
+  return { id: `jwt:${name}`, name, rules: { ...issuer.rules, vars, expires }, standing: "guest" };
 }
 
 /** Leaves a key name's characters, and one spelling for each subject. No upstream decodes `~` as it might `%`. */

@@ -68,7 +68,7 @@ export const token = endpoint(async (c) => {
   const grantType = form.get("grant_type");
   const presented =
     form.get(grantType ? (grantType === "refresh_token" ? grantType : "code") : "token") ?? "";
-  if (!fitsInKv(presented) || !fitsInKv(form.get("client_id")))
+  if (![presented, form.get("client_id"), c.req.raw.headers.get("authorization")].every(fitsInKv))
     throw new Refusal(400, "The client_id, code or token is too long.");
 
   const resource = resourceOfToken(presented);
