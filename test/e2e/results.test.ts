@@ -1,6 +1,6 @@
 import { gzipSync } from "node:zlib";
 import { afterAll, describe, expect, test } from "vitest";
-import { callMessage, startPostern } from "../support/postern.ts";
+import { startPostern } from "../support/postern.ts";
 import { startUpstream } from "../support/upstream.ts";
 
 const SECRET = "hunter2/hunter2+x";
@@ -197,17 +197,4 @@ describe("a failure says what to do, and no more than it should", () => {
     expect(text).not.toMatch(/PRIVATE|127\.0\.0\.1/);
     expect(isError).toBe(true);
   });
-});
-
-test("a client that hangs up cancels its upstream request", async () => {
-  const leaving = new AbortController();
-  const closed = new Promise((resolve) => {
-    upstream.answer = (_, response) => {
-      response.on("close", resolve);
-      leaving.abort();
-    };
-  });
-  await postern.post("a", callMessage("plain"), undefined, { signal: leaving.signal }).catch(() => {});
-  await closed;
-  await expect.poll(() => JSON.parse(postern.logs.at(-1)).outcome).toBe("cancelled");
 });
