@@ -5,6 +5,7 @@ import {
   Server,
 } from "@modelcontextprotocol/server";
 import { createMcpHandler } from "agents/mcp/server";
+import { app } from "../app.ts";
 import type { Ask, Visit } from "../call/call.ts";
 import { resolve } from "../call/resolve.ts";
 import { type Store, stores } from "../store.ts";
@@ -19,6 +20,8 @@ const IDENTITY = { name: "warm-up", version: "0" };
 export async function warmUpSearch(): Promise<void> {
   const store = [...stores.values()].find(({ info }) => info.listing === "search");
   if (!store) return;
+  // Hono builds its router on the first match.
+  app.router.match("POST", `/${store.info.name}/mcp`);
 
   // The 2025 HTTP transport draws random numbers, which start-up may not.
   const [client, transport] = InMemoryTransport.createLinkedPair();
