@@ -3,6 +3,8 @@ import type { Random } from "./random.ts";
 import { Values } from "./values.ts";
 
 const METHODS = ["get", "put", "post", "delete", "patch", "head", "options"];
+/** Hundreds would pass the limit on a URL's length. */
+const MOST_PARAMETERS = 60;
 /** OpenAPI ignores the first three, and the others belong to the connection. */
 const UNOFFERED_HEADER =
   /^(accept|content-type|authorization|host|content-length|accept-encoding|connection|transfer-encoding)$/i;
@@ -53,7 +55,8 @@ export async function planCall(document: Node, place: Place, random: Random): Pr
     if (!declared.name) continue;
     if (declared.in === "header" && UNOFFERED_HEADER.test(String(declared.name))) continue;
     if (declared.in === "path" && !path.includes(`{${declared.name}}`)) continue;
-    if (declared.in !== "path" && !declared.required && random.below(4) === 0) continue;
+    const isOptional = declared.in !== "path" && !declared.required;
+    if (isOptional && (random.below(4) === 0 || call.parameters.length >= MOST_PARAMETERS)) continue;
     const schema = declared.schema ?? nodeOf(Object.values(nodeOf(declared.content))[0]).schema;
     call.parameters.push({ declared, value: await values.of(schema, isHeader) });
   }

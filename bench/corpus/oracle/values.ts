@@ -73,7 +73,8 @@ export class Values {
     const required = schema.required as string[];
     const properties = nodeOf(schema.properties);
     const names = new Set([...required, ...Object.keys(properties)]);
-    if (names.size === 0 && schema.additionalProperties !== false && !schema.propertyNames) names.add("key");
+    if (names.size === 0 && schema.additionalProperties !== false && !schema.propertyNames)
+      names.add(`key${this.#random.below(1e6)}`);
     const value: Node = {};
     for (const name of names) {
       const field = properties[name] ?? schema.additionalProperties;
@@ -106,8 +107,8 @@ export class Values {
 }
 
 async function textsMatching(pattern: string, seed: number): Promise<string[]> {
-  // Such repeats make texts of megabytes.
-  if (/\{\d*,?\d{4}/.test(pattern)) return [];
+  // Long repeats make texts of megabytes, and a pattern between slashes is not meant as it is written.
+  if (/\{\d*,?\d{4}|^\/\^/.test(pattern)) return [];
   try {
     return await fc.sample(fc.stringMatching(new RegExp(pattern, "u")), { seed, numRuns: 20 });
   } catch {
