@@ -1,0 +1,9 @@
+import bar from "./bar.css";
+import base from "./base.css";
+import lists from "./lists.css";
+import phone from "./phone.css";
+import servers from "./servers.css";
+import tool from "./tool.css";
+
+/** Later sheets override earlier ones. */
+export const style = [base, bar, servers, lists, tool, phone].join("");
