@@ -34,7 +34,7 @@ const shop = openapi(upstream.url, {
     get: operation("getOrder", "Get an order"),
     delete: operation("deleteOrder", "Delete an order"),
   },
-  "/reports/daily": { get: operation("getDailyReport", "Get the daily report") },
+  "/products": { get: operation("searchProducts", "Search products") },
 });
 
 const [manualSpec, manualAnswer, manualCall] = readFileSync(
@@ -46,7 +46,7 @@ const [manualSpec, manualAnswer, manualCall] = readFileSync(
 
 const rulesByKey = {
   reader: { readOnly: true },
-  narrow: { tools: ["get*"], denyTools: ["getDailyReport"] },
+  narrow: { tools: ["get*", "search*"], denyTools: ["searchProducts"] },
   slow: { rateLimit: { perMinute: 1 } },
 };
 const keyOf = (name) => `${name}-key-0123456789abcdef0123456789abcdef`;
@@ -154,7 +154,7 @@ describe.each(["2026", "2025", "sse"])("through the %s client", (via) => {
 test("the manual's example", async () => {
   const client = await postern.connect("manual");
   expect((await search(client, "look up an order"))[0]).toEqual(manualAnswer.tools[0]);
-  expect(namesOf(await search(client, "takings"))).toEqual(["daily_report"]);
+  expect(namesOf(await search(client, "assortment"))).toEqual(["find_products"]);
   expect((await client.call("call_read_tool", manualCall)).text).toBe('{"id":7,"lines":[{"sku":"tea"}]}');
 });
 
@@ -217,8 +217,8 @@ describe("a key's rules", () => {
 });
 
 test("the log names the real tool, and no fault or caller comes from start-up", async () => {
-  await owner.call("call_read_tool", { name: "getDailyReport" });
-  await expect.poll(() => postern.logs.join()).toContain('"tool":"getDailyReport"');
+  await owner.call("call_read_tool", { name: "searchProducts" });
+  await expect.poll(() => postern.logs.join()).toContain('"tool":"searchProducts"');
   const lines = postern.logs.filter((line) => line.startsWith("{")).map((line) => JSON.parse(line));
   expect(lines.filter(({ caller }) => caller !== "owner" && !(caller in rulesByKey))).toEqual([]);
 });
