@@ -91,8 +91,10 @@ function outlineOf(
   context: Context,
 ): string | undefined {
   if (essenceOf(mediaType).endsWith("xml")) return xmlOutline(media.schema, context.references);
-  return Object.keys(shape.properties ?? {}).join(", ");
+  return fieldNames(shape);
 }
+
+const fieldNames = (shape: SchemaObject): string => Object.keys(shape.properties ?? {}).join(", ");
 
 /** A plain string under a type that we do not know is text, unless that type is surely a file's. */
 function isTextAfterAll(mediaType: string, shape: SchemaObject): boolean {
@@ -100,7 +102,8 @@ function isTextAfterAll(mediaType: string, shape: SchemaObject): boolean {
 }
 
 function asBytes(mediaType: string, shape: SchemaObject): Offer {
-  const note = `The ${essenceOf(mediaType)} content, in base64.`;
+  const fields = fieldNames(shape);
+  const note = `The ${essenceOf(mediaType)} content, in base64.${fields && ` It has the fields ${fields}.`}`;
   const schema = withDescription({ type: "string", contentEncoding: "base64" }, note, shape.description);
   return { mediaType, encoding: "bytes", schema };
 }

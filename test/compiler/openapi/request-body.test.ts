@@ -49,6 +49,11 @@ describe("media types", () => {
     expect((await bodyOf({ "application/pdf": {} })).schema).toEqual(BASE64);
   });
 
+  test("bytes that have a structure name its fields", async () => {
+    const { schema } = await bodyOf({ "application/cbor": { schema: withFields({ a: STRING, b: STRING }) } });
+    expect(schema.description).toContain("fields a, b.");
+  });
+
   test("XML is asked for as text, with an outline of its elements", async () => {
     const pet = {
       xml: { name: "pet" },
