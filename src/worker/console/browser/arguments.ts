@@ -24,8 +24,9 @@ const JSON_NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?$/;
 /** The Worker takes a long integer as a string of digits, and says what is wrong with anything else. */
 function numberIn(typed: string): unknown {
   const text = typed.trim();
+  if (!JSON_NUMBER.test(text)) return typed;
   const isLong = /^-?\d+$/.test(text) && !Number.isSafeInteger(Number(text));
-  return JSON_NUMBER.test(text) && !isLong ? parseExact(text) : text;
+  return isLong ? text : parseExact(text);
 }
 
 export function jsonIn(control: Control): unknown {
