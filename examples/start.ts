@@ -8,7 +8,7 @@ import { runCommand } from "../src/cli/error.ts";
 import { scratchPath } from "../src/cli/files.ts";
 import { portOption } from "../src/cli/options.ts";
 import { allVars } from "../src/cli/vars.ts";
-import { serverNameOf, specFilesOf } from "../src/compiler/project.ts";
+import { serverNameOf, specFilesOf } from "../src/compiler/spec-files.ts";
 import { startShop } from "./shop/api.ts";
 
 const project = join(import.meta.dirname, "..");

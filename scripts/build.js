@@ -2,6 +2,7 @@
 import { existsSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { licencesOf } from "./licences.js";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 const STAMP = "dist/.built";
@@ -18,17 +19,24 @@ function isFresh() {
 if (!process.argv.includes("--if-stale") || !isFresh()) {
   const { build } = await import("esbuild");
   // Splitting keeps what is imported on demand out of start-up.
-  const shared = { bundle: true, splitting: true, format: "esm", target: "esnext", logLevel: "warning" };
+  const shared = {
+    bundle: true,
+    splitting: true,
+    format: "esm",
+    target: "esnext",
+    metafile: true,
+    logLevel: "warning",
+  };
   rmSync("dist", { recursive: true, force: true });
   // The console's script runs in browsers. The Worker only serves its text.
-  const { outputFiles } = await build({
+  const page = await build({
     ...shared,
     entryPoints: ["src/worker/console/browser/main.ts"],
     splitting: false,
     minify: true,
     write: false,
   });
-  await Promise.all([
+  const [, worker] = await Promise.all([
     build({
       ...shared,
       entryPoints: ["src/cli/main.ts"],
@@ -42,10 +50,11 @@ if (!process.argv.includes("--if-stale") || !isFresh()) {
       outdir: "dist/worker",
       conditions: ["workerd", "worker"],
       external: ["cloudflare:*", "node:*", "*.txt"],
-      define: { CONSOLE_SCRIPT: JSON.stringify(outputFiles[0].text) },
+      define: { CONSOLE_SCRIPT: JSON.stringify(page.outputFiles[0].text) },
       loader: { ".css": "text" },
       minify: true,
     }),
   ]);
+  writeFileSync("dist/THIRD-PARTY-LICENSES.txt", licencesOf([page, worker]));
   writeFileSync(STAMP, "");
 }

@@ -1,5 +1,6 @@
 import { statSync } from "node:fs";
 import { InvalidArgumentError, Option } from "commander";
+import { SERVER_NAME } from "../compiler/spec-files.ts";
 
 /** Options that several commands take, and the forms of their values. */
 
@@ -19,8 +20,6 @@ export function parseFolder(written: string): string {
     throw new InvalidArgumentError("It must be a folder.");
   return written;
 }
-
-const SERVER_NAME = /^[A-Za-z0-9][\w.-]{0,63}$/;
 
 export function parseServerName(written: string): string {
   if (!SERVER_NAME.test(written))

@@ -128,8 +128,8 @@ program
   .addHelpText(
     "after",
     examples(
-      `call shop get_product '{"productId": "p1"}'`,
-      `call shop cancel_order '{"orderId": "1001"}' --dry-run`,
+      `call shop get_product '{"productId": "p-101"}'`,
+      `call shop cancel_order '{"orderId": "o-1001"}' --dry-run`,
       "call shop search_products --url https://mcp.example.com",
     ),
   )

@@ -1,7 +1,8 @@
 import { didYouMean } from "../catalog/nearest.ts";
 import { emitWorker, type WorkerFiles } from "../compiler/emit.ts";
 import type { OfferedServer } from "../compiler/offer.ts";
-import { compileProject, type Project, serverNameOf, specFilesOf } from "../compiler/project.ts";
+import { compileProject, type Project } from "../compiler/project.ts";
+import { serverNameOf, specFilesOf } from "../compiler/spec-files.ts";
 import { CliError } from "./error.ts";
 import { printProblems } from "./problems.ts";
 import { counted, withProgress } from "./terminal.ts";

@@ -8,7 +8,7 @@ import { appendLines, gitIgnore, readUserFile, writeFiles } from "../files.ts";
 import { posternCommand, printSteps } from "../next-steps.ts";
 import { schemaHint } from "../schema-hint.ts";
 import { slug } from "../slug.ts";
-import { isInteractive, table } from "../terminal.ts";
+import { isInteractive, printWarnings, table } from "../terminal.ts";
 import { DEV_VARS_PATTERN } from "../vars.ts";
 import { environmentConfig, WORKER_MAIN, wranglerConfig } from "../wrangler-config.ts";
 
@@ -31,12 +31,8 @@ const MAX_NAME_LENGTH = 54;
 export async function init({ project, name: given, env, yes }: Options): Promise<void> {
   const has = (file: string) => existsSync(join(project, file));
   const existing = WRANGLER_FILES.find(has);
-  if (existing && !readUserFile(join(project, existing)).includes(WORKER_MAIN))
-    throw new CliError(
-      `${existing} belongs to another Worker. Give Postern a folder of its own: postern init --project mcp`,
-    );
-  if (env !== undefined && existing && existing !== "wrangler.toml")
-    throw new CliError(`--env writes TOML, and this project has ${existing}.`);
+  const isForeign = existing !== undefined && !readUserFile(join(project, existing)).includes(WORKER_MAIN);
+  const mayEdit = !isForeign && (existing ?? "wrangler.toml") === "wrangler.toml";
 
   let name = given ?? (slug(basename(resolve(project)), MAX_NAME_LENGTH) || "postern");
   if (!existing && !given && !yes && isInteractive())
@@ -63,7 +59,9 @@ export async function init({ project, name: given, env, yes }: Options): Promise
   const config = existing ?? "wrangler.toml";
   const outcomes = {
     [config]: extend(config, () =>
-      [create(config, wranglerConfig(name)) === "created", addEnvironment(project, env)].includes(true),
+      [create(config, wranglerConfig(name)) === "created", mayEdit && addEnvironment(project, env)].includes(
+        true,
+      ),
     ),
     [SETTINGS_FILE]: create(SETTINGS_FILE, `${schemaHint(project, SETTINGS_FILE, "postern")}\n${settings}`),
     "specs/": has("specs") ? "kept" : create("specs/.gitkeep", ""),
@@ -73,6 +71,11 @@ export async function init({ project, name: given, env, yes }: Options): Promise
     ),
   };
   console.log(table(Object.entries(outcomes).map(([file, outcome]) => [outcome, file])));
+  if (isForeign)
+    printWarnings([
+      `${config} belongs to another Worker, so a deploy here will not ship Postern. Move it away and run this again, or use --project <another folder>.`,
+    ]);
+  else if (env && !mayEdit) printWarnings([`--env writes TOML, so ${config} was left as it is.`]);
 
   const isInstalled = has("node_modules/postern") || resolve(project) === PACKAGE_DIR;
   if (!isInstalled)
