@@ -23,7 +23,7 @@ test("a call goes through the Worker, past a broken neighbour, and leaves nothin
 
 test.for([
   { given: ["get_note", `{"id": "x"}`], says: "id" },
-  { given: ["get_note", `{"id": 9007199254740993}`], says: "9007199254740993" },
+  { given: ["get_note", `{"id": 9007199254740993}`], says: "beyond 2^53" },
   { given: ["get_note", "{id: 1}"], says: "The arguments are not JSON" },
   { given: ["get_note", "1.0"], says: "must be a JSON object" },
   { given: ["get_nose"], says: `Did you mean "get_note"?` },

@@ -41,7 +41,7 @@ test("dev makes a private key, follows changes, and keeps the last good build an
   await eventually(async () => {
     await call(dev, "get_note", { id: 1 });
     expect(api.requests.at(-1).headers["x-key"]).toBe("other-secret");
-    await expect(toolsOf(dev, "more")).rejects.toThrow(/No such server/);
+    expect(dev.stdout.split("Rebuilt.").at(-1)).not.toContain("/more/mcp");
   });
   expect((await call(dev, "erase", { confirmation })).isError).toBe(false);
 

@@ -23,9 +23,15 @@ test("doctor checks each server, and fails on an unset secret", async () => {
     env,
   });
   expect(verdicts(JSON.parse(stdout))).toEqual([
-    ...["reachable ok", "owner key ok"],
-    ...["notes closed ok", "notes oauth ok", "notes tools ok", "notes secrets failed"],
-    ...["open closed skipped", "open tools ok", "open secrets ok"],
+    "reachable ok",
+    "owner key ok",
+    "notes closed ok",
+    "notes oauth ok",
+    "notes tools ok",
+    "notes secrets failed",
+    "open closed skipped",
+    "open tools ok",
+    "open secrets ok",
   ]);
   expect(stdout).toContain("npx wrangler secret put NOTES_KEY");
   expect(code).toBe(1);

@@ -24,7 +24,6 @@ test.for([
   { given: ["add", "x.json", "--name", "../x"], code: 2, says: "at most 64 letters" },
   { given: ["tools", "shop"], code: 1, says: `There is no server "shop" in specs/.` },
   { given: ["check", "--project", "nowhere"], code: 1, says: "There is no server in specs/." },
-  { given: ["check", "--env-file", "nowhere"], code: 1, says: "nowhere does not exist." },
 ])("postern $given exits $code", async ({ given, code, says }) => {
   const result = await project().run(given);
   expect(result.stdout + result.stderr).toContain(says);

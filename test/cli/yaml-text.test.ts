@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { inline } from "../../src/cli/yaml-text.ts";
 import { Problems } from "../../src/compiler/problems.ts";
