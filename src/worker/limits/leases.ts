@@ -3,6 +3,7 @@ import { BoundedMap } from "../bounded-map.ts";
 import type { Visit } from "../call/call.ts";
 import { Failure } from "../call/failure.ts";
 import { askLimiter } from "./ask.ts";
+import { reportEnding, takeEndings } from "./endings.ts";
 import type { Admission, Application } from "./limiter.ts";
 
 export interface Claim extends Application {
@@ -42,11 +43,11 @@ export async function takeLeases(claims: Claim[], visit: Visit): Promise<() => v
   try {
     for (const claim of claims) taken.push([claim, await admit(claim, visit)]);
   } catch (error) {
-    await Promise.all(taken.map(([claim, { lease, at }]) => release(claim, visit, lease, at)));
+    for (const [claim, { lease, at }] of taken) release(claim, visit, lease, at);
     throw error;
   }
   return () => {
-    for (const [claim, { lease }] of taken) if (lease) visit.waitUntil(release(claim, visit, lease));
+    for (const [claim, { lease }] of taken) if (lease) release(claim, visit, lease);
   };
 }
 
@@ -60,12 +61,11 @@ function refuseFromMemory(claim: Claim): void {
 async function admit(claim: Claim, { env }: Visit): Promise<Admitted> {
   const { object, tool, total, forTool, leaseMs } = claim;
   const askedAt = Date.now();
-  const admission = await askLimiter(env, object, async (limiter) =>
-    limiter.admit({ tool, total, forTool, leaseMs }),
-  );
-  if (!admission)
-    throw new Failure("unavailable", "The rate limiter could not be reached. Try again shortly.");
+  const application: Application = { tool, total, forTool, leaseMs, endings: takeEndings(object) };
+  const answer = await askLimiter(env, object, (limiter) => limiter.admitJson(JSON.stringify(application)));
+  if (!answer) throw new Failure("unavailable", "The rate limiter could not be reached. Try again shortly.");
 
+  const admission = JSON.parse(answer) as Admission;
   noteRevocation(object, admission.status === "revoked", askedAt);
   if (admission.status === "revoked") throw new Failure("refused", "This key has been revoked.");
   if (admission.status === "admitted") return admission;
@@ -73,10 +73,10 @@ async function admit(claim: Claim, { env }: Visit): Promise<Admitted> {
   throw limited(claim, admission, admission.retryInMs);
 }
 
-function release(claim: Claim, { env }: Visit, lease: string | undefined, refundAt?: number): Promise<void> {
+function release(claim: Claim, visit: Visit, lease: string | undefined, refundAt?: number): void {
   // This makes room, so what was refused for want of it may now be admitted.
   for (const key of refusalKeys(claim)) {
     if (refundAt !== undefined || refusals.get(key)?.limit === "concurrency") refusals.delete(key);
   }
-  return askLimiter(env, claim.object, (limiter) => limiter.release(claim.tool, lease, refundAt));
+  reportEnding(claim.object, { tool: claim.tool, lease, refundAt }, visit);
 }

@@ -12,12 +12,21 @@ import {
   WINDOWS,
 } from "./usage.ts";
 
+/** A call that is over. With `refundAt`, the call admitted then is also taken back: it was refused elsewhere. */
+export interface Ending {
+  tool: string;
+  lease?: string;
+  refundAt?: number;
+}
+
 export interface Application {
   tool: string;
   /** Over all of this object's tools. */
   total?: RateLimit;
   forTool?: RateLimit;
   leaseMs: number;
+  /** Earlier calls, whose room this one may use. */
+  endings?: Ending[];
 }
 
 export type Admission =
@@ -39,6 +48,7 @@ export class Limiter extends DurableObject {
   readonly #rows = this.ctx.storage.kv;
   readonly #tools = new Map<string, Usage>();
   readonly #total = noUsage();
+  readonly #unsaved = new Set<string>();
   #revoked = this.#rows.get(REVOKED) === true;
 
   constructor(ctx: DurableObjectState, env: Cloudflare.Env) {
@@ -49,7 +59,28 @@ export class Limiter extends DurableObject {
     }
   }
 
-  admit({ tool, total = {}, forTool = {}, leaseMs }: Application): Admission {
+  admit(application: Application): Admission {
+    for (const ending of application.endings ?? []) this.#end(ending);
+    const admission = this.#decide(application);
+    this.#save();
+    return admission;
+  }
+
+  /** `admit`, for every tool call: text crosses to an object and back at half the cost of nested objects. */
+  admitJson(application: string): string {
+    return JSON.stringify(this.admit(JSON.parse(application) as Application));
+  }
+
+  end(endings: Ending[]): void {
+    for (const ending of endings) this.#end(ending);
+    this.#save();
+  }
+
+  release(tool: string, lease: string | undefined): void {
+    this.end([{ tool, lease }]);
+  }
+
+  #decide({ tool, total = {}, forTool = {}, leaseMs }: Application): Admission {
     if (this.#revoked) return { status: "revoked" };
     const now = Date.now();
     const usage = this.#tools.get(tool) ?? noUsage();
@@ -71,8 +102,7 @@ export class Limiter extends DurableObject {
     return { status: "admitted", at: now, lease };
   }
 
-  /** With `refundAt`, the call admitted then is also taken back, because it was refused elsewhere. */
-  release(tool: string, lease: string | undefined, refundAt?: number): void {
+  #end({ tool, lease, refundAt }: Ending): void {
     const usage = this.#tools.get(tool);
     if (!usage) return;
     this.#change(tool, usage, (changed) => {
@@ -112,6 +142,11 @@ export class Limiter extends DurableObject {
     change(usage);
     change(this.#total);
     this.#tools.set(tool, usage);
-    this.#rows.put(USAGE_PREFIX + tool, usage);
+    this.#unsaved.add(tool);
+  }
+
+  #save(): void {
+    for (const tool of this.#unsaved) this.#rows.put(USAGE_PREFIX + tool, this.#tools.get(tool));
+    this.#unsaved.clear();
   }
 }
