@@ -5,6 +5,9 @@ const STRING = String.raw`"[^"\\]*(?:\\.[^"\\]*)*"`;
 const STRING_OR_NUMBER = new RegExp(String.raw`${STRING}|-?\d[\d.eE+-]*`, "g");
 const STRING_OR_SPACE = new RegExp(String.raw`(${STRING})|\s+`, "g");
 
+/** An escaped letter, digit, `%` or `\` could hide the signs of a secret until its string is decoded. */
+const HIDING_ESCAPE = /\\u00(?:25|3\d|[4-7])/;
+
 /** A response's JSON, with no secret left in its strings, keys or numbers. */
 export interface JsonBody {
   text: string;
@@ -20,8 +23,7 @@ export function readJson(text: string, redactor: Redactor): JsonBody | undefined
   } catch {
     return undefined;
   }
-  // An escape such as \u0041 can hide any character, so such strings are searched once decoded.
-  const mayHoldSecret = !redactor.isIdle && (text.includes("\\u00") || redactor.finds(text));
+  const mayHoldSecret = !redactor.isIdle && (redactor.suspects(text) || HIDING_ESCAPE.test(text));
   const clean = mayHoldSecret
     ? text.replace(STRING_OR_NUMBER, (token) => redactToken(token, redactor))
     : text;

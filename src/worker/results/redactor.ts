@@ -58,40 +58,80 @@ function base64Forms(secret: string): string[] {
   );
 }
 
-function patternFor(secret: string): RegExp {
-  const percentEncoded = encodeURIComponent(secret.toWellFormed());
-  // A client's secret is percent-encoded before it goes into Basic credentials.
-  const texts = new Set([secret, secret.trim(), ...base64Forms(secret), ...base64Forms(percentEncoded)]);
-  const sources = [...texts].filter((text) => text.length >= MIN_SECRET_LENGTH).map(inAnySpelling);
-  if (secret.length <= 256) sources.push(percentBytes(secret, "%"), unicodeEscapes(secret));
-  return new RegExp(sources.join("|"), "gi");
+const whollyEscaped = (text: string): string[] => [percentBytes(text, "%"), unicodeEscapes(text)];
+
+/** Letters and digits are the same in every spelling, so wherever `text` is, this part of it is too. */
+const plainPartOf = (text: string): string =>
+  (text.match(/[A-Za-z0-9]{1,12}/g) ?? []).reduce((best, run) => (run.length > best.length ? run : best), "");
+
+/** One secret. Its whole pattern takes milliseconds to compile, so it is made only for text that shows a sign of it. */
+class Secret {
+  readonly #value: string;
+  readonly #forms: string[];
+  readonly #sign: RegExp;
+  #pattern?: RegExp;
+
+  constructor(value: string) {
+    // A client's secret is percent-encoded before it goes into Basic credentials.
+    const encodable = new Set([value, encodeURIComponent(value.toWellFormed())]);
+    const forms = new Set([value, value.trim(), ...[...encodable].flatMap(base64Forms)]);
+    this.#value = value;
+    this.#forms = [...forms].filter((form) => form.length >= MIN_SECRET_LENGTH);
+    const start = Array.from(value.slice(0, 8)).slice(0, 3).join("");
+    this.#sign = new RegExp(
+      [...new Set(this.#forms.map(plainPartOf)), ...whollyEscaped(start)].join("|"),
+      "i",
+    );
+  }
+
+  mayBeIn(text: string): boolean {
+    return this.#sign.test(text);
+  }
+
+  get pattern(): RegExp {
+    return (this.#pattern ??= new RegExp(
+      [
+        ...this.#forms.map(inAnySpelling),
+        ...(this.#value.length <= 256 ? whollyEscaped(this.#value) : []),
+      ].join("|"),
+      "gi",
+    ));
+  }
 }
 
 /** Finds secrets in the encodings that we, or an API that echoes them, would ordinarily give them. */
 export class Redactor {
-  readonly #patterns: RegExp[];
+  readonly #secrets: Secret[];
 
-  constructor(patterns: RegExp[]) {
-    this.#patterns = patterns;
+  constructor(secrets: Secret[]) {
+    this.#secrets = secrets;
   }
 
   get isIdle(): boolean {
-    return this.#patterns.length === 0;
+    return this.#secrets.length === 0;
+  }
+
+  /** False only if no secret is there, however its marks are escaped. */
+  suspects(text: string): boolean {
+    return this.#secrets.some((secret) => secret.mayBeIn(text));
   }
 
   finds(text: string): boolean {
-    return this.#patterns.some((pattern) => text.search(pattern) >= 0);
+    return this.#secrets.some((secret) => secret.mayBeIn(text) && text.search(secret.pattern) >= 0);
   }
 
   redact(text: string): string {
-    return this.#patterns.reduce((redacted, pattern) => redacted.replace(pattern, REDACTED), text);
+    return this.#secrets.reduce(
+      (clean, secret) => (secret.mayBeIn(clean) ? clean.replace(secret.pattern, REDACTED) : clean),
+      text,
+    );
   }
 }
 
-const patterns = new BoundedMap<string, RegExp>(500);
+const known = new BoundedMap<string, Secret>(500);
 
-export function redactorFor(secrets: string[]): Redactor {
+export function redactorFor(values: string[]): Redactor {
   // The longest first, so that a secret inside another does not leave the rest of that one behind.
-  const longestFirst = secrets.toSorted((a, b) => b.length - a.length);
-  return new Redactor(longestFirst.map((secret) => patterns.remember(secret, () => patternFor(secret))));
+  const longestFirst = values.toSorted((a, b) => b.length - a.length);
+  return new Redactor(longestFirst.map((value) => known.remember(value, () => new Secret(value))));
 }
