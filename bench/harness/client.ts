@@ -49,9 +49,7 @@ export function httpClient(url: string, key: string, era: Era = "2025"): Ask {
       params: isModern ? { ...params, _meta: ENVELOPE } : params,
     };
     const body = await text(await send(url, headers, JSON.stringify(message)));
-    const answer = JSON.parse(
-      body.startsWith("{") ? body : (/^data: (.+)/m.exec(body)?.[1] ?? body),
-    ) as Answer;
+    const answer = JSON.parse(/^ *\{/.test(body) ? body : (/^data: (.+)/m.exec(body)?.[1] ?? body)) as Answer;
     if (answer.id !== id) throw new Error(`Request ${id} was answered with ${body.slice(0, 300)}`);
     return answer;
   };

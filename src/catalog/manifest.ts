@@ -15,7 +15,7 @@ export const TABLES = {
   parts: "parts",
   /** Name to `Schema`. Never split, so that a validator can read it without waiting. */
   definitions: "definitions",
-  /** One record, under `WHOLE`: the `ListedTool`s, without search mode's four. */
+  /** `listingKey` to `ListedTool`, in order, without search mode's four. Never split. */
   listing: "listing",
 } as const;
 

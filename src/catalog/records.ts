@@ -27,3 +27,14 @@ export function findRecord(shard: string, key: string): string | undefined {
   const end = shard.indexOf("\n", start + 1);
   return shard.slice(start + prefix.length, end < 0 ? undefined : end);
 }
+
+/** Every record's key and JSON text, in order. */
+export function recordsOf(shard: string): [key: string, text: string][] {
+  return shard
+    .split("\n")
+    .slice(1)
+    .map((line) => {
+      const tab = line.indexOf("\t");
+      return [JSON.parse(line.slice(0, tab)) as string, line.slice(tab + 1)];
+    });
+}

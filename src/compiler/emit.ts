@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { type Manifest, TABLES, WHOLE } from "../catalog/manifest.ts";
+import { listingKey } from "../catalog/listing.ts";
+import { type Manifest, TABLES } from "../catalog/manifest.ts";
 import { encodeRecord, shardFile, shardOf } from "../catalog/records.ts";
 import type { Table } from "./compiled.ts";
 import { buildDirectory } from "./directory.ts";
@@ -29,7 +30,7 @@ function tablesOf(server: OfferedServer): Record<string, Table> {
     [TABLES.tools]: tools,
     [TABLES.parts]: parts,
     [TABLES.definitions]: server.definitions,
-    [TABLES.listing]: new Map([[WHOLE, server.listed]]),
+    [TABLES.listing]: new Map(server.listed.map((tool) => [listingKey(tool), tool])),
     ...buildDirectory(server),
     ...(server.listing === "search" && buildSearchTables(server)),
   };

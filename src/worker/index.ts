@@ -1,7 +1,7 @@
 import { logFault } from "./log.ts";
-import { warmUpSearch } from "./search/warm-up.ts";
+import { warmUp } from "./warm-up.ts";
 
-warmUpSearch().catch(logFault);
+warmUp().catch(logFault);
 
 export { app as default } from "./app.ts";
 export { Confirmation } from "./confirmations/confirmation.ts";

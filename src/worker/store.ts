@@ -1,3 +1,4 @@
+import { entriesOf, type ListingEntry } from "../catalog/listing.ts";
 import { type Manifest, TABLES } from "../catalog/manifest.ts";
 import { findRecord, shardFile, shardOf } from "../catalog/records.ts";
 import type { Definitions, Schema } from "../catalog/schema.ts";
@@ -13,6 +14,7 @@ export class Store {
   readonly #shardCounts: Record<string, number>;
   readonly #records = new BoundedMap<string, unknown>(PARSED_RECORDS_KEPT);
   #definitions?: Definitions;
+  #listing?: ListingEntry[];
 
   constructor({ shardCounts, ...info }: Manifest["servers"][number]) {
     this.info = info;
@@ -28,6 +30,10 @@ export class Store {
     if (this.#definitions) return this.#definitions;
     const shard = await this.#shardWith(TABLES.definitions, "");
     return (this.#definitions ??= (name) => this.#parse<Schema>(shard, TABLES.definitions, name));
+  }
+
+  async listing(): Promise<ListingEntry[]> {
+    return (this.#listing ??= entriesOf(await this.#shardWith(TABLES.listing, "")));
   }
 
   async #shardWith(table: string, key: string): Promise<string> {

@@ -3,6 +3,7 @@ import type { SchemaObject } from "../../catalog/schema.ts";
 import type { Tool } from "../../catalog/tool.ts";
 import type { Caller } from "../access/caller.ts";
 import type { Env } from "../env.ts";
+import type { Splices } from "../mcp/splices.ts";
 import type { Store } from "../store.ts";
 
 /** One caller at one server, for the length of one HTTP request. */
@@ -12,6 +13,8 @@ export interface Visit {
   env: Env;
   request: Request;
   waitUntil(work: Promise<unknown>): void;
+  /** Set by a door that puts them into its answer. */
+  splices?: Splices;
 }
 
 export type Input = Record<string, unknown>;

@@ -1,4 +1,11 @@
-import { isLegacyRequest, WebStandardStreamableHTTPServerTransport } from "@modelcontextprotocol/server";
+import {
+  isJSONRPCRequest,
+  isLegacyRequest,
+  PROTOCOL_VERSION_META_KEY,
+  type Server,
+  SUPPORTED_PROTOCOL_VERSIONS,
+  WebStandardStreamableHTTPServerTransport,
+} from "@modelcontextprotocol/server";
 import { createMcpHandler } from "agents/mcp/server";
 import type { Visit } from "../call/call.ts";
 import { Refusal } from "../http/refusal.ts";
@@ -6,6 +13,7 @@ import { checkBatch } from "./batch.ts";
 import { keepAlive } from "./keep-alive.ts";
 import { readMessage } from "./read-message.ts";
 import { createServer } from "./server.ts";
+import { Splices } from "./splices.ts";
 
 /** Streamable HTTP, stateless, in both eras. Host, Origin and the caller have been checked. */
 export async function serveStreamable(request: Request, visit: Visit): Promise<Response> {
@@ -14,12 +22,31 @@ export async function serveStreamable(request: Request, visit: Visit): Promise<R
   }
   const parsedBody = await readMessage(request);
   if (Array.isArray(parsedBody)) checkBatch(parsedBody);
-  const serve = (await isLegacyRequest(request, parsedBody)) ? serve2025 : serve2026;
-  return keepAlive(serve(request, parsedBody, visit));
+  return keepAlive(answer(request, parsedBody, visit));
 }
 
-function serve2026(request: Request, parsedBody: unknown, visit: Visit): Promise<Response> {
-  const handler = createMcpHandler(() => createServer(visit), {
+async function answer(request: Request, parsedBody: unknown, visit: Visit): Promise<Response> {
+  const splices = new Splices();
+  const response = await serve(request, parsedBody, createServer({ ...visit, splices }));
+  return splices.isEmpty ? response : new Response(splices.into(await response.text()), response);
+}
+
+/** Hands the message to the SDK's transport for its era. */
+export async function serve(request: Request, parsedBody: unknown, server: Server): Promise<Response> {
+  const era = plainEraOf(request, parsedBody) ?? ((await isLegacyRequest(request, parsedBody)) ? 2025 : 2026);
+  return era === 2025 ? serve2025(request, parsedBody, server) : serve2026(request, parsedBody, server);
+}
+
+/** The era of an ordinary call, at a third of what the SDK spends on telling any message's. */
+function plainEraOf(request: Request, message: unknown): 2025 | 2026 | undefined {
+  if (!isJSONRPCRequest(message) || message.method !== "tools/call") return undefined;
+  if (message.params?._meta?.[PROTOCOL_VERSION_META_KEY] !== undefined) return 2026;
+  const named = request.headers.get("mcp-protocol-version");
+  return named === null || SUPPORTED_PROTOCOL_VERSIONS.includes(named) ? 2025 : undefined;
+}
+
+function serve2026(request: Request, parsedBody: unknown, server: Server): Promise<Response> {
+  const handler = createMcpHandler(() => server, {
     route: new URL(request.url).pathname,
     legacy: "reject",
     corsOptions: false,
@@ -29,9 +56,9 @@ function serve2026(request: Request, parsedBody: unknown, visit: Visit): Promise
 }
 
 /** The handler's own 2025 lane answers in an event stream, at twice the cost of plain JSON. */
-async function serve2025(request: Request, parsedBody: unknown, visit: Visit): Promise<Response> {
+async function serve2025(request: Request, parsedBody: unknown, server: Server): Promise<Response> {
   const transport = new WebStandardStreamableHTTPServerTransport({ enableJsonResponse: true });
-  await createServer(visit).connect(transport);
+  await server.connect(transport);
   request.signal.addEventListener("abort", () => void transport.close());
   return transport.handleRequest(request, { parsedBody });
 }
