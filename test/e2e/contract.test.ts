@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
 import { afterAll, beforeEach, describe, expect, test, vi } from "vitest";
 import { tokenIn } from "../support/clients.ts";
 import { sha256, startPostern } from "../support/postern.ts";
@@ -62,9 +63,10 @@ const sent = () => upstream.requests.map(({ method, path }) => `${method} ${path
 
 /** Starts a call that the API never answers, and gives a promise of the API's connection closing. */
 async function startWaiting(client, options) {
+  const before = hangUps.length;
   client.call("wait", {}, options).catch(() => {});
-  await vi.waitFor(() => expect(hangUps).toHaveLength(1), 20_000);
-  return { hungUp: hangUps[0] };
+  await vi.waitFor(() => expect(hangUps).toHaveLength(before + 1), 20_000);
+  return { hungUp: hangUps[before] };
 }
 
 describe.each(TRANSPORTS)("through the %s client", (via) => {
@@ -148,6 +150,15 @@ describe.each(TRANSPORTS)("through the %s client", (via) => {
     expect(await client.call("cancel_order", { id: "7", confirmation })).toMatchObject({ isError: true });
     expect(sent()).toEqual(["GET /orders/7", "POST /orders/7/cancel"]);
   });
+
+  test("cancel: aborts the API's request, and the client carries on", async () => {
+    const client = await postern.connect("shop", { via });
+    const controller = new AbortController();
+    const { hungUp } = await startWaiting(client, { signal: controller.signal });
+    controller.abort();
+    await hungUp;
+    expect(await client.call("get_order", { id: "1" })).toMatchObject({ isError: false });
+  });
 });
 
 describe.each(["2026", "sse"])("a user behind the %s client", (via) => {
@@ -164,15 +175,6 @@ describe.each(["2026", "sse"])("a user behind the %s client", (via) => {
     expect(results.map(({ isError }) => isError)).toEqual([true, false]);
     expect(sent().filter((line) => line.startsWith("POST"))).toEqual(["POST /orders/yes/cancel"]);
   });
-
-  test("cancel: aborts the API's request, and the client carries on", async () => {
-    const client = await postern.connect("shop", { via });
-    const controller = new AbortController();
-    const { hungUp } = await startWaiting(client, { signal: controller.signal });
-    controller.abort();
-    await hungUp;
-    expect(await client.call("get_order", { id: "1" })).toMatchObject({ isError: false });
-  });
 });
 
 test.each(TRANSPORTS)("cancel: a %s client that disconnects aborts the API's request", async (via) => {
@@ -180,4 +182,13 @@ test.each(TRANSPORTS)("cancel: a %s client that disconnects aborts the API's req
   const { hungUp } = await startWaiting(client);
   await client.close();
   await expect(hungUp).resolves.toEqual([]);
+});
+
+test("cancel: a 2025 client's notification does not stop another client's call with the same id", async () => {
+  const [staying, leaving] = await Promise.all([1, 2].map(() => postern.connect("shop", { via: "2025" })));
+  const { hungUp } = await startWaiting(staying);
+  const controller = new AbortController();
+  await startWaiting(leaving, { signal: controller.signal });
+  controller.abort();
+  expect(await Promise.race([hungUp, sleep(1500, "still running")])).toBe("still running");
 });

@@ -10,6 +10,7 @@ import { createMcpHandler } from "agents/mcp/server";
 import type { Visit } from "../call/call.ts";
 import { Refusal } from "../http/refusal.ts";
 import { checkBatch } from "./batch.ts";
+import { noteCancellation, stopIfCancelled } from "./cancellation.ts";
 import { keepAlive } from "./keep-alive.ts";
 import { readMessage } from "./read-message.ts";
 import { createServer } from "./server.ts";
@@ -22,13 +23,15 @@ export async function serveStreamable(request: Request, visit: Visit): Promise<R
   }
   const parsedBody = await readMessage(request);
   if (Array.isArray(parsedBody)) checkBatch(parsedBody);
-  return keepAlive(answer(request, parsedBody, visit));
-}
+  noteCancellation(parsedBody, visit);
 
-async function answer(request: Request, parsedBody: unknown, visit: Visit): Promise<Response> {
   const splices = new Splices();
-  const response = await serve(request, parsedBody, createServer({ ...visit, splices }));
-  return splices.isEmpty ? response : new Response(splices.into(await response.text()), response);
+  const server = createServer({ ...visit, splices });
+  const startedAt = Date.now();
+  const answering = serve(request, parsedBody, server).then(async (response) =>
+    splices.isEmpty ? response : new Response(splices.into(await response.text()), response),
+  );
+  return keepAlive(answering, () => stopIfCancelled(parsedBody, startedAt, server, visit));
 }
 
 /** Hands the message to the SDK's transport for its era. */
