@@ -4,6 +4,10 @@ export const PLATFORM = {
   compatibilityFlags: [
     // OAuth fetches clients' metadata documents, which must not reach anything private.
     "global_fetch_strictly_public",
+    // Of Node's APIs the Worker needs only AsyncLocalStorage, and Node's timers and globals slow every call.
+    "no_nodejs_compat",
+    "no_nodejs_compat_v2",
+    "nodejs_als",
   ],
   /** Binding to class. All keep their data in SQLite. */
   durableObjects: { LIMITER: "Limiter", CONFIRMATIONS: "Confirmation", SESSIONS: "SseSession" },

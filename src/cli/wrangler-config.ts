@@ -26,7 +26,9 @@ const list = (items: string[]): string => `[${items.map((item) => `"${item}"`).j
 export const wranglerConfig = (name: string): string => `name = "${name}"
 main = "${WORKER_MAIN}"
 compatibility_date = "${PLATFORM.compatibilityDate}"
-compatibility_flags = ${list(PLATFORM.compatibilityFlags)}
+compatibility_flags = [
+${PLATFORM.compatibilityFlags.map((flag) => `  "${flag}",`).join("\n")}
+]
 
 # A preview URL would keep an old version, and the keys built into it, in service.
 preview_urls = false
