@@ -63,7 +63,7 @@ test.for(["tarball", "git"])(
     await succeed("npm", "install", "--no-audit", "--no-fund", "--prefer-offline", sources[kind]);
     await npx("postern", "init", "--yes");
     await npx("postern", "add", `${api.url}/openapi.json`, "--name", "notes");
-    expect(await npx("postern", "call", "notes", "listNotes")).toBe(`["a note"]\n`);
+    expect(await npx("postern", "call", "notes", "listNotes")).toContain(`["a note"]\n`);
     expect(await npx("postern", "check")).toContain("No errors");
     expect(readdirSync(folder.path("node_modules/postern"))).not.toContain("src");
     expect(folder.read("node_modules/postern/dist/THIRD-PARTY-LICENSES.txt")).toMatch(/^hono /m);

@@ -71,8 +71,10 @@ export function printNextCommands(projectDir: string, server: OfferedServer): vo
   printSteps("Deploy it:", [
     ...(existsSync(join(projectDir, "wrangler.toml")) ? [] : [postern("init")]),
     ...(projectDir === "." ? [] : [`cd ${shellWord(projectDir)}`]),
-    ...variables.map((variable) => `# add ${variable} under [vars] in wrangler.toml`),
     "npx wrangler deploy",
     ...[OWNER_KEY_SECRET, ...Object.keys(secrets)].map((secret) => `npx wrangler secret put ${secret}`),
   ]);
+  console.log(`\n${OWNER_KEY_SECRET} is your own key to the deployment. "openssl rand -hex 32" makes one.`);
+  if (variables.length > 0)
+    console.log(`Before you deploy, add ${variables.join(" and ")} under [vars] in wrangler.toml.`);
 }

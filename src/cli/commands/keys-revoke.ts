@@ -41,7 +41,7 @@ export async function revokeKey(
   if (origin) await revokeAt(origin, sha256, options);
   const name = keys[sha256]?.name;
   if (origin && !options.json)
-    console.log(`${origin} refuses the key within 10 seconds, even after a rollback.`);
+    console.log(`${origin} refuses the key within seconds, even after a rollback.`);
   if (named)
     editSettings(
       project,
