@@ -1,7 +1,8 @@
 import type { ConfirmationState, Proposal } from "../confirmations/confirmation.ts";
 import { parseExact } from "../json/exact.ts";
 import { answerPage } from "../pages/page.tsx";
-import { KeyField, Problem, visible } from "../pages/parts.tsx";
+import { KeyField, Problem } from "../pages/parts.tsx";
+import { visible } from "../pages/visible.ts";
 
 export type Approval = ConfirmationState & { proposal: Proposal };
 

@@ -15,7 +15,7 @@ export interface Proposal {
 }
 
 export interface ConfirmationState {
-  /** A hash of the caller, the channel, the tool's definition and the arguments. */
+  /** A hash of the caller and its account, the channel, the tool's definition and the arguments. */
   binding: string;
   status: "waiting" | "ready" | "declined" | "spent";
   expiresAt: number;
@@ -69,8 +69,11 @@ export class Confirmation extends DurableObject {
   /** The first decision stands. */
   decide(approved: boolean, approver: string): ConfirmationState | null {
     const state = this.state();
-    if (state?.status === "waiting")
-      this.#save({ ...state, status: approved ? "ready" : "declined", decidedBy: approver });
+    if (state?.status === "waiting") {
+      // An approval in the last minute must still leave time to use it.
+      const expiresAt = Math.max(state.expiresAt, Date.now() + LIFETIME_MS.unattended);
+      this.#save({ ...state, status: approved ? "ready" : "declined", decidedBy: approver, expiresAt });
+    }
     return this.state();
   }
 

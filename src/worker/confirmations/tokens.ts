@@ -1,9 +1,13 @@
+import { valuesOf } from "../../catalog/request.ts";
 import { CONFIRMATION_ARGUMENT } from "../../catalog/tool.ts";
+import { referencesIn } from "../../catalog/value.ts";
 import { askObject } from "../ask-object.ts";
 import type { Call, Input } from "../call/call.ts";
 import { Failure } from "../call/failure.ts";
 import { sha256 } from "../digest.ts";
+import { settingIn } from "../env.ts";
 import { isRecord } from "../json/exact.ts";
+import { visibleLine } from "../pages/visible.ts";
 import { shorten } from "../results/shorten.ts";
 import type { Channel, Proposal, Verdict } from "./confirmation.ts";
 
@@ -17,6 +21,23 @@ const MAX_PROPOSAL_CHARS = 500_000;
 function sortingKeys(_key: string, value: unknown): unknown {
   if (!isRecord(value)) return value;
   return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
+}
+
+/**
+ * All but the arguments that decides whose records a call acts on. One caller may come with several: a
+ * JWT for each of its tenants, or an upstream token for each of its accounts.
+ */
+function accountOf({ caller: { rules }, tool, request, env }: Call): unknown {
+  const { authorization: client } = tool.request;
+  const forToken =
+    client?.kind === "clientCredentials"
+      ? [client.clientId, client.clientSecret, client.tokenUrl].flat()
+      : [];
+  const values = [...valuesOf(tool.request), ...forToken].flatMap(referencesIn).map((reference) => {
+    if (reference.kind === "requestHeader") return request.headers.get(reference.name);
+    return reference.kind === "env" ? settingIn(env, reference.name) : null;
+  });
+  return [rules.vars, rules.secrets, values];
 }
 
 /** Issues and spends the tokens that are good for exactly this call, by this caller, through this channel. */
@@ -34,7 +55,7 @@ export class Tokens {
 
   get shownArguments(): string {
     const { text, cuts } = shorten(this.#arguments, MAX_SHOWN_CHARS);
-    return cuts.length === 0 ? text : `${text} (shortened: ${cuts.join("; ")})`;
+    return visibleLine(cuts.length === 0 ? text : `${text} (shortened: ${cuts.join("; ")})`);
   }
 
   approvalUrl(token: string): string {
@@ -76,9 +97,8 @@ export class Tokens {
 
   #binding(): Promise<string> {
     const { caller, store, tool } = this.#call;
-    return sha256(
-      JSON.stringify([caller.id, this.channel, store.info.name, tool, this.#arguments], sortingKeys),
-    );
+    const bound = [caller.id, accountOf(this.#call), this.channel, store.info.name, tool, this.#arguments];
+    return sha256(JSON.stringify(bound, sortingKeys));
   }
 
   #object(token: string) {

@@ -1,6 +1,7 @@
 import type { ConsentDescription } from "@cloudflare/workers-oauth-provider";
 import { answerPage } from "../pages/page.tsx";
-import { KeyField, Problem, visible } from "../pages/parts.tsx";
+import { KeyField, Problem } from "../pages/parts.tsx";
+import { visible } from "../pages/visible.ts";
 
 const MAX_NAME_LENGTH = 60;
 
