@@ -1,9 +1,21 @@
 #!/usr/bin/env node
+import { existsSync } from "node:fs";
+import { endWithParent } from "./end-with-parent.js";
 import { nodeIsRecent } from "./node-version.js";
 
-if (nodeIsRecent) {
-  await import("../dist/cli/main.js");
-} else {
-  console.error(`Postern needs Node 22.19 or later and found ${process.version}: see https://nodejs.org.`);
-  process.exitCode = 1;
+const main = new URL("../dist/cli/main.js", import.meta.url);
+
+function fail(message) {
+  console.error(message);
+  process.exit(1);
 }
+
+if (!nodeIsRecent)
+  fail(`Postern needs Node 22.19 or later and found ${process.version}: see https://nodejs.org.`);
+if (!existsSync(main))
+  fail(
+    `Postern was installed without its build. Install it again with its "prepare" script allowed, or from a tarball.`,
+  );
+
+if (/^"?postern\b[^&]*$/.test(process.env.npm_lifecycle_script ?? "")) endWithParent();
+await import(main.href);

@@ -5,6 +5,7 @@ import { createHash } from "node:crypto";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { endWithParent } from "../bin/end-with-parent.js";
 import { nodeIsRecent } from "../bin/node-version.js";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
@@ -66,4 +67,5 @@ setUp("Could not build dist/.", "node", "scripts/build.js", "--if-stale");
 const [command, ...args] = process.argv.slice(2);
 const child = spawn(command, args, { env, shell, stdio: "inherit" });
 for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => child.kill(signal));
+endWithParent();
 child.on("exit", (code) => process.exit(code ?? 1));

@@ -3,7 +3,7 @@ import { expect, test, vi } from "vitest";
 import { PACKAGE_DIR } from "../../src/compiler/package.ts";
 import { connect, tokenIn } from "../support/clients.ts";
 import { OWNER_KEY } from "../support/postern.ts";
-import { launch, notesApi, notesSpec, PATIENCE, project, upstream } from "./support.ts";
+import { BIN, launch, notesApi, notesSpec, PATIENCE, project, upstream } from "./support.ts";
 
 /** A connection for each use, since a rebuild ends those that are open. */
 async function using({ url, key }, server, work) {
@@ -96,4 +96,16 @@ test("npm start serves the shop, and its curl works as pasted", async () => {
   );
   expect(found.text).toContain("Stovetop kettle");
   expect((await run.stop()).code).toBe(0);
+});
+
+test("dev ends when the shell that npm started it in dies", async () => {
+  const folder = project({ "specs/notes.json": notesApi("https://api.test") });
+  const script = `"${process.execPath}" "${BIN}" dev --port 0; true`;
+  const shell = launch("sh", ["-c", script], {
+    cwd: folder.dir,
+    env: { npm_lifecycle_script: "postern dev" },
+  });
+  const [url] = await shell.sees(/http:\/\/[\d.:]+(?=\/)/);
+  await shell.stop("SIGKILL");
+  await eventually(() => expect(fetch(`${url}/health`)).rejects.toThrow("fetch failed"));
 });
