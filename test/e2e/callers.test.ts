@@ -37,7 +37,10 @@ const postern = await startPostern({
       { name: "sso", ...issuer.fields, servers: "shop" },
       { name: "access", ...issuer.fields, header: "Cf-Access-Jwt-Assertion", servers: "shop" },
     ],
-    certificates: [{ name: "depot", sha256: sha256("depot"), servers: "shop" }],
+    certificates: [
+      { name: "depot", sha256: sha256("depot"), servers: "shop" },
+      { name: "retired", sha256: sha256("retired"), servers: "shop", expires: "2020-01-01" },
+    ],
   },
 });
 afterAll(() => Promise.all([postern.close(), upstream.close(), issuer.server.close()]));
@@ -131,6 +134,8 @@ test.each([
   ["a revoked key",            withKey(keyOf("gone")),                      SHUT_OUT],
   ["a revoked key's token",    withKey(orphan),                             SHUT_OUT],
   ["an expired JWT",           withKey(await issuer.sign({ exp: 1 })),      SHUT_OUT],
+  ["a proxy's expired JWT",    { headers: { "cf-access-jwt-assertion": await issuer.sign({ exp: 1 }) } }, SHUT_OUT],
+  ["an expired certificate",   { cf: certificateOf("retired") },            SHUT_OUT],
 ])("%s, at every route", async (_name, { key = "", headers, cf }, want) => {
   const send = (url, init) =>
     postern.miniflare.dispatchFetch(String(url), { ...init, cf, headers: { ...Object.fromEntries(new Headers(init.headers)), ...headers } });

@@ -19,6 +19,12 @@ const looksLikeOurs = (text: string) => text.includes(KEY_PREFIX) || text.includ
 export const credentialOf = ({ headers }: Request): string | undefined =>
   headers.get("x-api-key") || bearerIn(headers);
 
+/** Whether the request says who it is from, rightly or not. */
+export const claimsIdentity = (request: Request): boolean =>
+  credentialOf(request) !== undefined ||
+  jwtHeaders.some((header) => request.headers.get(header)) ||
+  callerWithCertificate(request) !== undefined;
+
 /** The caller whose key this is, if it is good now and here. */
 export async function callerWithKey(key: string, env: Env): Promise<Caller | undefined> {
   return ifInForce(await holderOf(key, env), env);

@@ -7,15 +7,18 @@ import { Refusal } from "../http/refusal.ts";
 import { logForOperator } from "../log.ts";
 import { callerWithToken } from "../oauth/grants.ts";
 import { challengeFor, resourceOfToken } from "../oauth/resource.ts";
-import { settings, stores } from "../store.ts";
+import { settings, type Store, stores } from "../store.ts";
 import { clientNetwork } from "./address.ts";
-import { authenticate, credentialOf } from "./authenticate.ts";
+import { authenticate, claimsIdentity, credentialOf } from "./authenticate.ts";
 import type { Caller } from "./caller.ts";
 import { ownerKeyIn } from "./keys.ts";
 
 const publicRules: Rules = { servers: [], rateLimit: settings.rateLimit };
 
-function anonymous(request: Request): Caller {
+/** Who someone is at this server. On a public one that its rules do not name, a caller is like any stranger. */
+export function callerAt({ info }: Store, known: Caller | undefined, request: Request): Caller | undefined {
+  if (known && coversServer(known.rules, info.name)) return known;
+  if (!info.public) return undefined;
   return {
     id: `address:${clientNetwork(request)}`,
     name: "anonymous",
@@ -46,12 +49,11 @@ export async function enter(c: Context<{ Bindings: Env }>): Promise<Visit> {
     credential && resourceOfToken(credential)?.server === server
       ? await callerWithToken(credential, request, env)
       : await authenticate(request, env);
-  // A bad key on a public server is still refused: its holder should learn that it has stopped working.
-  if (!known && !(store?.info.public && credential === undefined))
+  // A bad credential on a public server is still refused: its holder should learn that it has stopped working.
+  if (!known && (!store?.info.public || claimsIdentity(request)))
     throw unauthorised(env, challengeFor(request, credential !== undefined));
 
-  const isAdmitted = store && known && coversServer(known.rules, store.info.name);
-  if (!store || !(isAdmitted || store.info.public)) throw new Refusal(404, "No such server for this key.");
-  const caller = isAdmitted ? known : anonymous(request);
+  const caller = store && callerAt(store, known, request);
+  if (!caller) throw new Refusal(404, "No such server for this key.");
   return { store, caller, env, request, waitUntil: (work) => executionCtx.waitUntil(work) };
 }
