@@ -6,6 +6,7 @@ import type { CompiledServer } from "../compiled.ts";
 import type { Site } from "../site.ts";
 import { mergeRateLimits } from "../spec/limits.ts";
 import type { RulesSpec } from "./format.ts";
+import { checkOwnSecrets } from "./own-secrets.ts";
 
 /** `servers` is undefined when some failed to build, since a rule may be meant for one of those. */
 export function compileRules(
@@ -14,9 +15,29 @@ export function compileRules(
   sharedLimit: Rules["rateLimit"],
   servers: CompiledServer[] | undefined,
 ): Rules {
-  const rules = { ...written, rateLimit: mergeRateLimits(sharedLimit, written.rateLimit) };
-  if (servers) checkRulesMatch(rules, site, servers);
+  const rules = {
+    ...written,
+    vars: written.vars && varsAsWritten(written.vars, site.at("vars")),
+    rateLimit: mergeRateLimits(sharedLimit, written.rateLimit),
+  };
+  if (rules.approver && rules.readOnly)
+    site
+      .at("readOnly")
+      .warn("An approver with readOnly can decide nothing. Leave it out: an approver makes no calls.");
+  if (servers) {
+    checkRulesMatch(rules, site, servers);
+    checkOwnSecrets(rules, site, servers);
+  }
   return rules;
+}
+
+/** The tenant `1.10` is not the tenant `1.1`, nor `12e3` the tenant `12000`. */
+function varsAsWritten(vars: NonNullable<Rules["vars"]>, site: Site): Rules["vars"] {
+  const entries = Object.entries(vars).map(([name, value]) => {
+    const { text } = site.at(name);
+    return [name, typeof value === "number" && String(value) !== text ? text : value] as const;
+  });
+  return Object.fromEntries(entries);
 }
 
 /** A rule that matches nothing is a typo, and a typo in `denyTools` leaves a door open. */
@@ -40,17 +61,4 @@ function checkRulesMatch(rules: Rules, site: Site, servers: CompiledServer[]): v
   const toolNames = covered.flatMap(({ tools }) => tools.map(({ tool }) => tool.name));
   check("tools", "tool of its servers", toolNames);
   check("denyTools", "tool of its servers", toolNames);
-
-  const secrets = new Map(covered.flatMap(({ info }) => Object.entries(info.secrets)));
-  for (const name of Object.keys(rules.secrets ?? {}).filter((secret) => !secrets.has(secret))) {
-    site
-      .at("secrets", name)
-      .error(`None of its servers has the secret ${name}.${didYouMean(name, [...secrets.keys()])}`);
-  }
-  for (const [name, { perCaller }] of secrets) {
-    if (perCaller && !rules.approver && !rules.secrets?.[name])
-      site.warn(
-        `${name} is per caller and this one has none under secrets, so calls that need it are refused.`,
-      );
-  }
 }
