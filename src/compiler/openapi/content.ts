@@ -3,7 +3,8 @@ import type { OperationBody } from "./api.ts";
 import { type Context, withDescription } from "./context.ts";
 import { readEncodings } from "./encoding.ts";
 import { type Fields, objectIn, textIn } from "./fields.ts";
-import { encodingOf, essenceOf, isFileType, isMediaType, isRange } from "./media-type.ts";
+import { asUtf8, encodingOf, essenceOf, isFileType, isMediaType, isRange } from "./media-type.ts";
+import { isMergePatch, patchOf } from "./merge-patch.ts";
 import { isBase64Text, isBinary, isStructured } from "./shape.ts";
 import { xmlOutline } from "./xml.ts";
 
@@ -16,17 +17,16 @@ export function readContent(declared: string, written: unknown, context: Context
     media.schema ?? (media.itemSchema === undefined ? {} : { type: "array", items: media.itemSchema }),
   );
   const shape = context.flatten(schema);
-  const mediaType = concreteType(declared, shape, media);
-  const encoding = encodingOf(mediaType);
+  const concrete = concreteType(declared, shape, media);
+  const encoding = encodingOf(concrete);
+  const mediaType = encoding === "bytes" ? concrete : asUtf8(concrete);
 
   switch (encoding) {
     case "json":
       // "Binary" JSON is a file of JSON, whose shape the document does not give.
-      return {
-        mediaType,
-        encoding,
-        schema: isBinary(shape) ? withDescription({}, shape.description) : schema,
-      };
+      if (isBinary(shape)) return { mediaType, encoding, schema: withDescription({}, shape.description) };
+      if (!isMergePatch(mediaType)) return { mediaType, encoding, schema };
+      return { mediaType, encoding, schema: patchOf(schema, context.schemas.definitions) };
     case "jsonLines":
       if (shape.type === "string") return asText(mediaType, shape);
       return {
@@ -56,6 +56,9 @@ function readForm(
 ): Pick<Offer, "schema" | "fields"> {
   const shape = context.flatten(schema);
   const hasFields = isStructured(shape) && shape.type !== "array";
+  // A form that the document calls a string is one that the caller encodes.
+  if (encoding === "form" && shape.type === "string")
+    return { schema: withDescription({ type: ["object", "string"] }, shape.description) };
   if (!hasFields) return { schema: withDescription({ type: "object" }, shape.description) };
   return readEncodings(encoding, schema, objectIn(media.encoding), context);
 }

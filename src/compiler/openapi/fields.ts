@@ -16,7 +16,9 @@ export function textIn(value: unknown): string | undefined {
 
 export const textsIn = (value: unknown): string[] => [value].flat().flatMap((item) => textIn(item) ?? []);
 
+/** `yes` and `no` are booleans in YAML 1.1, which many documents were written for. */
 export function flagIn(value: unknown): boolean | undefined {
-  if (value === true || value === "true") return true;
-  return value === false || value === "false" ? false : undefined;
+  const word = textIn(value) ?? "";
+  if (/^(true|yes|on)$/i.test(word)) return true;
+  return /^(false|no|off)$/i.test(word) ? false : undefined;
 }

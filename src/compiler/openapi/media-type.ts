@@ -8,6 +8,10 @@ export const isMediaType = (text: string): boolean => MEDIA_TYPE.test(text);
 /** Without parameters, in lower case. */
 export const essenceOf = (mediaType: string): string => mediaType.replace(/;.*/s, "").trim().toLowerCase();
 
+/** Text is sent in UTF-8, so under any other charset it would be misread. */
+export const asUtf8 = (mediaType: string): string =>
+  mediaType.replace(/(; *charset=)(?!"?utf-8)[^;]*/i, "$1utf-8");
+
 export const isRange = (mediaType: string): boolean => essenceOf(mediaType).includes("*");
 
 export const isFileType = (mediaType: string): boolean =>

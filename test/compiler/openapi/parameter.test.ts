@@ -6,6 +6,14 @@ const parameterOf = async (parameter, root = {}) => {
   return (await operationOf({ parameters: [{ name: "p", ...parameter }] }, { path, ...root })).parameters[0];
 };
 
+test.each([
+  ["yes", true],
+  ["True", true],
+  ["no", false],
+])("required: %s", async (written, required) => {
+  expect(await parameterOf({ in: "query", required: written })).toMatchObject({ required });
+});
+
 describe("styles", () => {
   test.each([
     [{ in: "path" }, "simple", false],

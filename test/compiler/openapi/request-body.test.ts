@@ -29,6 +29,8 @@ describe("media types", () => {
     [["*/*"], BINARY, "application/octet-stream", "bytes"],
     [["image/*"], undefined, "application/octet-stream", "bytes"],
     [["image/*", "image/png"], BINARY, "image/png", "bytes"],
+    [["text/plain; charset=iso-8859-1; a=b"], STRING, "text/plain; charset=utf-8; a=b", "text"],
+    [["text/plain;charset=UTF-8"], STRING, "text/plain;charset=UTF-8", "text"],
     [["text/*"], STRING, "text/plain", "text"],
     [["application/x-script"], STRING, "application/x-script", "text"],
     [["application/zip"], STRING, "application/zip", "bytes"],
@@ -43,6 +45,10 @@ describe("media types", () => {
   ])("%j of %j", async (types, schema, mediaType, encoding) => {
     const content = Object.fromEntries(types.map((type) => [type, { schema }]));
     expect(await bodyOf(content)).toMatchObject({ mediaType, encoding });
+  });
+
+  test("a form that is called a string may be one", async () => {
+    expect((await bodyOf({ [FORM]: { schema: STRING } })).schema).toEqual({ type: ["object", "string"] });
   });
 
   test("bytes are asked for as base64", async () => {
