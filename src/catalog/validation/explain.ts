@@ -5,12 +5,15 @@ import { tagsOf, type Validator } from "./validator.ts";
 import { choices, nameOf, type Path, whatCame, whatIsAllowed, WORDED_KEYWORDS } from "./wording.ts";
 
 const MAX_FAULTS = 6;
+const MAX_ALTERNATIVES = 30;
 
 interface Fault {
   path: Path;
   words: string;
   /** What would have been allowed, when the value as a whole is wrong. */
   allowed?: string;
+  found?: unknown;
+  isMissing?: boolean;
   /** A wrong choice, which in a union suggests that another branch was meant. */
   isWrongChoice?: boolean;
 }
@@ -41,12 +44,25 @@ export function explain(value: unknown, schema: Schema, validator: Validator, qu
         branches ? unionFaults(value, branches, path) : [],
       ),
       ...childFaults(value, schema, path).take(MAX_FAULTS),
+      ...conditionsOn(value, schema).flatMap((condition) => faultsIn(value, condition, path)),
     ];
     return faults.length > 0 ? faults : [{ path, words: `is invalid: ${innermost}` }];
   }
 
+  /** The schemas that `if`, `dependentRequired` and `dependentSchemas` bring to bear on this value. */
+  function conditionsOn(value: unknown, schema: SchemaObject): Schema[] {
+    const forPresent = (byField: unknown) =>
+      Object.entries(byField ?? {}).flatMap(([key, rule]) =>
+        isObject(value) && Object.hasOwn(value, key) ? [rule] : [],
+      );
+    const test = schema.if as Schema | undefined;
+    const branch = test === undefined ? true : schema[validator.accepts(value, test) ? "then" : "else"];
+    const needed = forPresent(schema.dependentRequired).map((required) => ({ required }));
+    return [branch ?? true, ...needed, ...forPresent(schema.dependentSchemas)];
+  }
+
   function mismatch(value: unknown, path: Path, allowed: string, isWrongChoice = false): Fault {
-    return { path, allowed, isWrongChoice, words: `must be ${allowed}${got(value)}.` };
+    return { path, allowed, found: value, isWrongChoice, words: `must be ${allowed}${got(value)}.` };
   }
 
   /** The faults of the branch that was most likely meant. */
@@ -57,14 +73,19 @@ export function explain(value: unknown, schema: Schema, validator: Validator, qu
       first?.allowed !== undefined && first.path.length === path.length;
     const distance = (faults: Fault[]) =>
       faults.reduce((sum, fault) => sum + (fault.isWrongChoice ? MAX_FAULTS : 1), 0);
-    const [nearest] = byBranch
-      .filter((faults) => !isWhollyWrong(faults))
-      .sort((a, b) => distance(a) - distance(b));
-    return (
-      nearest ?? [
-        mismatch(value, path, [...new Set(byBranch.map(([first]) => first?.allowed))].join(", or ")),
-      ]
-    );
+    const candidates = byBranch.filter((faults) => !isWhollyWrong(faults));
+    const [nearest] = candidates.toSorted((a, b) => distance(a) - distance(b));
+    if (!nearest) return [mismatch(value, path, eitherOf(byBranch.map(([first]) => first?.allowed)))];
+    return wrongTag(candidates) ?? missingAlternatives(candidates, path) ?? nearest;
+  }
+
+  /** Where every branch refuses the same field's value, the choices of all are worth knowing. */
+  function wrongTag(byBranch: Fault[][]): Fault[] | undefined {
+    const wrong = byBranch.map((faults) => faults.find(({ isWrongChoice }) => isWrongChoice));
+    const [first] = wrong;
+    if (!first || !wrong.every((fault) => fault && nameOf(fault.path) === nameOf(first.path)))
+      return undefined;
+    return [mismatch(first.found, first.path, eitherOf(wrong.map((fault) => fault?.allowed)), true)];
   }
 
   function* childFaults(value: unknown, schema: SchemaObject, path: Path): Generator<Fault> {
@@ -83,12 +104,29 @@ export function explain(value: unknown, schema: Schema, validator: Validator, qu
     }
     for (const key of schema.required ?? []) {
       if (!Object.hasOwn(value, key))
-        yield { path: [...path, key], words: missingWords(own(schema.properties, key)) };
+        yield { path: [...path, key], words: missingWords(own(schema.properties, key)), isMissing: true };
     }
   }
 
   const lines = faultsIn(value, schema, []).map(({ path, words }) => `${nameOf(path)} ${words}`);
   return [...new Set(lines)].slice(0, MAX_FAULTS);
+}
+
+function eitherOf(alternatives: (string | undefined)[]): string {
+  const distinct = [...new Set(alternatives)];
+  const shown = distinct.slice(0, MAX_ALTERNATIVES).join(", or ");
+  return distinct.length > MAX_ALTERNATIVES ? `${shown}, or others` : shown;
+}
+
+/** Where each branch only lacks fields of its own, nothing tells which was meant. */
+function missingAlternatives(byBranch: Fault[][], path: Path): Fault[] | undefined {
+  const isMissingField = (fault: Fault) => fault.isMissing && fault.path.length === path.length + 1;
+  if (!byBranch.flat().every(isMissingField)) return undefined;
+  const needs = new Set(
+    byBranch.map((faults) => faults.map((fault) => JSON.stringify(fault.path.at(-1))).join(" and ")),
+  );
+  const isTie = new Set(byBranch.map((faults) => faults.length)).size === 1;
+  return needs.size > 1 && isTie ? [{ path, words: `must have ${eitherOf([...needs])}.` }] : undefined;
 }
 
 function unknownWords(key: string, { properties = {} }: SchemaObject): string {

@@ -64,6 +64,7 @@ export const WORDED_KEYWORDS = [
 export function whatIsAllowed(schema: Schema | undefined): string {
   if (typeof schema !== "object") return "";
   if (schema.const !== undefined) return JSON.stringify(schema.const);
+  if (schema.enum?.length === 1) return choices(schema.enum);
   if (schema.enum) return `one of ${choices(schema.enum)}`;
   return [
     typesOf(schema)

@@ -1,0 +1,22 @@
+import { expect, test } from "vitest";
+import { explain } from "../../../src/catalog/validation/explain.ts";
+import { Validator } from "../../../src/catalog/validation/validator.ts";
+
+const tagged = (kind, field) => ({ properties: { kind: { const: kind } }, required: ["kind", field] });
+const pets = { anyOf: [tagged("cat", "lives"), tagged("dog", "bark")] };
+const either = { anyOf: [{ required: ["a", "b"] }, { required: ["c", "d"] }] };
+// oxlint-disable-next-line unicorn/no-thenable -- JSON Schema's keyword
+const conditional = { if: { required: ["a"] }, then: { required: ["b"] }, else: { required: ["c"] } };
+
+test.each([
+  ["an unknown tag", pets, { kind: "cow" }, 'kind must be "cat", or "dog"; got the string "cow".'],
+  ["a known tag", pets, { kind: "dog" }, "bark is required."],
+  ["no branch begun", either, {}, 'the arguments must have "a" and "b", or "c" and "d".'],
+  ["one branch begun", either, { c: 1 }, "d is required."],
+  ["a condition met", conditional, { a: 1 }, "b is required."],
+  ["a condition unmet", conditional, {}, "c is required."],
+  ["a dependent field", { dependentRequired: { a: ["b"], c: ["d"] } }, { a: 1 }, "b is required."],
+  ["a dependent schema", { dependentSchemas: { a: { required: ["b"] } } }, { a: 1 }, "b is required."],
+])("%s", (_name, schema, value, want) => {
+  expect(explain(value, schema, new Validator(() => undefined))).toEqual([want]);
+});
