@@ -21,6 +21,18 @@ const postern = await startPostern({
   "specs/openapi/b.json": openapi(upstream.url, {
     "/x": { get: { operationId: "read" }, post: { operationId: "add" }, delete: { operationId: "drop" } },
   }),
+  "specs/openapi/c.json": openapi(upstream.url, {
+    "/x": {
+      parameters: [{ name: "account", in: "query", schema: { type: "string" } }],
+      get: { operationId: "read" },
+      delete: { operationId: "drop" },
+    },
+  }),
+  "specs/c.json": {
+    specVersion: 1,
+    api: { document: "./openapi/c.json" },
+    tools: [{ name: "drop", operation: "drop", confirm: { preview: { operation: "read" } } }],
+  },
   "specs/b.yaml": "specVersion: 1\napi: { document: ./openapi/b.json, expose: all, confirm: destructive }",
   "postern.yaml": {
     rateLimit: "off",
@@ -85,6 +97,13 @@ test("a token is good only for its own caller, tool and arguments", async () => 
     expect([undefined, input.confirmation]).not.toContain(tokenIn(result));
   expect(writes()).toBe(0);
   expect((await client.call("remove", input)).isError).toBe(false);
+});
+
+test("a preview reads the record that an optional parameter chooses", async () => {
+  const dropping = await postern.connect("c");
+  await dropping.call("drop", { account: "b" });
+  await dropping.call("drop");
+  expect(upstream.requests.map(({ url }) => url)).toEqual(["/x?account=b", "/x"]);
 });
 
 test("a failed preview blocks the call", async () => {

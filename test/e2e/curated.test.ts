@@ -7,6 +7,11 @@ const upstream = await startUpstream();
 const string = { type: "string" };
 const query = (name, schema = string) => ({ name, in: "query", schema });
 const jsonBody = (schema) => ({ required: true, content: { "application/json": { schema } } });
+const needing = (...required) => ({
+  type: "object",
+  required,
+  properties: Object.fromEntries(required.map((name) => [name, string])),
+});
 const document = openapi(upstream.url, {
   "/{tenant}/notes": {
     parameters: [{ name: "tenant", in: "path", required: true, schema: string }],
@@ -37,6 +42,13 @@ const document = openapi(upstream.url, {
       requestBody: jsonBody({ type: "object", additionalProperties: string }),
     },
   },
+  "/payments": {
+    post: { operationId: "pay", requestBody: jsonBody({ oneOf: [needing("iban"), needing("card", "cvc")] }) },
+    put: {
+      operationId: "remind",
+      requestBody: { ...jsonBody({ ...needing("to", "note"), required: ["to"] }), required: false },
+    },
+  },
 });
 
 const spec = (rest) => `specVersion: 1\napi:\n  document: ./openapi/a.json\n${rest}`;
@@ -59,6 +71,9 @@ tools:
   - name: typed
     operation: listNotes
     input: { type: object, properties: { limit: { minimum: 3 } }, required: [limit] }
+  - { name: pay, operation: pay, arguments: { iban: { name: account } } }
+  - { name: pay_by_card, operation: pay, only: [card], arguments: { cvc: { value: "123" } } }
+  - { name: remind, operation: remind }
 `),
   "specs/pinned.yaml": spec(
     "  expose: all\n  arguments: { tenant: { value: acme } }\n  headers: { x-trace: fixed }\n  query: { channel: api }",
@@ -112,6 +127,17 @@ describe("a curated tool", () => {
     });
   });
 
+  test("sends any one branch of a union, and says which there are", async () => {
+    expect((await sent("curated", "pay", { account: "a" })).body).toBe('{"iban":"a"}');
+    expect((await sent("curated", "pay_by_card", { card: "4" })).body).toBe('{"card":"4","cvc":"123"}');
+    expect((await schemaOf("curated", "pay")).description).toBe("Give account, or card and cvc.");
+  });
+
+  test("sends an optional body whole, or not at all", async () => {
+    expect((await sent("curated", "remind", {})).body).toBe("");
+    expect((await sent("curated", "remind", { to: "a" })).body).toBe('{"to":"a"}');
+  });
+
   test("takes its own input, and still holds to the document", async () => {
     expect((await sent("curated", "typed", { limit: 4 })).url).toBe("/acme/notes?limit=4");
     expect((await clients.curated.call("typed", { limit: 101 })).isError).toBe(true);
@@ -154,6 +180,11 @@ test.each([
     { text: "a", filter: { [key]: "x" } },
   ]),
   ["curated", "find", { text: "a", filter: '{"debug":"x"}' }],
+  ["curated", "find", { text: "a", filter: { limit: 11 } }],
+  ["curated", "pay", {}],
+  ["curated", "pay", { card: "4" }],
+  ["curated", "pay_by_card", {}],
+  ["curated", "remind", { note: "a" }],
   ["curated", "write", { text: "a", secret: true }],
   ["curated", "write", { text: "a", requestBody: { tenant: "x" } }],
   ["pinned", "createNote", { requestBody: { text: "a", Tenant: "x" } }],

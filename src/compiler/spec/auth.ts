@@ -1,11 +1,9 @@
 import { didYouMean } from "../../catalog/nearest.ts";
 import type { Authorization, Parameter } from "../../catalog/request.ts";
-import type { Template } from "../../catalog/value.ts";
 import type { Api, Operation, SecurityScheme } from "../openapi/api.ts";
 import type { Site } from "../site.ts";
+import { type Credential, credentialFor } from "./credential.ts";
 import type { CredentialSpec } from "./format.ts";
-import { forbid, parseTemplate } from "./template.ts";
-import { addressAt, isPlainAddress } from "./url.ts";
 
 /** What a request gains from `api.auth`, `api.headers` and `api.query`. */
 export interface Fixed {
@@ -15,16 +13,12 @@ export interface Fixed {
   authorization?: Authorization;
 }
 
-type Credential = Partial<Fixed>;
-
 /** For documents that declare no scheme. */
 const STAND_INS: Record<string, SecurityScheme> = {
   bearer: { kind: "http", scheme: "bearer" },
   basic: { kind: "http", scheme: "basic" },
   clientCredentials: { kind: "oauth" },
 };
-
-const STYLES = { header: "simple", query: "form", cookie: "cookie" } as const;
 
 /** Gives each operation the credentials that its `security` asks for, on top of `always`. */
 export function compileAuth(
@@ -91,66 +85,5 @@ export function compileAuth(
       if (authorization) fixed.authorization = takesScopes ? { ...authorization, scopes } : authorization;
     }
     return fixed;
-  };
-}
-
-function credentialFor(scheme: SecurityScheme, written: CredentialSpec, site: Site): Credential | undefined {
-  const name = String(site.path.at(-1));
-  const isBasic = scheme.kind === "http" && scheme.scheme === "basic";
-  const template = (at: Site) => {
-    const parts = parseTemplate(at.text, at);
-    forbid(parts, ["input"], "in a credential");
-    return parts;
-  };
-  const confidential = (parts: Template, at: Site) => {
-    const isKept = parts.some(
-      (part) => typeof part !== "string" && (part.kind === "secret" || part.kind === "requestHeader"),
-    );
-    if (!isKept)
-      at.error(
-        `A credential must come from a secret, so that it stays out of the build and out of results. Write "{{secrets.NAME}}".`,
-      );
-    return parts;
-  };
-
-  if (scheme.kind === "unsupported")
-    return site.error(`"${name}" is a ${scheme.type} scheme, which Postern cannot use.`);
-  if (typeof written === "string") {
-    if (isBasic) return site.error(`"${name}" is HTTP Basic, so it takes a username and a password.`);
-    const token = confidential(template(site), site);
-    const prefix = scheme.kind === "http" && scheme.scheme !== "bearer" ? `${scheme.scheme} ` : "Bearer ";
-    const hasPrefix = typeof token[0] === "string" && token[0].toLowerCase().startsWith(prefix.toLowerCase());
-    const [place, key, parts] =
-      scheme.kind === "apiKey"
-        ? [scheme.in, scheme.name, token]
-        : ["header" as const, "Authorization", hasPrefix ? token : [prefix, ...token]];
-    return { [place]: [{ name: key, style: STYLES[place], explode: false, value: { kind: "text", parts } }] };
-  }
-  if ("username" in written) {
-    if (!isBasic) return site.error(`"${name}" is not HTTP Basic, so it takes no username and password.`);
-    const [username, password] = [template(site.at("username")), template(site.at("password"))];
-    confidential([...username, ...password], site);
-    return { authorization: { kind: "basic", username, password } };
-  }
-
-  if (scheme.kind === "apiKey" || isBasic)
-    return site.error(`"${name}" does not take an OAuth token, so it takes no clientId.`);
-  const documented =
-    scheme.kind === "oauth" && scheme.tokenUrl && isPlainAddress(scheme.tokenUrl)
-      ? [scheme.tokenUrl]
-      : undefined;
-  const tokenUrl = written.tokenUrl ? addressAt(site.at("tokenUrl")) : documented;
-  if (!tokenUrl) return site.error(`"${name}" needs a tokenUrl: the document gives no absolute one.`);
-  const clientSecret = confidential(template(site.at("clientSecret")), site.at("clientSecret"));
-  const { scopes = [], audience } = written;
-  return {
-    authorization: {
-      kind: "clientCredentials",
-      clientId: template(site.at("clientId")),
-      clientSecret,
-      tokenUrl,
-      scopes,
-      audience,
-    },
   };
 }

@@ -7,8 +7,8 @@ import { type Reference, referencesIn, type Template } from "../../catalog/value
 import type { Site } from "../site.ts";
 import type { SpecContext } from "./context.ts";
 import { requestsOf, tokenReferences } from "./references.ts";
-import { siteOf } from "./template.ts";
-import { fixedOrigin, siteOfUrl } from "./url.ts";
+import { siteOf } from "./sites.ts";
+import { fixedOrigin } from "./url.ts";
 
 /** Somewhere that a tool sends to, and what it takes along. */
 interface Destination {
@@ -28,7 +28,7 @@ function destinationsOf(tool: Tool): Destination[] {
     const to = (url: Template, references: Reference[], hasToken: boolean): Destination => ({
       origin: fixedOrigin(url),
       isTemplate: url.some((part) => typeof part !== "string" && part.kind !== "input"),
-      writtenAt: siteOfUrl(url),
+      writtenAt: siteOf(url),
       references,
       carriesToken: hasToken || references.some(({ kind }) => kind === "requestHeader"),
       allowInsecureHttp: limits.allowInsecureHttp,

@@ -1,32 +1,29 @@
 import type { CompiledServer, CompiledTool } from "../compiled.ts";
-import type { SpecContext } from "./context.ts";
-import type { ApiSpec } from "./format.ts";
 import { selectOperations } from "./selectors.ts";
 import { generateTool } from "./tool.ts";
 import type { Upstream } from "./upstream.ts";
 
 /** The tools that `expose` and `exclude` ask for, beside the `chosen` ones. */
 export function exposedTools(
-  context: SpecContext,
   upstream: Upstream,
-  { expose = [], exclude = [] }: ApiSpec,
   chosen: CompiledTool[],
 ): Pick<CompiledServer, "tools" | "skipped"> {
-  const site = context.root.at("api");
+  const { spec, root } = upstream.context;
+  const { expose = [], exclude = [] } = spec.api ?? {};
+  const site = root.at("api");
   const all = [...upstream.api.operations, ...upstream.api.skipped];
   const exposed = selectOperations(expose, site.at("expose"), all);
   const excluded = selectOperations(exclude, site.at("exclude"), all);
   // A curated tool replaces its operation: a plain twin would be a way around its pins and its guard.
   const curated = new Set(chosen.map(({ tool }) => tool.operation));
+  const served = all.filter((each) => exposed.has(each) && !excluded.has(each) && !curated.has(each.label));
 
   const tools: CompiledTool[] = [];
   const skipped: CompiledServer["skipped"] = [];
-  for (const operation of all.filter(
-    (each) => exposed.has(each) && !excluded.has(each) && !curated.has(each.label),
-  )) {
+  for (const operation of served) {
     const reason = "reason" in operation ? operation.reason : upstream.objectionTo(operation);
     if (reason !== undefined) skipped.push({ operation: operation.label, reason });
-    else if ("toolName" in operation) tools.push(generateTool(context, upstream, operation));
+    else if ("toolName" in operation) tools.push(generateTool(upstream, operation));
   }
   return { tools, skipped };
 }

@@ -2,15 +2,13 @@ import { own } from "../../catalog/json.ts";
 import type { RequestPlan } from "../../catalog/request.ts";
 import type { SchemaObject } from "../../catalog/schema.ts";
 import { CONFIRMATION_ARGUMENT, type Guard, type Hints, type OutputPlan } from "../../catalog/tool.ts";
-import type { Value } from "../../catalog/value.ts";
-import type { Operation } from "../openapi/api.ts";
 import type { Site } from "../site.ts";
 import type { SpecContext } from "./context.ts";
-import type { PreviewSpec, ToolSpec } from "./format.ts";
+import type { PreviewSpec } from "./format.ts";
 import { compileHttp } from "./http.ts";
-import type { Wiring } from "./operation-tool.ts";
+import type { ToolEntry, Wiring } from "./operation-tool.ts";
 import { expressionAt } from "./output.ts";
-import { oneSlotNamed, type Slot } from "./slots.ts";
+import { isFilled, isOffered, type Slots } from "./slots.ts";
 import { messageAt, templatedAt } from "./template.ts";
 import { type Upstream, usableOperationAt } from "./upstream.ts";
 
@@ -34,88 +32,83 @@ export function withConfirmation(input: SchemaObject): SchemaObject {
 export function compileGuard(
   context: SpecContext,
   upstream: Upstream | undefined,
-  written: ToolSpec["confirm"],
-  site: Site,
-  guarded: Wiring,
-  output: OutputPlan,
+  { written: { confirm }, site }: ToolEntry,
+  guarded: Wiring & { output: OutputPlan },
 ): Guard {
-  if (typeof written !== "object") return { by: "caller" };
-  const at = site.at("preview");
-  const request = written.preview && previewRequest(context, upstream, written.preview, at, guarded);
-  const select = written.preview?.select && expressionAt(at.at("select"));
-  return {
-    by: written.by ?? "caller",
-    message: written.message === undefined ? undefined : messageAt(site.at("message")),
-    preview: request && {
-      request,
-      output: { maxOutputChars: output.maxOutputChars, redact: output.redact, select },
-    },
-  };
+  if (typeof confirm !== "object") return { by: "caller" };
+  const { by = "caller", message, preview } = confirm;
+  const guard = { by, message: message ? messageAt(site.at("confirm", "message")) : undefined };
+  if (!preview) return guard;
+
+  const at = site.at("confirm", "preview");
+  const request = previewRequest(context, upstream, { preview, site: at, guarded });
+  const { maxOutputChars, redact } = guarded.output;
+  const select = preview.select && expressionAt(at.at("select"));
+  return { ...guard, preview: request && { request, output: { maxOutputChars, redact, select } } };
+}
+
+interface PreviewEntry {
+  preview: PreviewSpec;
+  site: Site;
+  guarded: Wiring;
 }
 
 function previewRequest(
   context: SpecContext,
   upstream: Upstream | undefined,
-  preview: PreviewSpec,
-  site: Site,
-  guarded: Wiring,
+  entry: PreviewEntry,
 ): RequestPlan | undefined {
+  const { preview, site } = entry;
   if (Boolean(preview.operation) === Boolean(preview.http?.url))
     return site.error("A preview needs either operation or http.url.");
-  const checkReads = (reads: boolean) => {
-    if (!reads && !preview.readOnly)
-      site.error(
-        "A preview runs before anyone has agreed, so it must be a read. If this request changes nothing, say readOnly: true.",
-      );
-  };
   if (preview.http?.url) {
     if (preview.arguments)
       site.at("arguments").error("arguments goes with operation. With http, use templates.");
     const request = compileHttp(context, preview.http, site.at("http"));
-    checkReads(request.method === "GET");
+    if (request.method !== "GET") checkIsVouchedFor(entry);
     return request;
   }
 
   const operation = usableOperationAt(site, upstream);
   if (!upstream || !operation) return undefined;
-  checkReads(operation.hints.readOnlyHint);
-  return upstream.plan(
-    operation,
-    previewSlots(upstream.slotsOf(operation, true), preview, site, operation, guarded),
-    undefined,
-    site.at("http"),
+  if (!operation.hints.readOnlyHint) checkIsVouchedFor(entry);
+  const slots = upstream.slotsOf(operation, { withBodyFields: true });
+  fillFromArguments(slots, entry);
+  fillFromNamesakes(slots, entry);
+  return upstream.plan(slots, { http: site.at("http") });
+}
+
+function checkIsVouchedFor({ preview, site }: PreviewEntry): void {
+  if (preview.readOnly) return;
+  site.error(
+    "A preview runs before anyone has agreed, so it must be a read. If this request changes nothing, say readOnly: true.",
   );
 }
 
-/** What the preview requires, or the tool pins, is taken from the tool's argument of the same name. */
-function previewSlots(
-  slots: Slot[],
-  preview: PreviewSpec,
-  site: Site,
-  operation: Operation,
-  guarded: Wiring,
-): Slot[] {
+function fillFromArguments(slots: Slots, { preview, site }: PreviewEntry): void {
   for (const key of Object.keys(preview.arguments ?? {})) {
     const at = site.at("arguments", key);
-    const slot = oneSlotNamed(key, slots, at, operation);
+    const slot = slots.oneNamed(key, at);
     if (slot?.pinned) at.error(`"${key}" is pinned by api.arguments.`);
     else if (slot) slot.value = templatedAt(at, slot.in !== "body");
   }
-  for (const slot of slots.filter(({ value }) => value === undefined)) {
+}
+
+/** What the preview requires or shares, or the tool pins, is taken from the tool's argument of the same name. */
+function fillFromNamesakes({ operation, all }: Slots, { site, guarded }: PreviewEntry): void {
+  for (const slot of all.filter(({ value }) => value === undefined)) {
     const namesakes = guarded.slots.filter(({ name }) => name === slot.name);
     const twin = namesakes.find((other) => other.in === slot.in) ?? namesakes[0];
-    if (!slot.required && !twin?.pinned) continue;
-    const argument: Value | undefined =
-      own(guarded.input.properties, slot.name) === undefined
-        ? undefined
-        : { kind: "input", path: [slot.name] };
-    slot.value = twin?.value ?? argument;
+    // An optional parameter may choose the record. A GET can take them all: it spends no idempotency key.
+    const isShared =
+      operation.method === "GET" && twin?.in === slot.in && (isOffered(twin) || isFilled(twin));
+    if (!slot.required && !twin?.pinned && !isShared) continue;
+    const isArgument = own(guarded.input.properties, slot.name) !== undefined;
+    slot.value = twin?.value ?? (isArgument ? { kind: "input", path: [slot.name] } : undefined);
     slot.default = twin?.default ?? slot.default;
-    if (!slot.value && slot.default === undefined) {
-      site.error(
-        `The preview ${operation.label} requires "${slot.name}". Give it under arguments, such as ${slot.name}: "{{input.id}}".`,
-      );
-    }
+    if (slot.value || slot.default !== undefined) continue;
+    site.error(
+      `The preview ${operation.label} requires "${slot.name}". Give it under arguments, such as ${slot.name}: "{{input.id}}".`,
+    );
   }
-  return slots;
 }

@@ -15,6 +15,7 @@ export function compileHttp(context: SpecContext, http: HttpSpec, site: Site): R
   if (method === "GET" && (http.body !== undefined || http.form))
     site.at(http.form ? "form" : "body").error("A GET has no body. Set method, or use query.");
   if (http.body !== undefined && http.form) site.at("form").error("Give body or form, not both.");
+  if (http.body !== undefined) checkLabelIsJson(site.at("headers"));
 
   return {
     method,
@@ -26,6 +27,13 @@ export function compileHttp(context: SpecContext, http: HttpSpec, site: Site): R
     reserved: { query: query.map(({ name }) => name).filter(Boolean) },
     limits: httpLimits(context, site, 0),
   };
+}
+
+/** A label alone changes nothing, and text made by joining strings could not keep an argument in its place. */
+function checkLabelIsJson(headers: Site): void {
+  const name = Object.keys(headers.value ?? {}).find((key) => key.toLowerCase() === "content-type");
+  if (name === undefined || /json|\{\{/i.test(headers.at(name).text)) return;
+  headers.at(name).warn(`body is sent as JSON, whatever ${name} says. For a form, use form in its place.`);
 }
 
 function bodyOf({ body, form }: HttpSpec, site: Site): RequestPlan["body"] {

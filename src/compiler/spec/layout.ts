@@ -1,11 +1,11 @@
+import { flattener } from "../../catalog/listed/flatten.ts";
 import type { Schema, SchemaObject } from "../../catalog/schema.ts";
 import type { Tool } from "../../catalog/tool.ts";
 import type { Value } from "../../catalog/value.ts";
 import type { OperationBody } from "../openapi/api.ts";
-import { objectFields } from "../schema/fields.ts";
 import type { SpecContext } from "./context.ts";
-import { isOffered, type Slot } from "./slots.ts";
-import { isLegalArgumentName } from "./written-schema.ts";
+import { nameRootKeys } from "./root-keys.ts";
+import { BODY_ARGUMENT, isFilled, isOffered, type Slot, type Slots } from "./slots.ts";
 
 /** `nested` groups parameters by location; `flat` moves them to the root; `curated` moves body fields there too. */
 export type Layout = "nested" | "flat" | "curated";
@@ -14,9 +14,6 @@ export interface Arranged extends Pick<Tool, "input" | "defaults"> {
   /** The argument that holds the whole body, or the part of it that no slot names. */
   wholeBody?: Value;
 }
-
-const BODY = "requestBody";
-const PRECEDENCE: Slot["in"][] = ["path", "query", "body", "header", "cookie"];
 
 interface Group extends SchemaObject {
   properties: Record<string, Schema>;
@@ -33,114 +30,86 @@ function offer(group: Group, key: string, schema: Schema, required: boolean): vo
   if (required && !group.required?.includes(key)) (group.required ??= []).push(key);
 }
 
-/** Builds the input schema, and points each offered slot at its argument. `taken` are root keys in other use. */
-export function arrange(
-  context: SpecContext,
-  slots: Slot[],
-  body: OperationBody | undefined,
-  layout: Layout,
-  taken: string[],
-): Arranged {
-  const input = closedObject();
-  const defaults: Arranged["defaults"] = [];
-  const bodySlots = slots.filter((slot) => slot.in === "body");
-  const declared = body && bodySlots.length > 0 ? objectFields(body.schema, context.lookUp) : undefined;
-  const isBodyWhole = body !== undefined && Object.keys(declared?.properties ?? {}).length === 0;
-  const groupOf = (slot: Slot) =>
-    slot.in === "body"
-      ? layout === "curated"
-        ? undefined
-        : BODY
-      : layout === "nested"
-        ? `${slot.in}Parameters`
-        : undefined;
+/** Undefined for the root. */
+function groupNameOf(slot: Slot, layout: Layout): string | undefined {
+  if (slot.in === "body") return layout === "curated" ? undefined : BODY_ARGUMENT;
+  return layout === "nested" ? `${slot.in}Parameters` : undefined;
+}
 
-  const offered = slots.filter(isOffered);
+const isNeeded = (slot: Slot): boolean => slot.required && !isFilled(slot);
+
+/** Builds the input schema, and points each offered slot at its argument. `taken` are root keys in other use. */
+export function arrange(context: SpecContext, slots: Slots, layout: Layout, taken: string[]): Arranged {
+  const { body } = slots.operation;
+  const bodySlots = slots.all.filter((slot) => slot.in === "body");
+  const declared = bodySlots.length > 0 ? slots.bodyFields : undefined;
+  const isBodyWhole = body !== undefined && Object.keys(declared?.properties ?? {}).length === 0;
+  const isAlwaysSent = (body?.required ?? true) || bodySlots.some(isFilled);
+
+  const offered = slots.all.filter(isOffered);
   const keepsBodyKey = isBodyWhole || (layout !== "curated" && bodySlots.length > 0);
   const rootKeys = nameRootKeys(
-    offered.filter((slot) => !groupOf(slot)),
-    keepsBodyKey ? [...taken, BODY] : taken,
+    offered.filter((slot) => !groupNameOf(slot, layout)),
+    keepsBodyKey ? [...taken, BODY_ARGUMENT] : taken,
   );
-  const groups = new Map<string, Group>();
-  const group = (name: string) => groups.get(name) ?? (groups.set(name, closedObject()).get(name) as Group);
-  // The fields of an optional body are required only of a call that sends one.
-  const sendsBody =
-    (body?.required ?? true) || bodySlots.some((slot) => slot.pinned || slot.default !== undefined);
+  const keyOf = (slot: Slot) => rootKeys.get(slot) ?? slot.rename ?? slot.name;
 
+  const input = closedObject();
+  const groups: Record<string, Group> = {};
+  const defaults: Arranged["defaults"] = [];
   for (const slot of offered) {
-    const groupName = groupOf(slot);
-    const key = rootKeys.get(slot) ?? slot.rename ?? slot.name;
+    const [groupName, key] = [groupNameOf(slot, layout), keyOf(slot)];
+    // The fields of an optional body are required only of a call that sends one.
+    const isAlwaysNeeded = isNeeded(slot) && (slot.in !== "body" || isAlwaysSent || !!slot.requiredByRule);
+    if (groupName) {
+      const group = (groups[groupName] ??= closedObject());
+      if (key in group.properties) slot.ruledAt?.error(`Two arguments would be named "${key}".`);
+      offer(group, key, slot.schema, isNeeded(slot));
+      offer(input, groupName, group, isAlwaysNeeded);
+    } else {
+      offer(input, key, slot.schema, isAlwaysNeeded);
+    }
     const path = groupName ? [groupName, key] : [key];
-    const needed = slot.required && slot.default === undefined;
-    const alwaysNeeded =
-      needed && (slot.in !== "body" || sendsBody || slot.ruledAt?.at("required").value === true);
-    if (groupName && key in group(groupName).properties)
-      slot.ruledAt?.error(`Two arguments would be named "${key}".`);
-    if (groupName) offer(group(groupName), key, slot.schema, needed);
-    offer(input, groupName ?? key, groupName ? group(groupName) : slot.schema, alwaysNeeded);
     if (slot.default !== undefined) defaults.push({ path, value: slot.default });
     slot.value = { kind: "input", path };
   }
 
-  const takesOtherFields = layout !== "curated" && declared?.open && !bodySlots.some((slot) => slot.rename);
-  if (body && isBodyWhole)
-    offer(
-      input,
-      BODY,
-      groups.has(BODY)
-        ? { allOf: [body.schema, { ...group(BODY), additionalProperties: true }] }
-        : body.schema,
-      body.required,
-    );
-  else if (takesOtherFields)
-    offer(input, BODY, Object.assign(group(BODY), { additionalProperties: true }), false);
-  return {
-    input,
-    ...(defaults.length > 0 && { defaults }),
-    ...((isBodyWhole || takesOtherFields) && { wholeBody: { kind: "input", path: [BODY] } }),
-  };
+  const arranged = { input, ...(defaults.length > 0 && { defaults }) };
+  const wholeBody: Value = { kind: "input", path: [BODY_ARGUMENT] };
+  if (!body) return arranged;
+  if (isBodyWhole) {
+    const added = groups[BODY_ARGUMENT];
+    const schema = added ? { allOf: [body.schema, { ...added, additionalProperties: true }] } : body.schema;
+    offer(input, BODY_ARGUMENT, schema, body.required);
+    return { ...arranged, wholeBody };
+  }
+
+  const holder = layout === "curated" ? input : (groups[BODY_ARGUMENT] ?? closedObject());
+  if (isAlwaysSent) requireOneBranch(holder, branchesOf(context, body, bodySlots), keyOf);
+  else if (holder === input) requireTogether(input, bodySlots.filter(isOffered), keyOf);
+  if (holder === input || !declared?.open || bodySlots.some((slot) => slot.rename)) return arranged;
+  offer(input, BODY_ARGUMENT, { ...holder, additionalProperties: true }, false);
+  return { ...arranged, wholeBody };
 }
 
-/** The operator's names come first, then those that are legal as they are, and then the mended ones. */
-function nameRootKeys(slots: Slot[], alreadyTaken: string[]): Map<Slot, string> {
-  const taken = new Set(alreadyTaken);
-  const keys = new Map<Slot, string>();
-  const claim = (slot: Slot, key: string | undefined) => {
-    if (keys.has(slot) || key === undefined || !isLegalArgumentName(key) || taken.has(key)) return;
-    keys.set(slot, key);
-    taken.add(key);
-  };
-  const ordered = slots.toSorted((a, b) => PRECEDENCE.indexOf(a.in) - PRECEDENCE.indexOf(b.in));
-
-  for (const slot of ordered.filter(({ rename }) => rename !== undefined)) {
-    claim(slot, slot.rename);
-    if (!keys.has(slot))
-      slot.ruledAt
-        ?.at("name")
-        .error(
-          `The name "${slot.rename}" is taken, or is not at most 64 letters, digits, dots, dashes or underscores.`,
-        );
-  }
-  for (const slot of ordered) claim(slot, slot.name);
-  for (const slot of ordered) {
-    const mended = mend(slot.name);
-    claim(slot, mended);
-    for (let count = 1; !keys.has(slot); count++)
-      claim(slot, `${slot.in}_${mended}${count > 1 ? `_${count}` : ""}`);
-  }
-  return keys;
+/** For each branch of a union that the tool can still make: the slots that the caller must then fill. */
+function branchesOf({ lookUp }: SpecContext, body: OperationBody, bodySlots: Slot[]): Slot[][] {
+  const flatten = flattener(lookUp);
+  const unfilled = bodySlots.filter((slot) => !isFilled(slot) && slot.requiredByRule !== false);
+  return (flatten(body.schema).anyOf ?? [])
+    .map((branch) => unfilled.filter(({ name }) => flatten(branch).required?.includes(name)))
+    .filter((needed) => needed.every(isOffered));
 }
 
-/** `due<` and `due>` are different filters, so their marks become words. */
-const MARKS: Record<string, string> = { "<": "_lt_", ">": "_gt_", "!": "_not_" };
+/** A union's fields stand side by side, where none of them is required by itself. */
+function requireOneBranch(holder: Group, branches: Slot[][], keyOf: (slot: Slot) => string): void {
+  if (branches.length > 0 && branches.every((needed) => needed.length > 0))
+    holder.anyOf = branches.map((needed) => ({ required: needed.map(keyOf) }));
+}
 
-function mend(name: string): string {
-  const worded = name.replace(/[<>!]/g, (mark) => MARKS[mark] ?? "");
-  return (
-    worded
-      .split(/[^a-zA-Z0-9.-]+/)
-      .filter(Boolean)
-      .join("_")
-      .slice(0, 52) || "value"
-  );
+/** Any one field makes an optional body be sent, and so makes its required fields needed. */
+function requireTogether(holder: Group, fields: Slot[], keyOf: (slot: Slot) => string): void {
+  const needed = fields.filter(isNeeded).map(keyOf);
+  if (needed.length > 0)
+    holder.dependentRequired = Object.fromEntries(fields.map((slot) => [keyOf(slot), needed]));
 }

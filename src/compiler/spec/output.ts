@@ -63,22 +63,31 @@ function outputSchema(context: SpecContext, site: Site, hasStatusAnswers: boolea
 /** The library's `compile` checks the syntax, and leaves functions until they are called. */
 export function expressionAt(site: Site): string {
   try {
-    checkNode(compile(site.text), site);
+    checkNode(compile(site.text), site, []);
   } catch (error) {
     site.error(`This is not valid JMESPath: ${(error as Error).message}`);
   }
   return site.text;
 }
 
-function checkNode(node: unknown, site: Site): void {
-  if (Array.isArray(node)) node.forEach((child) => checkNode(child, site));
+/** `variables` are those that an enclosing `let` binds. */
+function checkNode(node: unknown, site: Site, variables: string[]): void {
+  if (Array.isArray(node)) node.forEach((child) => checkNode(child, site, variables));
   if (!isObject(node) || node.type === "Literal") return;
   const name = String(node.name);
   if (node.type === "Field" && name in Object.prototype) {
     site.error(`JMESPath cannot select "${name}": it would find JavaScript's own member of that name.`);
   }
+  if (node.type === "Variable" && !variables.includes(name)) {
+    site.error(
+      `No "let" sets the JMESPath variable $${name}. For a field of that name, write "$${name}" in quotes.`,
+    );
+  }
   if (node.type === "Function") checkCall(name, (node.children as unknown[]).length, site);
-  checkNode(Object.values(node), site);
+  if (node.type !== "LetExpression") return checkNode(Object.values(node), site, variables);
+  const bindings = node.bindings as { variable: string }[];
+  checkNode(bindings, site, variables);
+  checkNode(node.expression, site, [...variables, ...bindings.map(({ variable }) => variable)]);
 }
 
 function checkCall(name: string, given: number, site: Site): void {

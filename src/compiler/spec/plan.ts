@@ -74,12 +74,17 @@ function bodyOf({ body }: Operation, fields: Parameter[], wholeBody: Value | und
 function reservedNames(slots: Slot[], fixed: Fixed): RequestPlan["reserved"] {
   const kept = slots.filter((slot) => !isOffered(slot) && slot.in !== "header");
   const names = [...kept, ...fixed.query, ...fixed.cookie].map(({ name }) => name);
-  if (names.length === 0) return undefined;
-  const reservedIn = (place: Slot["in"]) =>
-    ifAny(
-      names.filter(
-        (name) => !slots.some((slot) => slot.in === place && isOffered(slot) && spells(slot.name, name)),
-      ),
-    );
-  return { query: reservedIn("query"), cookie: reservedIn("cookie"), body: reservedIn("body") };
+  const reservedIn = (place: Slot["in"]) => {
+    const offered = slots.filter((slot) => slot.in === place && isOffered(slot));
+    return ifAny([
+      ...names.filter((name) => !offered.some((slot) => spells(slot.name, name))),
+      ...offered.filter(isBoundedParameter).map(({ name }) => name),
+    ]);
+  };
+  const reserved = { query: reservedIn("query"), cookie: reservedIn("cookie"), body: reservedIn("body") };
+  return Object.values(reserved).some(Boolean) ? reserved : undefined;
 }
+
+/** An exploded object beside it could send its name again, with a value that the operator's schema never saw. */
+const isBoundedParameter = ({ in: place, tightened, serialization }: Slot): boolean =>
+  tightened === true && place !== "body" && serialization.style !== "deepObject";

@@ -7,7 +7,7 @@ import { type Reference, referencesIn } from "../../catalog/value.ts";
 import { flattener } from "../../catalog/listed/flatten.ts";
 import { objectFields } from "../schema/fields.ts";
 import type { SpecContext } from "./context.ts";
-import { siteOf } from "./template.ts";
+import { siteOf } from "./sites.ts";
 
 export const requestsOf = ({ request, confirm }: Tool): RequestPlan[] =>
   confirm?.preview ? [request, confirm.preview.request] : [request];

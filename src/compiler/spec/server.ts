@@ -11,12 +11,13 @@ import { Site } from "../site.ts";
 import type { Source } from "../source/source.ts";
 import { bindSecrets } from "./bindings.ts";
 import type { SpecContext } from "./context.ts";
+import { loadDocument } from "./document.ts";
 import { exposedTools } from "./exposed.ts";
 import { type Spec, specFormat, toolFormat } from "./format.ts";
 import { checkInputReferences, referencesOf } from "./references.ts";
-import { siteOf } from "./template.ts";
+import { siteOf } from "./sites.ts";
 import { compileTool } from "./tool.ts";
-import { loadDocument, Upstream } from "./upstream.ts";
+import { Upstream } from "./upstream.ts";
 
 /** A bare document is served as if by this. */
 const EVERYTHING: Spec = { specVersion: 1, api: { document: "", expose: ["all"] } };
@@ -59,8 +60,7 @@ export async function compileServer(
   const chosen = toolSpecs.flatMap(
     (written, index) => (written && compileTool(context, upstream, written, root.at("tools", index))) ?? [],
   );
-  const exposed =
-    upstream && spec.api ? exposedTools(context, upstream, spec.api, chosen) : { tools: [], skipped: [] };
+  const exposed = upstream ? exposedTools(upstream, chosen) : { tools: [], skipped: [] };
   const compiled = [...chosen, ...exposed.tools];
   const tools = compiled.map(({ tool }) => tool);
   for (const tool of tools) checkInputReferences(context, tool);
@@ -76,18 +76,7 @@ export async function compileServer(
     root.error(whyNoTools(spec, api, exposed.skipped));
   if (problems.errorCount > errorsBefore) return undefined;
   return {
-    info: {
-      name,
-      title: spec.name ?? api?.title,
-      version: specRoot.at("version").text || (api?.version ?? "1.0.0"),
-      description: spec.description,
-      instructions: spec.instructions,
-      public: spec.access ? true : undefined,
-      secrets,
-      variables: [...variables.keys()],
-      allowedHosts: spec.allowedHosts,
-      rateLimit: spec.rateLimit === "off" ? undefined : spec.rateLimit,
-    },
+    info: { name, ...infoOf(context, api), secrets, variables: [...variables.keys()] },
     file: source.file,
     bare,
     tools: compiled,
@@ -107,6 +96,18 @@ export async function compileServer(
       ...variables,
     ]),
   };
+}
+
+function infoOf({ spec, root }: SpecContext, api: Api | undefined) {
+  return {
+    title: spec.name ?? api?.title,
+    version: root.at("version").text || (api?.version ?? "1.0.0"),
+    description: spec.description,
+    instructions: spec.instructions,
+    public: spec.access ? true : undefined,
+    allowedHosts: spec.allowedHosts,
+    rateLimit: spec.rateLimit === "off" ? undefined : spec.rateLimit,
+  } satisfies Partial<CompiledServer["info"]>;
 }
 
 function checkNamesDiffer(written: (string | undefined)[], exposed: CompiledTool[], root: Site): void {

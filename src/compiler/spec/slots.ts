@@ -1,19 +1,18 @@
 import type { Json } from "../../catalog/json.ts";
 import { didYouMean } from "../../catalog/nearest.ts";
 import type { Serialization } from "../../catalog/request.ts";
-import type { Schema, SchemaObject } from "../../catalog/schema.ts";
-import { explain } from "../../catalog/validation/explain.ts";
-import { Validator } from "../../catalog/validation/validator.ts";
+import type { Definitions, Schema } from "../../catalog/schema.ts";
 import type { Value } from "../../catalog/value.ts";
-import type { Operation, ParameterLocation } from "../openapi/api.ts";
-import { objectFields } from "../schema/fields.ts";
+import type { Operation, OperationBody, OperationParameter, ParameterLocation } from "../openapi/api.ts";
+import { type ObjectFields, objectFields } from "../schema/fields.ts";
 import type { Site } from "../site.ts";
 import type { Fixed } from "./auth.ts";
-import type { SpecContext } from "./context.ts";
 import { checkHeaderName } from "./fixed.ts";
-import type { ArgumentRule } from "./format.ts";
-import { templatedAt } from "./template.ts";
-import { schemaAt } from "./written-schema.ts";
+
+/** The argument that holds a body, unless its fields are offered one by one. */
+export const BODY_ARGUMENT = "requestBody";
+
+const MAX_NAMES_SHOWN = 30;
 
 /** One place in an operation's request that takes a value: a parameter or a top-level body field. */
 export interface Slot {
@@ -26,6 +25,9 @@ export interface Slot {
   wholeQuery?: true;
   /** Where the operator last had a say in it. */
   ruledAt?: Site;
+  /** The operator's own `required`, which holds whatever the rest of the body is. */
+  requiredByRule?: boolean;
+  tightened?: true;
   rename?: string;
   default?: Json;
   hidden?: boolean;
@@ -36,143 +38,99 @@ export interface Slot {
 
 export const isOffered = (slot: Slot): boolean => !slot.hidden && !slot.pinned;
 
-const sameName = (place: Slot["in"], a: string, b: string): boolean =>
-  place === "header" ? a.toLowerCase() === b.toLowerCase() : a === b;
+/** Whether the slot has a value even when the caller gives none. */
+export const isFilled = (slot: Slot): boolean => slot.pinned === true || slot.default !== undefined;
 
-const plainly = (place: Slot["in"]): Serialization =>
-  place === "header" ? { style: "simple", explode: false } : { style: "form", explode: true };
+/** The slots of one operation, found by the keys that a spec file uses for them. */
+export class Slots {
+  readonly operation: Operation;
+  /** Undefined where the body is not an object that is sent field by field. */
+  readonly bodyFields: ObjectFields | undefined;
+  all: Slot[];
 
-/** The operation's parameters, less those that the spec sends itself, and its body's fields. */
-export function slotsOf(
-  { lookUp }: SpecContext,
-  { parameters, body }: Operation,
-  fixed: Fixed,
-  withBodyFields: boolean,
-): Slot[] {
-  const slots = parameters
-    .filter(
-      ({ in: place, name }) =>
-        place === "path" || !fixed[place].some((sent) => sameName(place, sent.name, name)),
-    )
-    .map(({ in: place, name, schema, required, wholeQuery, ...serialization }): Slot => ({
-      in: place,
-      name,
-      schema,
-      required,
-      wholeQuery,
-      serialization,
-    }));
-
-  const fields = withBodyFields && body && hasFields(body) ? objectFields(body.schema, lookUp) : undefined;
-  for (const [name, schema] of Object.entries(fields?.properties ?? {})) {
-    if (schema === false) continue;
-    slots.push({
-      in: "body",
-      name,
-      schema,
-      required: fields?.required.includes(name) ?? false,
-      serialization: plainly("body"),
-    });
+  /** Body fields cost time to work out, so they are slots only where `definitions` are given. */
+  constructor(operation: Operation, fixed: Fixed, definitions?: Definitions) {
+    const { parameters, body } = operation;
+    this.operation = operation;
+    this.bodyFields =
+      definitions && body && hasFields(body) ? objectFields(body.schema, definitions) : undefined;
+    this.all = [
+      ...parameters.filter((parameter) => !isSentAnyway(parameter, fixed)).map(parameterSlot),
+      ...(this.bodyFields ? fieldSlots(this.bodyFields) : []),
+    ];
   }
-  return slots;
+
+  /** `key` is a name such as `limit`, or `header.X-Id` where a name alone is ambiguous. */
+  named(key: string): Slot[] {
+    const plain = this.all.filter((slot) => isNamed(slot, key));
+    return plain.length > 0 ? plain : this.all.filter((slot) => isNamed(slot, withoutPlace(key, slot.in)));
+  }
+
+  /** Reports a key that names no slot, or several. */
+  oneNamed(key: string, site: Site): Slot | undefined {
+    const { label, body } = this.operation;
+    const found = this.named(key);
+    if (found.length === 1) return found[0];
+    if (found.length > 1) {
+      const choices = found.map((slot) => `${slot.in}.${key}`).join(" or ");
+      return site.error(`"${key}" is ambiguous in ${label}. Write ${choices}.`);
+    }
+    if (key === BODY_ARGUMENT && body)
+      return site.error(`Only parameters and a body's top-level fields can be named here, not a whole body.`);
+    const names = this.all.map(({ name }) => name);
+    const advice =
+      didYouMean(key, names) || ` It has: ${names.slice(0, MAX_NAMES_SHOWN).join(", ") || "none"}.`;
+    return site.error(`${label} has no argument "${key}".${advice}`);
+  }
+
+  /** The slot that a rule's `in` asks for, added unless it is there. Undefined where the body cannot take it. */
+  add(key: string, place: Slot["in"], rule: Site): Slot | undefined {
+    const name = withoutPlace(key, place);
+    const known = this.all.find((slot) => slot.in === place && isNamed(slot, name));
+    if (known) return known;
+    if (place === "header") checkHeaderName(name, rule);
+    if (place === "body" && !this.#takesFields()) return undefined;
+    // Without a word from the operator, anything but a string would be a guess.
+    const isDescribed = ["schema", "value", "default"].some((word) => rule.at(word).value !== undefined);
+    const slot = plainSlot(place, name, isDescribed ? true : { type: "string" }, false);
+    this.all.push(slot);
+    return slot;
+  }
+
+  #takesFields(): boolean {
+    const { body, method } = this.operation;
+    if (!body) return method !== "GET" && method !== "HEAD";
+    return this.bodyFields !== undefined || (hasFields(body) && isUntyped(body.schema));
+  }
 }
 
-const hasFields = ({ encoding }: NonNullable<Operation["body"]>): boolean =>
-  ["json", "form", "multipart"].includes(encoding);
+const isNamed = (slot: Pick<Slot, "in" | "name">, name: string): boolean =>
+  slot.in === "header" ? slot.name.toLowerCase() === name.toLowerCase() : slot.name === name;
 
-/** The slots that `key` names: `limit`, or `header.X-Id` where a name alone is ambiguous. */
-export function slotsNamed(key: string, slots: Slot[]): Slot[] {
-  const plain = slots.filter((slot) => sameName(slot.in, slot.name, key));
-  return plain.length > 0
-    ? plain
-    : slots.filter(
-        (slot) =>
-          key.startsWith(`${slot.in}.`) && sameName(slot.in, slot.name, key.slice(slot.in.length + 1)),
-      );
-}
+const withoutPlace = (key: string, place: Slot["in"]): string =>
+  key.startsWith(`${place}.`) ? key.slice(place.length + 1) : key;
 
-export function oneSlotNamed(key: string, slots: Slot[], site: Site, { label }: Operation): Slot | undefined {
-  const [slot, ...others] = slotsNamed(key, slots);
-  const names = slots.map(({ name }) => name);
-  if (!slot)
-    return site.error(
-      `${label} has no argument "${key}".${didYouMean(key, names) || ` It has: ${names.slice(0, 30).join(", ") || "none"}.`}`,
-    );
-  if (others.length === 0) return slot;
-  return site.error(
-    `"${key}" is ambiguous in ${label}. Write ${[slot, ...others].map((each) => `${each.in}.${key}`).join(" or ")}.`,
-  );
-}
+const isSentAnyway = (parameter: OperationParameter, fixed: Fixed): boolean =>
+  parameter.in !== "path" && fixed[parameter.in].some(({ name }) => isNamed(parameter, name));
 
-/** Adds the slot that a rule's `in` asks for, unless it is there. Undefined where the operation cannot take it. */
-export function addSlot(
-  key: string,
-  place: Slot["in"],
-  slots: Slot[],
-  site: Site,
-  { body, method }: Operation,
-  { lookUp }: SpecContext,
-): Slot | undefined {
-  const name = key.startsWith(`${place}.`) ? key.slice(place.length + 1) : key;
-  const known = slots.find((slot) => slot.in === place && sameName(place, slot.name, name));
-  if (known) return known;
-  if (place === "header") checkHeaderName(name, site);
-  const takesFields = body
-    ? hasFields(body) && (objectFields(body.schema, lookUp) ?? isUntyped(body.schema))
-    : !["GET", "HEAD"].includes(method);
-  if (place === "body" && !takesFields) return undefined;
-  // Without a schema of the operator's, anything but a string would be a guess.
-  const schema: Schema =
-    site.at("schema").value === undefined &&
-    site.at("value").value === undefined &&
-    site.at("default").value === undefined
-      ? { type: "string" }
-      : true;
-  const slot = { in: place, name, schema, required: false, serialization: plainly(place) };
-  slots.push(slot);
-  return slot;
-}
+const hasFields = ({ encoding }: OperationBody): boolean => ["json", "form", "multipart"].includes(encoding);
 
 const isUntyped = (schema: Schema): boolean =>
   typeof schema === "boolean" || Object.keys(schema).every((keyword) => keyword === "description");
 
-export function applyRule(context: SpecContext, slot: Slot, rule: ArgumentRule, site: Site): void {
-  slot.ruledAt = site;
-  slot.rename = rule.name ?? slot.rename;
-  slot.hidden = rule.hidden ?? slot.hidden;
-  slot.required = rule.required ?? slot.required;
-  if (rule.required === false && slot.in === "path")
-    site.at("required").error("A path parameter is always required. Give it a default instead.");
+function parameterSlot(parameter: OperationParameter): Slot {
+  const { in: place, name, schema, required, wholeQuery, ...serialization } = parameter;
+  return { in: place, name, schema, required, wholeQuery, serialization };
+}
 
-  const tighter = rule.schema && schemaAt(context, site.at("schema"), { isInput: true });
-  const shown: SchemaObject = {
-    ...(tighter?.errorMessage && { errorMessage: tighter.errorMessage }),
-    ...((rule.description ?? tighter?.description) && {
-      description: rule.description ?? tighter?.description,
-    }),
-    ...(rule.default !== undefined && { default: rule.default as Json }),
-  };
-  if (tighter || Object.keys(shown).length > 0)
-    slot.schema = { ...shown, allOf: tighter ? [slot.schema, tighter] : [slot.schema] };
+function fieldSlots({ properties, required }: ObjectFields): Slot[] {
+  return Object.entries(properties)
+    .filter(([, schema]) => schema !== false)
+    .map(([name, schema]) => plainSlot("body", name, schema, required.includes(name)));
+}
 
-  if (rule.default !== undefined) {
-    slot.default = rule.default as Json;
-    const [fault] = explain(
-      { default: rule.default },
-      { properties: { default: slot.schema } },
-      new Validator(context.lookUp),
-    );
-    if (JSON.stringify(rule.default).includes("{{"))
-      site
-        .at("default")
-        .error(
-          "A default is shown to the model, so it takes no template. Pin the argument with value instead.",
-        );
-    else if (fault) site.at("default").error(`For ${slot.name}, ${fault}`);
-  }
-  if (rule.value !== undefined) {
-    if (rule.default !== undefined) site.at("default").error("A pinned argument takes no default.");
-    slot.pinned = true;
-    slot.value = templatedAt(site.at("value"), slot.in !== "body");
-  }
+function plainSlot(place: Slot["in"], name: string, schema: Schema, required: boolean): Slot {
+  const serialization: Serialization =
+    place === "header" ? { style: "simple", explode: false } : { style: "form", explode: true };
+  return { in: place, name, schema, required, serialization };
 }

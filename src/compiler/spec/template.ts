@@ -1,16 +1,12 @@
 import { isObject, type Json } from "../../catalog/json.ts";
 import type { Reference, Template, Value } from "../../catalog/value.ts";
 import type { Site } from "../site.ts";
+import { siteOf, writtenAt } from "./sites.ts";
 
 const TOKEN = /\\\{\{|\{\{([^{}]*)\}\}|\{\{/g;
 
 /** These can carry the caller's proof to Postern, which never goes upstream. */
 const OWN_HEADERS = ["authorization", "x-api-key", "cookie", "cf-access-jwt-assertion"];
-
-const sites = new WeakMap<Reference, Site>();
-
-/** Where the operator wrote `reference`. The compiler's own have no site. */
-export const siteOf = (reference: Reference): Site | undefined => sites.get(reference);
 
 function parseReference(written: string, site: Site): Reference | undefined {
   const [source, ...path] = written.trim().split(".");
@@ -45,8 +41,7 @@ export function parseTemplate(text: string, site: Site): Template {
     if (written === undefined) literal += "{{";
     const reference = written === undefined ? undefined : parseReference(written, site);
     if (!reference) continue;
-    sites.set(reference, site);
-    parts.push(literal, reference);
+    parts.push(literal, writtenAt(site, reference));
     literal = "";
   }
   return [...parts, literal + text.slice(end)].filter((part) => part !== "");

@@ -9,7 +9,7 @@ import type { ToolSpec } from "./format.ts";
 import { compileGuard, isGuardedByDefault, withConfirmation } from "./guard.ts";
 import { compileHttp } from "./http.ts";
 import { mergeRateLimits } from "./limits.ts";
-import { wireCurated, wireGenerated, type Wiring } from "./operation-tool.ts";
+import { type ToolEntry, wireCurated, wireGenerated, type Wiring } from "./operation-tool.ts";
 import { compileOutput, defaultOutput } from "./output.ts";
 import { type Upstream, usableOperationAt } from "./upstream.ts";
 import { inputAt } from "./written-schema.ts";
@@ -28,9 +28,10 @@ const searchable = (operation?: Operation) => ({
 });
 
 /** An exposed operation. */
-export function generateTool(context: SpecContext, upstream: Upstream, operation: Operation): CompiledTool {
+export function generateTool(upstream: Upstream, operation: Operation): CompiledTool {
+  const { context } = upstream;
   const isGuarded = isGuardedByDefault(context, operation.hints);
-  const { input, defaults, request } = wireGenerated(context, upstream, operation, isGuarded);
+  const { input, defaults, request } = wireGenerated(upstream, operation, isGuarded);
   const tool: Tool = {
     name: operation.toolName,
     description: describe(operation),
@@ -60,19 +61,11 @@ export function compileTool(
   if (!/^[\w-]{1,64}$/.test(written.name))
     site.at("name").warn("Some clients refuse a tool name with a dot, or of over 64 characters.");
 
-  const method = operation?.method ?? written.http?.method?.toUpperCase() ?? "GET";
-  const overridesKind =
-    written.annotations?.readOnlyHint !== undefined || written.annotations?.destructiveHint !== undefined;
-  const annotations = hintsOf(
-    method,
-    overridesKind ? written.annotations : { ...operation?.hints, ...written.annotations },
-  );
+  const annotations = hintsFor(written, operation);
   const isGuarded =
     written.confirm === undefined ? isGuardedByDefault(context, annotations) : written.confirm !== false;
-  const wiring =
-    upstream && operation
-      ? wireCurated(context, upstream, operation, written, site, isGuarded)
-      : wireHttp(context, written, site);
+  const entry = { written, site, isGuarded };
+  const wiring = upstream && operation ? wireCurated(upstream, operation, entry) : wireHttp(context, entry);
   if (isGuarded && own(wiring.input.properties, CONFIRMATION_ARGUMENT) !== undefined) {
     site
       .at("input")
@@ -91,9 +84,7 @@ export function compileTool(
     defaults: wiring.defaults,
     request: wiring.request,
     output,
-    confirm: isGuarded
-      ? compileGuard(context, upstream, written.confirm, site.at("confirm"), wiring, output)
-      : undefined,
+    confirm: isGuarded ? compileGuard(context, upstream, entry, { ...wiring, output }) : undefined,
     rateLimit: mergeRateLimits(context.spec.defaults?.rateLimit, written.rateLimit),
   };
   return {
@@ -105,7 +96,14 @@ export function compileTool(
   };
 }
 
-function wireHttp(context: SpecContext, written: ToolSpec, site: Site): Wiring {
+function hintsFor({ annotations, http }: ToolSpec, operation: Operation | undefined): Tool["annotations"] {
+  const method = operation?.method ?? http?.method?.toUpperCase() ?? "GET";
+  // The document's other hints were meant for the kind of operation that it says this is.
+  const overridesKind = (annotations?.readOnlyHint ?? annotations?.destructiveHint) !== undefined;
+  return hintsOf(method, overridesKind ? annotations : { ...operation?.hints, ...annotations });
+}
+
+function wireHttp(context: SpecContext, { written, site }: ToolEntry): Wiring {
   for (const key of (["arguments", "only"] as const).filter((name) => written[name])) {
     site.at(key).error(`${key} goes with operation. A hand-written tool says what it takes in input.`);
   }

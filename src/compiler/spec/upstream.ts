@@ -1,12 +1,8 @@
-import { posix } from "node:path";
 import { isLoopback } from "../../catalog/hosts.ts";
 import type { RequestPlan } from "../../catalog/request.ts";
 import { referencesIn, type Template, type Value } from "../../catalog/value.ts";
 import type { Api, Operation } from "../openapi/api.ts";
-import { loadApi } from "../openapi/load.ts";
 import type { Site } from "../site.ts";
-import { specFilesOf } from "../spec-files.ts";
-import { readSource } from "../source/read.ts";
 import { valueAt } from "../source/source.ts";
 import { compileAuth, type Fixed } from "./auth.ts";
 import type { SpecContext } from "./context.ts";
@@ -14,43 +10,16 @@ import { headersAt, queryAt } from "./fixed.ts";
 import type { ApiSpec } from "./format.ts";
 import { httpLimits } from "./limits.ts";
 import { planOperation } from "./plan.ts";
+import { applyRule } from "./rules.ts";
 import { operationAt } from "./selectors.ts";
-import { addSlot, applyRule, type Slot, slotsNamed, slotsOf } from "./slots.ts";
+import { Slots } from "./slots.ts";
 import { forbid } from "./template.ts";
 import { baseUrlAt, isPlainAddress } from "./url.ts";
-
-/** The document that a spec's `api` names, with its overlays applied. */
-export async function loadDocument(
-  { overlays = [] }: ApiSpec,
-  site: Site,
-  projectDir: string,
-): Promise<Api | undefined> {
-  const { problems } = site;
-  const read = (at: Site) => {
-    if (/^https?:\/\//i.test(at.text))
-      return at.error(`The build reads no network. Download the document with "postern add ${at.text}".`);
-    const written = at.text.replaceAll("\\", "/");
-    const file = posix.isAbsolute(written) ? written : posix.join(posix.dirname(site.source.file), written);
-    const isServed = specFilesOf(projectDir).includes(file);
-    if (!isServed) return readSource(projectDir, file, problems, at.place);
-    return at.error(
-      `${file} is directly in specs/, so it would also be served whole. Move it to specs/openapi/.`,
-    );
-  };
-  const document = read(site.at("document"));
-  const listed = site.at("overlays");
-  const sources = overlays.flatMap(
-    (_, index) => read(Array.isArray(listed.value) ? listed.at(index) : listed) ?? [],
-  );
-  return document && sources.length === overlays.length
-    ? loadApi(document, { projectDir, overlays: sources, problems })
-    : undefined;
-}
 
 /** A document together with what the spec's `api` section says of all its operations. */
 export class Upstream {
   readonly api: Api;
-  readonly #context: SpecContext;
+  readonly context: SpecContext;
   readonly #site: Site;
   readonly #rules: NonNullable<ApiSpec["arguments"]>;
   readonly #baseUrl: Template | undefined;
@@ -66,7 +35,7 @@ export class Upstream {
       "in what every operation sends",
     );
     this.api = api;
-    this.#context = context;
+    this.context = context;
     this.#site = site;
     this.#rules = written?.arguments ?? {};
     this.#baseUrl = written?.baseUrl ? baseUrlAt(site.at("baseUrl")) : undefined;
@@ -81,44 +50,43 @@ export class Upstream {
       return `The document gives no absolute server URL${serverUrl ? `, only "${serverUrl}"` : ""}. Set api.baseUrl in a spec file.`;
     }
     const { protocol, hostname } = new URL(serverUrl);
-    if (protocol === "https:" || isLoopback(hostname) || httpLimits(this.#context, http, 0).allowInsecureHttp)
+    if (protocol === "https:" || isLoopback(hostname) || httpLimits(this.context, http, 0).allowInsecureHttp)
       return undefined;
     return `The server ${serverUrl} is plain http. In a spec file, set api.baseUrl to its https form, or set defaults.http.allowInsecureHttp.`;
   }
 
   /** With `api.arguments` applied. Body fields are slots where asked for, or where a rule names one. */
-  slotsOf(operation: Operation, withBodyFields: boolean): Slot[] {
+  slotsOf(operation: Operation, { withBodyFields }: { withBodyFields: boolean }): Slots {
     const rules = Object.entries(this.#rules);
-    const slots = slotsOf(
-      this.#context,
-      operation,
-      this.#fixedFor(operation),
-      withBodyFields || rules.length > 0,
-    );
+    const definitions = withBodyFields || rules.length > 0 ? this.context.lookUp : undefined;
+    const slots = new Slots(operation, this.#fixedFor(operation), definitions);
     for (const [key, rule] of rules) {
       const site = this.#site.at("arguments", key);
-      const named = rule.in
-        ? [addSlot(key, rule.in, slots, site, operation, this.#context) ?? []].flat()
-        : slotsNamed(key, slots);
-      for (const slot of named) applyRule(this.#context, slot, rule, site);
+      const named = rule.in ? [slots.add(key, rule.in, site)] : slots.named(key);
+      for (const slot of named) if (slot) applyRule(this.context, slot, rule, site);
     }
-    const needsBodyFields = withBodyFields || slots.some((slot) => slot.in === "body" && slot.ruledAt);
-    return needsBodyFields ? slots : slots.filter((slot) => slot.in !== "body");
+    const isBodyRuled = slots.all.some((slot) => slot.in === "body" && slot.ruledAt);
+    if (!withBodyFields && !isBodyRuled) slots.all = slots.all.filter((slot) => slot.in !== "body");
+    return slots;
   }
 
   /** `http` is the tool's own section, which may set limits. */
-  plan(operation: Operation, slots: Slot[], wholeBody: Value | undefined, http?: Site): RequestPlan {
-    const limits = httpLimits(this.#context, http, operation.hints.readOnlyHint ? 3 : 0);
-    const baseUrl = this.#baseUrl ?? [operation.serverUrl ?? ""];
-    return planOperation(operation, { baseUrl, fixed: this.#fixedFor(operation), slots, wholeBody, limits });
+  plan({ operation, all }: Slots, { wholeBody, http }: { wholeBody?: Value; http?: Site }): RequestPlan {
+    return planOperation(operation, {
+      baseUrl: this.#baseUrl ?? [operation.serverUrl ?? ""],
+      fixed: this.#fixedFor(operation),
+      slots: all,
+      wholeBody,
+      limits: httpLimits(this.context, http, operation.hints.readOnlyHint ? 3 : 0),
+    });
   }
 
   #checkRulesMatch(): void {
     const unmatched = new Set(Object.keys(this.#rules).filter((key) => !this.#rules[key]?.in));
     for (const operation of this.api.operations) {
       if (unmatched.size === 0) return;
-      const slots = slotsOf(this.#context, operation, { header: [], query: [], cookie: [] }, true);
-      for (const key of unmatched) if (slotsNamed(key, slots).length > 0) unmatched.delete(key);
+      const slots = new Slots(operation, { header: [], query: [], cookie: [] }, this.context.lookUp);
+      for (const key of unmatched) if (slots.named(key).length > 0) unmatched.delete(key);
     }
     for (const key of unmatched)
       this.#site
@@ -127,23 +95,20 @@ export class Upstream {
   }
 }
 
+const REQUEST_KEYS = ["url", "method", "query", "headers", "body", "form"];
+
 /** The `operation` of the tool or preview at `site`. */
 export function usableOperationAt(site: Site, upstream: Upstream | undefined): Operation | undefined {
   const at = site.at("operation");
-  // Where there is a document that failed to load, that has been reported.
-  if (!upstream)
-    return valueAt(site.source.data, ["api"])
-      ? undefined
-      : at.error("operation needs a document. Name one in api.document.");
+  // A document that failed to load has been reported.
+  if (!upstream && valueAt(site.source.data, ["api"])) return undefined;
+  if (!upstream) return at.error("operation needs a document. Name one in api.document.");
 
-  for (const key of ["url", "method", "query", "headers", "body", "form"].filter(
-    (name) => site.at("http", name).value !== undefined,
-  )) {
-    site
-      .at("http", key)
-      .error(
-        `With operation, the request comes from the document and http takes only limits. To send more, use arguments with "in".`,
-      );
+  for (const written of REQUEST_KEYS.map((key) => site.at("http", key))) {
+    if (written.value === undefined) continue;
+    written.error(
+      `With operation, the request comes from the document and http takes only limits. To send more, use arguments with "in".`,
+    );
   }
   const operation = operationAt(at, upstream.api);
   const objection = operation && upstream.objectionTo(operation, site.at("http"));

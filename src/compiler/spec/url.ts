@@ -1,6 +1,7 @@
 import type { Parameter, RequestPlan } from "../../catalog/request.ts";
 import type { Template } from "../../catalog/value.ts";
 import type { Site } from "../site.ts";
+import { writtenAt } from "./sites.ts";
 import { forbid, parseTemplate, valueOfTemplate } from "./template.ts";
 
 /** Splits at the first `separator` in the literal text. What follows is undefined if there is none. */
@@ -17,16 +18,6 @@ function splitOnce(template: Template, separator: RegExp): [before: Template, af
 
 /** Where the host ends and the path begins: a slash that is not one of the scheme's two. */
 const PATH_START = /(?<!:|:\/)(?=\/)/;
-
-const sites = new WeakMap<Template, Site>();
-
-/** Where the operator wrote this URL. A document's has no site. */
-export const siteOfUrl = (url: Template): Site | undefined => sites.get(url);
-
-function writtenAt(site: Site, url: Template): Template {
-  sites.set(url, site);
-  return url;
-}
 
 /** A URL's scheme, host and port, or undefined where a reference decides them. */
 export function fixedOrigin(url: Template): URL | undefined {

@@ -52,6 +52,24 @@ describe("an error in a spec file gives its line and cause", () => {
       5,
       /timeoutMs must be at least 100/,
     ],
+    [
+      "a type that cannot fit",
+      curated("listThings", "arguments: {limit: {schema: {type: string}}}"),
+      7,
+      /No value would fit/,
+    ],
+    [
+      "a rule for a whole body",
+      curated("putThing", "arguments: {requestBody: {name: a}}"),
+      7,
+      /not a whole body/,
+    ],
+    [
+      "an unset variable",
+      http(URL_A, "    output: {select: 'let $a = b in [$a, $id]'}"),
+      6,
+      /JMESPath variable \$id/,
+    ],
     ["a missing key", "tools:\n  - description: x", 3, /tools\[0\]\.name is required/],
     ["nothing to serve", api(""), 1, /serves nothing/],
     ["a missing document", "api: {document: ./nope.json, expose: all}", 2, /nope\.json does not exist/],
@@ -286,6 +304,26 @@ describe("a bare document", () => {
     const { problems } = await compile({ "specs/a.json": document, "specs/a.YAML": document });
     expect(problems.all).toMatchObject([{ message: expect.stringMatching(/already makes the server "a"/) }]);
   });
+});
+
+test.each([
+  [
+    "a pin outside the schema",
+    curated("listThings", "arguments: {limit: {value: 21}}"),
+    [/at most 20.*all the same/],
+  ],
+  ["a quoted pin", curated("listThings", "arguments: {limit: {value: '20'}}"), []],
+  [
+    "a body labelled as a form",
+    http(
+      `{method: POST, url: "https://a.example", body: {}, headers: {Content-Type: application/x-www-form-urlencoded}}`,
+    ),
+    [/sent as JSON/],
+  ],
+])("warnings for %s", async (_name, spec, messages) => {
+  expect(await problemsOf(spec)).toMatchObject(
+    messages.map((message) => ({ severity: "warning", message: expect.stringMatching(message) })),
+  );
 });
 
 describe("expose and exclude", () => {
