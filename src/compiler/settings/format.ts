@@ -26,10 +26,7 @@ export const rulesShape = {
     .transform((written) => Date.parse(written))
     .optional()
     .describe("A date, meaning its start in UTC, or a time with its zone."),
-  environments: listOf(z.string().regex(/^[^*]+$/, "must be a whole name, with no *"))
-    .refine((names) => names.length > 0, "is empty, so this could be used nowhere")
-    .optional()
-    .describe("Works only where POSTERN_ENVIRONMENT is one of these."),
+  environments: globs.optional().describe("Works only where POSTERN_ENVIRONMENT is one of these."),
   rateLimit: rateLimit.optional(),
   vars: z.record(z.string(), scalar).optional().describe("Read by templates as {{caller.vars.name}}."),
   secrets: z

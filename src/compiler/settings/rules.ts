@@ -20,10 +20,7 @@ export function compileRules(
     vars: written.vars && varsAsWritten(written.vars, site.at("vars")),
     rateLimit: mergeRateLimits(sharedLimit, written.rateLimit),
   };
-  if (rules.approver && rules.readOnly)
-    site
-      .at("readOnly")
-      .warn("An approver with readOnly can decide nothing. Leave it out: an approver makes no calls.");
+  checkUsable(rules, site);
   if (servers) {
     checkRulesMatch(rules, site, servers);
     checkOwnSecrets(rules, site, servers);
@@ -40,11 +37,21 @@ function varsAsWritten(vars: NonNullable<Rules["vars"]>, site: Site): Rules["var
   return Object.fromEntries(entries);
 }
 
+function checkUsable({ servers, tools, environments, approver, readOnly }: Rules, site: Site): void {
+  for (const [field, list] of Object.entries({ servers, tools, environments })) {
+    if (list?.length === 0) site.at(field).error(`${field} is empty, so nothing could be used.`);
+  }
+  if (environments?.some((name) => name.includes("*")))
+    site.at("environments").error("environments takes whole names, with no *. Leave it out to allow all.");
+  if (approver && readOnly)
+    site
+      .at("readOnly")
+      .warn("An approver with readOnly can decide nothing. Leave it out: it makes no calls.");
+}
+
 /** A rule that matches nothing is a typo, and a typo in `denyTools` leaves a door open. */
 function checkRulesMatch(rules: Rules, site: Site, servers: CompiledServer[]): void {
   const check = (field: "servers" | "tools" | "denyTools", what: string, names: string[]) => {
-    if (rules[field]?.length === 0 && field !== "denyTools")
-      site.at(field).error(`${field} is empty, so nothing could be used.`);
     for (const [index, glob] of (rules[field] ?? []).entries()) {
       const pattern = nameGlob(glob);
       if (!names.some((name) => pattern.test(name)))
