@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { generateKeyPair, UnsecuredJWT } from "jose";
 import { afterAll, describe, expect, onTestFinished, test } from "vitest";
+import { tokenIn } from "../support/clients.ts";
 import { bearer, certificateOf, keyEntry, keyOf, startIssuer } from "../support/identities.ts";
 import { obtainToken } from "../support/oauth.ts";
 import { callMessage, OWNER_KEY, sha256, startPostern } from "../support/postern.ts";
@@ -26,6 +27,7 @@ const specs = {
       sending("get_name", "{{caller.name}}"),
       sending("get_tenant", "{{caller.vars.tenant}}"),
       sending("forward", "{{request.headers.x-upstream-token}}"),
+      { ...sending("erase", "{{caller.vars.tenant}} {{request.headers.x-account}}"), confirm: true },
       sending("forward_proxy", "{{request.headers.x-proxy-jwt}}"),
     ],
   },
@@ -80,6 +82,17 @@ async function ask(headers, { tool = "get_name", cf, at = postern } = {}) {
 const signed = async (...parts) => bearer(await issuer.sign(...parts));
 const proxied = async (claims = {}) => ({
   "x-proxy-jwt": await issuer.sign({ aud: "proxy", email: "ada@acme.example", ...claims }),
+});
+
+test("a confirmation holds for the tenant and the upstream account that it was given for", async () => {
+  const erase = async (tenant, account, input) => {
+    const key = await issuer.sign({ "https://sso.example/org": tenant });
+    return (await postern.connect("shop", { key, headers: { "x-account": account } })).call("erase", input);
+  };
+  const confirmed = { confirmation: tokenIn(await erase("acme", "test")) };
+  expect((await erase("globex", "test", confirmed)).text).toContain("not given for exactly this call");
+  expect((await erase("acme", "live", confirmed)).text).toContain("not given for exactly this call");
+  expect((await erase("acme", "test", confirmed)).text).toBe("acme test");
 });
 
 describe("a JWT", () => {
