@@ -1,11 +1,18 @@
 import { isObject, own } from "../json.ts";
-import { didYouMean } from "../nearest.ts";
 import { definitionName, type Schema, type SchemaObject } from "../schema.ts";
 import { tagsOf, type Validator } from "./validator.ts";
-import { choices, nameOf, type Path, whatCame, whatIsAllowed, WORDED_KEYWORDS } from "./wording.ts";
+import {
+  eitherOf,
+  missingWords,
+  nameOf,
+  type Path,
+  unknownWords,
+  whatCame,
+  whatIsAllowed,
+  WORDED_KEYWORDS,
+} from "./wording.ts";
 
 const MAX_FAULTS = 6;
-const MAX_ALTERNATIVES = 30;
 
 interface Fault {
   path: Path;
@@ -46,7 +53,29 @@ export function explain(value: unknown, schema: Schema, validator: Validator, qu
       ...childFaults(value, schema, path).take(MAX_FAULTS),
       ...conditionsOn(value, schema).flatMap((condition) => faultsIn(value, condition, path)),
     ];
-    return faults.length > 0 ? faults : [{ path, words: `is invalid: ${innermost}` }];
+    return faults.length > 0
+      ? faults
+      : [{ path, words: rareWords(value, schema) ?? `is invalid: ${innermost}` }];
+  }
+
+  /** For keywords whose subschema says what is wanted without being the value's own schema. */
+  function rareWords(value: unknown, schema: SchemaObject): string | undefined {
+    const { not, contains, propertyNames } = schema as Record<string, Schema | undefined>;
+    if (not !== undefined && validator.accepts(value, not)) {
+      const fields = typeof not === "object" ? not.required : undefined;
+      if (fields) return `must not have ${fields.map((key) => JSON.stringify(key)).join(" and ")}.`;
+      return `must not be ${whatIsAllowed(not) || "of this form"}${got(value)}.`;
+    }
+    if (
+      contains !== undefined &&
+      Array.isArray(value) &&
+      !value.some((item) => validator.accepts(item, contains))
+    )
+      return `must have an item that is ${whatIsAllowed(contains) || "of the required form"}.`;
+    const keys = isObject(value) ? Object.keys(value) : [];
+    const wrongKey = keys.find((key) => !validator.accepts(key, propertyNames ?? true));
+    if (wrongKey === undefined) return undefined;
+    return `must have only keys that are ${whatIsAllowed(propertyNames) || "allowed"}${got(wrongKey)}.`;
   }
 
   /** The schemas that `if`, `dependentRequired` and `dependentSchemas` bring to bear on this value. */
@@ -112,12 +141,6 @@ export function explain(value: unknown, schema: Schema, validator: Validator, qu
   return [...new Set(lines)].slice(0, MAX_FAULTS);
 }
 
-function eitherOf(alternatives: (string | undefined)[]): string {
-  const distinct = [...new Set(alternatives)];
-  const shown = distinct.slice(0, MAX_ALTERNATIVES).join(", or ");
-  return distinct.length > MAX_ALTERNATIVES ? `${shown}, or others` : shown;
-}
-
 /** Where each branch only lacks fields of its own, nothing tells which was meant. */
 function missingAlternatives(byBranch: Fault[][], path: Path): Fault[] | undefined {
   const isMissingField = (fault: Fault) => fault.isMissing && fault.path.length === path.length + 1;
@@ -127,21 +150,4 @@ function missingAlternatives(byBranch: Fault[][], path: Path): Fault[] | undefin
   );
   const isTie = new Set(byBranch.map((faults) => faults.length)).size === 1;
   return needs.size > 1 && isTie ? [{ path, words: `must have ${eitherOf([...needs])}.` }] : undefined;
-}
-
-function unknownWords(key: string, { properties = {} }: SchemaObject): string {
-  const names = Object.keys(properties);
-  const holder = names.find((name) => {
-    const inner = properties[name];
-    return typeof inner === "object" && own(inner.properties, key) !== undefined;
-  });
-  const allowed = names.length > 0 ? ` Allowed: ${choices(names)}.` : " None is allowed here.";
-  return `is not a known argument.${holder ? ` Put it inside "${holder}".` : didYouMean(key, names) || allowed}`;
-}
-
-function missingWords(schema: Schema | undefined): string {
-  const needed =
-    typeof schema === "object" && schema.required?.length ? `, with ${choices(schema.required)}` : "";
-  const allowed = whatIsAllowed(schema);
-  return allowed ? `is required: ${allowed}${needed}.` : "is required.";
 }

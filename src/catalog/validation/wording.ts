@@ -1,4 +1,6 @@
-import { type Schema, typesOf } from "../schema.ts";
+import { own } from "../json.ts";
+import { didYouMean } from "../nearest.ts";
+import { type Schema, type SchemaObject, typesOf } from "../schema.ts";
 
 export type Path = readonly (string | number)[];
 
@@ -78,4 +80,27 @@ export function whatIsAllowed(schema: Schema | undefined): string {
   ]
     .filter(Boolean)
     .join(", ");
+}
+
+export function eitherOf(alternatives: (string | undefined)[]): string {
+  const distinct = [...new Set(alternatives)];
+  const shown = distinct.slice(0, MAX_CHOICES_SHOWN).join(", or ");
+  return distinct.length > MAX_CHOICES_SHOWN ? `${shown}, or others` : shown;
+}
+
+export function unknownWords(key: string, { properties = {} }: SchemaObject): string {
+  const names = Object.keys(properties);
+  const holder = names.find((name) => {
+    const inner = properties[name];
+    return typeof inner === "object" && own(inner.properties, key) !== undefined;
+  });
+  const allowed = names.length > 0 ? ` Allowed: ${choices(names)}.` : " None is allowed here.";
+  return `is not a known argument.${holder ? ` Put it inside "${holder}".` : didYouMean(key, names) || allowed}`;
+}
+
+export function missingWords(schema: Schema | undefined): string {
+  const needed =
+    typeof schema === "object" && schema.required?.length ? `, with ${choices(schema.required)}` : "";
+  const allowed = whatIsAllowed(schema);
+  return allowed ? `is required: ${allowed}${needed}.` : "is required.";
 }
