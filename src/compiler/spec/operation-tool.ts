@@ -29,6 +29,7 @@ export function wireGenerated(upstream: Upstream, operation: Operation, isGuarde
   const { context } = upstream;
   const slots = upstream.slotsOf(operation, { withBodyFields: false });
   checkRequiredAreFilled(slots);
+  checkNoneRespells(slots);
   const layout = context.spec.api?.flattenParameters ? "flat" : "nested";
   const { input, defaults, wholeBody } = arrange(context, slots, layout, keysTaken(isGuarded));
   return { input, defaults, slots: slots.all, request: upstream.plan(slots, { wholeBody }) };
@@ -52,6 +53,7 @@ export function wireCurated(upstream: Upstream, operation: Operation, entry: Too
     site.at("only").error("input already says which arguments to offer, so only is not needed.");
   if (only) hideAllBut(only, slots, site.at(given ? "input" : "only"));
   checkRequiredAreFilled(slots);
+  checkNoneRespells(slots);
 
   const arranged = arrange(context, slots, "curated", keysTaken(isGuarded));
   const dropsBody = arranged.wholeBody && only && !only.includes(BODY_ARGUMENT);
@@ -113,6 +115,15 @@ function checkRequiredAreFilled({ operation: { label, body }, all }: Slots): voi
   for (const slot of all.filter((each) => isNeeded(each) && each.hidden && !isFilled(each))) {
     slot.ruledAt?.error(
       `${label} requires "${slot.name}", so it must be offered, or given a value or a default.`,
+    );
+  }
+}
+
+/** An operator who pins a name everywhere would not expect one operation to offer it in another spelling. */
+function checkNoneRespells({ all }: Slots): void {
+  for (const { name, respells } of all.filter((slot) => isOffered(slot) && !slot.ruledAt)) {
+    respells?.error(
+      `An operation spells this "${name}", and would offer that to the model. Under api.arguments, give "${name}" a value too, or {} to offer it.`,
     );
   }
 }

@@ -28,6 +28,8 @@ export interface Slot {
   /** The operator's own `required`, which holds whatever the rest of the body is. */
   requiredByRule?: boolean;
   tightened?: true;
+  /** Where the spec fixes, for every operation, a name that differs from this one only in its spelling. */
+  respells?: Site;
   rename?: string;
   default?: Json;
   hidden?: boolean;
@@ -64,6 +66,14 @@ export class Slots {
   named(key: string): Slot[] {
     const plain = this.all.filter((slot) => isNamed(slot, key));
     return plain.length > 0 ? plain : this.all.filter((slot) => isNamed(slot, withoutPlace(key, slot.in)));
+  }
+
+  /** Such as `tenantId` for `tenant_id`. */
+  respelling(key: string): Slot[] {
+    return this.all.filter((slot) => {
+      const name = withoutPlace(key, slot.in);
+      return !isNamed(slot, name) && lettersOf(slot.name) === lettersOf(name);
+    });
   }
 
   /** Reports a key that names no slot, or several. */
@@ -106,6 +116,8 @@ export class Slots {
 
 const isNamed = (slot: Pick<Slot, "in" | "name">, name: string): boolean =>
   slot.in === "header" ? slot.name.toLowerCase() === name.toLowerCase() : slot.name === name;
+
+const lettersOf = (name: string): string => name.toLowerCase().replace(/[\s._-]/g, "");
 
 const withoutPlace = (key: string, place: Slot["in"]): string =>
   key.startsWith(`${place}.`) ? key.slice(place.length + 1) : key;

@@ -64,8 +64,14 @@ export class Upstream {
       const site = this.#site.at("arguments", key);
       const named = rule.in ? [slots.add(key, rule.in, site)] : slots.named(key);
       for (const slot of named) if (slot) applyRule(this.context, slot, rule, site);
+      if (rule.hidden || rule.value !== undefined)
+        for (const slot of slots.respelling(key)) slot.respells = site;
     }
-    const isBodyRuled = slots.all.some((slot) => slot.in === "body" && slot.ruledAt);
+    for (const key of Object.keys(this.context.spec.api?.query ?? {}))
+      for (const slot of slots.respelling(key).filter((each) => each.in === "query"))
+        slot.respells = this.#site.at("query", key);
+
+    const isBodyRuled = slots.all.some((slot) => slot.in === "body" && (slot.ruledAt ?? slot.respells));
     if (!withBodyFields && !isBodyRuled) slots.all = slots.all.filter((slot) => slot.in !== "body");
     return slots;
   }

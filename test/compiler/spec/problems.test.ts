@@ -70,6 +70,18 @@ describe("an error in a spec file gives its line and cause", () => {
       6,
       /JMESPath variable \$id/,
     ],
+    [
+      "a pin in another spelling",
+      api("  expose: all\n  arguments: {owner_id: {in: query, value: a}}"),
+      5,
+      /spells this "ownerId"/,
+    ],
+    [
+      "a fixed query in another spelling",
+      api("  expose: all\n  query: {Limit: 1}"),
+      5,
+      /spells this "limit"/,
+    ],
     ["a missing key", "tools:\n  - description: x", 3, /tools\[0\]\.name is required/],
     ["nothing to serve", api(""), 1, /serves nothing/],
     ["a missing document", "api: {document: ./nope.json, expose: all}", 2, /nope\.json does not exist/],
@@ -312,6 +324,7 @@ test.each([
     curated("listThings", "arguments: {limit: {value: 21}}"),
     [/at most 20.*all the same/],
   ],
+  ["another spelling that is meant", api("  expose: all\n  query: {Limit: 1}\n  arguments: {limit: {}}"), []],
   ["a quoted pin", curated("listThings", "arguments: {limit: {value: '20'}}"), []],
   [
     "a body labelled as a form",
