@@ -18,6 +18,8 @@ const taking = (operationId, type) => ({
 });
 const schemas = {
   Address: whole({ city: text }, { additionalProperties: false, minProperties: 1 }),
+  Pet: whole({ kind: text }, { discriminator: { propertyName: "kind" } }),
+  Cat: { allOf: [ref("Pet"), whole({ lives: { type: "integer" } })] },
   User: {
     allOf: [
       whole({ name: text, role: { enum: ["admin"] }, required: { type: "boolean" } }),
@@ -26,6 +28,7 @@ const schemas = {
         earlier: { type: "array", items: ref("Address") },
         labels: { type: "object", additionalProperties: text },
         manager: ref("User"),
+        pet: ref("Pet"),
         pays: { oneOf: [whole({ iban: text }), whole({ card: text })] },
       }),
     ],
@@ -65,6 +68,8 @@ test.each([
   [{ labels: { team: null } }, true],
   [{ manager: { manager: { home: { city: null } } } }, true],
   [{ pays: { iban: null, card: "1" } }, true],
+  [{ pet: { kind: "Cat", lives: null } }, true],
+  [{ pet: { kind: "Cat", lives: "9" } }, false],
   [{ name: 1 }, false],
   [{ role: "guest" }, false],
   [{ home: { ctiy: null } }, false],

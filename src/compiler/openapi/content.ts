@@ -78,7 +78,9 @@ function concreteType(declared: string, shape: SchemaObject, media: Fields): str
 
 function asText(mediaType: string, shape: SchemaObject, outline?: string): Offer {
   if (shape.type === "string" && !isBinary(shape)) return { mediaType, encoding: "text", schema: shape };
-  const note = `The body as ${essenceOf(mediaType)} text${outline ? `, in this outline: ${outline}` : "."}`;
+  // Outside backticks, an element such as <table> would be taken for HTML and left out of the listing.
+  const ending = outline ? `, in this outline: \`${outline}\`` : ".";
+  const note = `The body as ${essenceOf(mediaType)} text${ending}`;
   return {
     mediaType,
     encoding: "text",

@@ -1,5 +1,6 @@
 import { definitionName, definitionRef, mapSubschemas, type Schema } from "../../catalog/schema.ts";
 import { orNull } from "../schema/nullable.ts";
+import { objectIn } from "./fields.ts";
 import { essenceOf } from "./media-type.ts";
 
 /** Also vendors' types that are built on it, such as `application/strategic-merge-patch+json`. */
@@ -7,7 +8,7 @@ export const isMergePatch = (mediaType: string): boolean => essenceOf(mediaType)
 
 /** These judge an object as a whole, and a patch is only a part of one. */
 const ABOUT_THE_WHOLE = new Set(
-  "required minProperties maxProperties dependentRequired dependentSchemas not if then else".split(" "),
+  "required minProperties maxProperties dependentRequired dependentSchemas if then else".split(" "),
 );
 const MEMBERS = new Set(["properties", "patternProperties", "additionalProperties", "unevaluatedProperties"]);
 const COMPOSITIONS = new Set(["allOf", "anyOf", "oneOf"]);
@@ -23,7 +24,7 @@ export function patchOf(resource: Schema, definitions: Map<string, Schema>): Sch
     if (typeof schema === "boolean") return schema;
     const isScalar = typeof schema.type === "string" && schema.type !== "object";
     if (isScalar) return schema;
-    const kept = Object.fromEntries(Object.entries(schema).filter(([key]) => !ABOUT_THE_WHOLE.has(key)));
+    const kept = Object.fromEntries(Object.entries(schema).filter((entry) => !isAboutTheWhole(...entry)));
     const loosened = mapSubschemas(kept, (inner, [keyword]) => {
       if (MEMBERS.has(keyword)) return removable(loosen(inner));
       return COMPOSITIONS.has(keyword) ? loosen(inner) : inner;
@@ -40,6 +41,10 @@ export function patchOf(resource: Schema, definitions: Map<string, Schema>): Sch
   }
   return patch;
 }
+
+/** A `not` that only rules out some values, as a discriminator's does, holds for a patch too. */
+const isAboutTheWhole = (keyword: string, value: unknown): boolean =>
+  ABOUT_THE_WHOLE.has(keyword) || (keyword === "not" && objectIn(value).enum === undefined);
 
 /** A hyphen in a document's own name is followed by a number. */
 const twinOf = (name: string): string => `${name}-patch`;

@@ -10,6 +10,8 @@ export type Landmarks = Map<string, DataPath>;
 /** A discriminator's mapping holds references and schema names alike. */
 const LOOKS_LIKE_REFERENCE = /[#/]|\.(json|ya?ml)$/i;
 
+const OWN_DEFINITION = /^\/(\$defs|definitions)\//;
+
 /**
  * Settles, in place, all that depends on where a value is written, so that no later reader needs to know.
  * `rebase` turns a reference of this file's into the entry document's spelling.
@@ -28,15 +30,25 @@ export function prepareFile(source: Source, rebase: (ref: string) => string): La
   /** Inside a schema that has an `$id`, a pointer starts at that schema. */
   function respell(ref: string, scope: DataPath | undefined): string {
     const [address, fragment] = splitReference(ref);
-    const inScope =
-      scope && address === "" && isPointer(fragment) && followPointer(source.data, scope, fragment);
-    return rebase(inScope ? `#${pointerTo(inScope)}` : ref);
+    if (address !== "" || !isPointer(fragment)) return rebase(ref);
+    const target = (scope && followPointer(source.data, scope, fragment)) ?? inPastedSchema(fragment);
+    return rebase(target ? `#${pointerTo(target)}` : ref);
+  }
+
+  /** A schema that was a file of its own often keeps its `$defs`, and pointers that start at itself. */
+  function inPastedSchema(pointer: string): DataPath | undefined {
+    if (!OWN_DEFINITION.test(pointer) || followPointer(source.data, [], pointer)) return undefined;
+    for (let depth = path.length; depth > 0; depth--) {
+      const target = followPointer(source.data, path.slice(0, depth), pointer);
+      if (target) return target;
+    }
+    return undefined;
   }
 
   function visit(object: Fields, scope: DataPath | undefined): void {
     if (typeof object.$ref === "string") object.$ref = respell(object.$ref, scope);
     mark("$ref", object.$ref);
-    mark("$anchor", object.$anchor);
+    for (const name of [object.$anchor, object.$dynamicAnchor]) mark("$anchor", name);
     if (typeof object.$id === "string")
       for (const name of [object.$id, posix.basename(object.$id)]) mark("$id", name);
     if (object.type === "string") keepSpelling(object, source, path);

@@ -15,7 +15,8 @@ function keepInPlaceRefs(schema: Schema, keep: (name: string) => boolean): Schem
 /** Removes each `$ref` that would bring a validator back to where it was, with the same value, for ever. */
 export function cutLoops(names: Iterable<string>, definitions: Map<string, Schema>): void {
   const unvisited = new Set(names);
-  const stack = [...unvisited].map((name) => ({ name, leaving: false }));
+  // The first name is popped first, so that the schema which an operation names keeps all its parts.
+  const stack = [...unvisited].reverse().map((name) => ({ name, leaving: false }));
   const ancestors = new Set<string>();
   for (let step = stack.pop(); step; step = stack.pop()) {
     const { name } = step;

@@ -129,3 +129,13 @@ test("a document that is too large once its references are written out is refuse
   expect(api).toBeUndefined();
   expect(problems).toMatchObject([{ severity: "error", message: expect.stringContaining("100 MB") }]);
 });
+
+test.each([
+  ["$defs", { $defs: { A: STRING }, items: { $ref: "#/$defs/A" } }],
+  ["definitions", { definitions: { A: STRING }, items: { $ref: "#/definitions/A" } }],
+  ["$dynamicAnchor", { $defs: { A: { ...STRING, $dynamicAnchor: "a" } }, items: { $dynamicRef: "#a" } }],
+])("a schema pasted in with its own %s finds them", async (_name, schema) => {
+  const { api, problems } = await load({ openapi: "3.1.0", paths: { "/": posting(schema) } });
+  expect(problems).toEqual([]);
+  expect(definitionOf(api, api.operations[0].body.schema.items)).toEqual(STRING);
+});

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { plainText } from "../../../src/catalog/listed/prose.ts";
 import { BINARY, load, OBJECT, operationOf, STRING } from "./support.ts";
 
 const FORM = "application/x-www-form-urlencoded";
@@ -205,4 +206,10 @@ test("a body on GET is left out if optional, and skips its operation if not", as
   expect(api.operations).toMatchObject([{ label: "GET /a", body: undefined }]);
   expect(api.skipped).toMatchObject([{ label: "GET /b", reason: expect.stringContaining("body with GET") }]);
   expect(problems).toMatchObject([{ severity: "warning", message: expect.stringContaining("GET /a") }]);
+});
+
+test("an XML outline is listed whole, even where its elements look like HTML", async () => {
+  const schema = withFields({ table: STRING, a: STRING });
+  const { description } = (await bodyOf({ "application/xml": { schema } })).schema;
+  expect(plainText(description)).toContain("<root><table/><a/></root>");
 });

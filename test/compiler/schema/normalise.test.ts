@@ -146,6 +146,12 @@ const CASES = {
     good: [{ a: "", self: 1 }],
     bad: [{ a: 1 }],
   },
+  "parts that include each other": {
+    given: ref("A"),
+    named: { A: { allOf: [ref("B"), object({ a: text })] }, B: { allOf: [ref("A"), object({ b: text })] } },
+    good: [{ a: "", b: "" }],
+    bad: [{ a: 1 }, { b: 1 }],
+  },
   recursion: {
     given: ref("A"),
     named: { A: object({ next: ref("A"), a: text }) },
