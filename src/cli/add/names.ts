@@ -12,7 +12,7 @@ import type { Gathered } from "./gather.ts";
 /** Some clients put the server's name before each tool's, within 64 characters for both. */
 const MAX_DEFAULT_LENGTH = 24;
 const SAYS_NOTHING =
-  /\b(?:the|apis?|rest|restful|openapi|swagger|specification|documentation|reference|v\d+(?:\.\d+)*|\d+(?:\.\d+)+)\b/gi;
+  /['’]s\b|\b(?:the|official|spec|apis?|rest|restful|openapi|swagger|specification|documentation|reference|v\d+(?:\.\d+)*|\d+(?:\.\d+)+)\b/gi;
 
 export function defaultName({ url, data }: Gathered): string {
   const candidates = [valueAt(data, ["info", "title"]), posix.parse(url.pathname).name];

@@ -39,6 +39,7 @@ export async function printAdded(
 
   const facts = [
     `Calls go to ${servers.baseUrl ?? servers.urls.join(", ")}${servers.isUpgraded ? " (the document says http)" : ""}`,
+    ...(secrets.length === 0 ? ["It sends no credentials. If the API wants some, see auth in the spec"] : []),
     ...secrets.map((secret) => `${secret.name} is sent only to ${secret.hosts.join(", ")}`),
   ];
   for (const line of capped(files.map((file) => `Wrote ${file}`))) console.log(line);
