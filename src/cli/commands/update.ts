@@ -1,4 +1,4 @@
-import { join, posix } from "node:path";
+import { isAbsolute, join, relative, resolve, sep } from "node:path";
 import { Problems } from "../../compiler/problems.ts";
 import { compileProject } from "../../compiler/project.ts";
 import { readSource } from "../../compiler/source/read.ts";
@@ -21,25 +21,35 @@ interface Options {
   json?: boolean;
 }
 
-interface Target {
+/** A spec file, and what its `api` says of its document. */
+interface Reader {
   file: string;
   document: string;
-  source: URL;
+  source?: string;
 }
 
 export async function update(server: string | undefined, options: Options): Promise<void> {
   const { project } = options;
-  const files = server === undefined ? specFilesOf(project) : [specFileOf(project, server)];
-  const targets = files.flatMap((file) => targetOf(file, options) ?? []);
+  const wanted = server === undefined ? undefined : specFileOf(project, server);
+  const readers = specFilesOf(project).flatMap((file) => readerOf(project, file) ?? []);
+  // Several specs may serve one document, and a new version of it changes them all.
+  const targets = [...Map.groupBy(readers, ({ document }) => document)].flatMap(([document, group]) => {
+    const kept = group.find(({ source }) => source)?.source;
+    const source = options.source
+      ? locate(options.source, ".")
+      : kept && locate(kept, join(project, "specs"));
+    const files = group.map(({ file }) => file);
+    return source && (wanted === undefined || files.includes(wanted)) ? { document, source, files } : [];
+  });
   if (targets.length === 0)
     throw new CliError(`There is nothing to fetch: no spec here has api.source, which "postern add" writes.`);
   if (targets.length > 1 && (options.source ?? options.header))
     throw new CliError("--source and --header are for one document. Name its server.");
 
   const servers = [];
-  for (const target of targets) {
+  for (const { document, source, files } of targets) {
     try {
-      servers.push(await updateOne(target, options));
+      servers.push(...(await updateDocument(document, source, files, options)));
     } catch (error) {
       // One API that is down does not hold up the others.
       reportError(error);
@@ -49,34 +59,46 @@ export async function update(server: string | undefined, options: Options): Prom
   if (options.json) printJson({ servers });
 }
 
-function targetOf(file: string, { project, source: given }: Options): Target | undefined {
+function readerOf(projectDir: string, file: string): Reader | undefined {
   const problems = new Problems();
-  const spec = readSource(project, file, problems);
-  stopOnErrors(project, { problems });
-  const [written, kept] = ["document", "source"].map((key) => spec?.textOf(["api", key]));
-  const source = given ? locate(given, ".") : kept && locate(kept, join(project, "specs"));
-  if (!written || !source) return undefined;
-  const document = posix.join("specs", written.replaceAll("\\", "/"));
-  if (document.startsWith("../") || posix.isAbsolute(written))
-    throw new CliError(`The api.document of ${file} must be a relative path inside the project.`);
+  const spec = readSource(projectDir, file, problems);
+  stopOnErrors(projectDir, { problems });
+  const [written, source] = ["document", "source"].map((key) => spec?.textOf(["api", key]));
+  if (!written) return undefined;
+  const document = relative(
+    projectDir,
+    resolve(projectDir, "specs", written.replaceAll("\\", "/")),
+  ).replaceAll(sep, "/");
+  if (document.startsWith("../") || isAbsolute(document))
+    throw new CliError(`The api.document of ${file} is outside the project.`);
   return { file, document, source };
 }
 
-async function updateOne({ file, document, source }: Target, { project, header, yes, json }: Options) {
-  const name = serverNameOf(file);
+async function updateDocument(
+  document: string,
+  source: URL,
+  specFiles: string[],
+  { project, header, yes, json }: Options,
+) {
   const say = (text: string) => !json && console.log(text);
   const bundle = await gather(source, header);
   printWarnings([...bundle.notes]);
   const files = layOut(bundle, document);
   if ([...files].every(([path, text]) => textIfExists(join(project, path)) === text)) {
-    say(`${paint("bold", name)} is up to date.`);
-    return { name, added: [], removed: [], changed: [], written: false };
+    const names = specFiles.map(serverNameOf);
+    for (const name of names) say(`${paint("bold", name)} is up to date.`);
+    return names.map((name) => ({ name, added: [], removed: [], changed: [], written: false }));
   }
 
-  const after = await new Trial(project, files, document).server(file, readUserFile(join(project, file)));
-  const [before] = (await withProgress("Comparing…", () => compileProject(project, [file]))).servers;
-  const changes = changesBetween(before ?? { tools: [], definitions: new Map() }, after);
-  say(`${paint("bold", name)}\n${describe(changes)}`);
+  const trial = new Trial(project, files, document);
+  const servers = [];
+  for (const file of specFiles) {
+    const after = await trial.server(file, readUserFile(join(project, file)));
+    const [before] = (await withProgress("Comparing…", () => compileProject(project, [file]))).servers;
+    const changes = changesBetween(before ?? { tools: [], definitions: new Map() }, after);
+    say(`${paint("bold", after.info.name)}\n${describe(changes)}`);
+    servers.push({ name: after.info.name, ...changes });
+  }
 
   const written =
     yes ?? (isInteractive() && !json && (await (await import("../prompts.ts")).agrees(`Write ${document}?`)));
@@ -85,7 +107,7 @@ async function updateOne({ file, document, source }: Target, { project, header, 
     writeFiles(project, files);
   }
   say(written ? `Wrote ${document}.` : "Nothing was written. Add --yes to take the new document.");
-  return { name, ...changes, written };
+  return servers.map((server) => ({ ...server, written }));
 }
 
 function describe({ added, removed, changed }: Changes): string {

@@ -51,7 +51,11 @@ export async function serve(options: ServeOptions): Promise<never> {
     console.error(
       `Another "postern dev" is running here, so this one forgets its limits and sign-ins when it stops.`,
     );
-  const { url, miniflare } = await startRuntime({ ...first, port: options.port, stateDir, onLog });
+  const { url, miniflare } = await startRuntime({ ...first, port: options.port, stateDir, onLog }).catch(
+    (error: NodeJS.ErrnoException) => {
+      throw error.code === "ERR_ADDRESS_IN_USE" ? portInUse(options.port) : error;
+    },
+  );
   const serving: Serving = { url, key: first.key, servers: first.servers };
   console.log(banner(serving, options.showKey || !process.env[OWNER_KEY_SECRET]));
   if (isInteractive()) prompt = new (await import("./prompt.ts")).Prompt(serving);
@@ -88,6 +92,9 @@ async function buildToServe(options: ServeOptions, inputs: Inputs) {
   return { files: built.files, servers: built.servers, key, vars: { ...vars, [OWNER_KEY_SECRET]: key } };
 }
 
+const portInUse = (port: number): CliError =>
+  new CliError(`Port ${port} is in use. Stop what is using it, or choose another with --port.`);
+
 /** Asked before the build, which may be long. */
 async function checkPortIsFree(port: number): Promise<void> {
   const probe = createServer().listen(port, "127.0.0.1");
@@ -95,7 +102,7 @@ async function checkPortIsFree(port: number): Promise<void> {
     await once(probe, "listening");
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code !== "EADDRINUSE") throw error;
-    throw new CliError(`Port ${port} is in use. Stop what is using it, or choose another with --port.`);
+    throw portInUse(port);
   }
   await once(probe.close(), "close");
 }

@@ -158,7 +158,7 @@ test.for([
   expect(readdirSync(folder.dir).filter((name) => name !== ".postern")).toEqual([]);
 });
 
-test("update shows what would change, writes only when told, and never a document that breaks the spec", async () => {
+test("update shows what would change, writes only when told, and never a document that breaks a spec", async () => {
   const version = (maxLength, more) =>
     openapi(
       "/",
@@ -199,12 +199,14 @@ test("update shows what would change, writes only when told, and never a documen
   await folder.run(["update", "test", "--yes"]);
   expect(await toolNames(folder, "test")).toEqual(["listNotes", "same", "fresh"]);
 
-  writeFileSync(
-    folder.path("specs/test.yaml"),
-    `${folder.read("specs/test.yaml")}tools: [{ name: mine, operation: fresh }]\n`,
-  );
+  const neighbour = {
+    specVersion: 1,
+    api: { document: "openapi/test.json", baseUrl: api.url },
+    tools: [{ name: "mine", operation: "fresh" }],
+  };
+  writeFileSync(folder.path("specs/neighbour.json"), JSON.stringify(neighbour));
   pages["/doc"] = version(2, {});
-  expect(await folder.run(["update", "--yes"])).toMatchObject({
+  expect(await folder.run(["update", "test", "--yes"])).toMatchObject({
     code: 1,
     stderr: expect.stringContaining(`no operation "fresh"`),
   });
