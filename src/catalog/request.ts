@@ -43,6 +43,8 @@ export interface BodyFormat {
   /** `jsonLines` sends each item of an array on a line. `bytes` decodes base64. */
   encoding: "json" | "jsonLines" | "form" | "multipart" | "text" | "bytes";
   fields?: Record<string, FieldEncoding>;
+  /** For every field that `fields` does not name. */
+  otherFields?: FieldEncoding;
 }
 
 /** An `Authorization` header that takes more than a template. Keys and bearer tokens are plain parameters. */

@@ -48,6 +48,7 @@ const file = (type = "application/octet-stream") => ({ type, base64: BYTES });
 const FORMS = [
   ["a file", "3.0.3", MULTIPART, { schema: object({ file: binary, note: text }) }, { file: BYTES, note: "é" }, [["file", file()], ["note", "é"]]],
   ["files", "3.0.3", MULTIPART, { schema: object({ files: list(binary) }) }, { files: [BYTES, BYTES] }, [["files", file()], ["files", file()]]],
+  ["files under any name", "3.0.3", MULTIPART, { schema: object({ note: text }, { additionalProperties: binary }) }, { note: "a", scan: BYTES }, [["note", "a"], ["scan", file()]]],
   ["a typed file", "3.0.3", MULTIPART, { schema: ref("Upload"), encoding: { file: { contentType: "image/png, image/gif" } } }, { file: BYTES }, [["file", file("image/png")]]],
   ["a file in a union", "3.0.3", MULTIPART, { schema: { oneOf: [ref("Upload"), ref("Card")] } }, { file: BYTES }, [["file", file()]]],
   ["a nullable file", "3.1.0", MULTIPART, { schema: object({ file: { anyOf: [binary, { type: "null" }] } }) }, { file: BYTES }, [["file", file()]]],

@@ -53,7 +53,7 @@ function readForm(
   schema: Schema,
   media: Fields,
   context: Context,
-): Pick<Offer, "schema" | "fields"> {
+): Pick<Offer, "schema" | "fields" | "otherFields"> {
   const shape = context.flatten(schema);
   const hasFields = isStructured(shape) && shape.type !== "array";
   // A form that the document calls a string is one that the caller encodes.

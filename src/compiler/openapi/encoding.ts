@@ -1,5 +1,5 @@
 import { own } from "../../catalog/json.ts";
-import type { FieldEncoding } from "../../catalog/request.ts";
+import type { BodyFormat, FieldEncoding } from "../../catalog/request.ts";
 import { definitionName, mapSubschemas, type Schema, type SchemaObject } from "../../catalog/schema.ts";
 import { objectFields } from "../schema/fields.ts";
 import { type Context, withDescription } from "./context.ts";
@@ -20,19 +20,25 @@ export function readEncodings(
   body: Schema,
   encodings: Fields,
   context: Context,
-): { schema: Schema; fields?: Record<string, FieldEncoding> } {
+): { schema: Schema } & Pick<BodyFormat, "fields" | "otherFields"> {
+  const others = context.flatten(context.flatten(body).additionalProperties ?? true);
+  const otherFields =
+    kind === "multipart" && itemsOf(others, context).some(isBinary)
+      ? readEncoding(kind, {}, others, context)
+      : undefined;
   const fields = new Map<string, FieldEncoding>();
   const files = new Map<string, Schema>();
   // A field is judged as all parts of the body describe it together: one part alone may give it no type.
   for (const [name, schema] of Object.entries(objectFields(body, context.definitions)?.properties ?? {})) {
     const shape = context.flatten(schema);
     const field = readEncoding(kind, objectIn(own(encodings, name)), shape, context);
-    if (field) fields.set(name, field);
+    if (field ?? otherFields) fields.set(name, field ?? {});
     if (field?.binary) files.set(name, asFiles(shape, context));
   }
   return {
     schema: files.size > 0 ? replaceFields(body, files, context) : body,
     ...(fields.size > 0 && { fields: Object.fromEntries(fields) }),
+    ...(otherFields && { otherFields }),
   };
 }
 
@@ -42,9 +48,7 @@ function readEncoding(
   shape: SchemaObject,
   context: Context,
 ): FieldEncoding | undefined {
-  const items = alternativesOf(shape, context).map((each) =>
-    hasType(each, "array") ? context.flatten(each.items ?? true) : each,
-  );
+  const items = itemsOf(shape, context);
   // One field cannot be sent in two ways, so where it may be a file it is one.
   const item = items.find(isBinary) ?? (items.length === 1 ? items[0] : undefined) ?? shape;
   const declared = (textIn(encoding.contentType) ?? textIn(item.contentMediaType))
@@ -76,6 +80,12 @@ function alternativesOf(shape: SchemaObject, context: Context): SchemaObject[] {
   if (shape.type !== undefined || shape.anyOf === undefined) return [shape];
   return shape.anyOf.map(context.flatten).filter((branch) => branch.type !== "null");
 }
+
+/** What each part of a field may be: a list is sent item by item. */
+const itemsOf = (shape: SchemaObject, context: Context): SchemaObject[] =>
+  alternativesOf(shape, context).map((each) =>
+    hasType(each, "array") ? context.flatten(each.items ?? true) : each,
+  );
 
 function isFile(item: SchemaObject, declaredType: string | undefined, context: Context): boolean {
   if (isBinary(item)) return true;

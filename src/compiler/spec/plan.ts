@@ -58,7 +58,12 @@ export function planOperation(
 function bodyOf({ body }: Operation, fields: Parameter[], wholeBody: Value | undefined): RequestPlan["body"] {
   if (!body && fields.length === 0) return undefined;
   const format = body
-    ? { mediaType: body.mediaType, encoding: body.encoding, fields: body.fields }
+    ? {
+        mediaType: body.mediaType,
+        encoding: body.encoding,
+        fields: body.fields,
+        otherFields: body.otherFields,
+      }
     : JSON_BODY;
   if (wholeBody && fields.length === 0) return { ...format, value: wholeBody };
   const value: Value = {

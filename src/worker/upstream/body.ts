@@ -51,9 +51,9 @@ export function encodeBody({ body, reserved }: RequestPlan, scope: Scope): Encod
 
 type Field = [name: string, value: unknown, encoding: FieldEncoding];
 
-function fieldsOf(value: unknown, { fields }: BodyFormat): Field[] {
+function fieldsOf(value: unknown, { fields, otherFields = {} }: BodyFormat): Field[] {
   if (!isRecord(value)) throw new Failure("invalid", "The body is sent as a form, so it must be an object.");
-  return Object.entries(value).map(([name, field]) => [name, field, own(fields, name) ?? {}]);
+  return Object.entries(value).map(([name, field]) => [name, field, own(fields, name) ?? otherFields]);
 }
 
 const itemsOf = (value: unknown): unknown[] => [value].flat().filter((item) => item !== null);
