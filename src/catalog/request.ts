@@ -19,6 +19,10 @@ export interface Serialization {
   allowReserved?: true;
   /** In a path: the value may hold slashes. */
   multiSegment?: true;
+  /** How each list inside the list is joined, which only Swagger 2.0 can say. */
+  innerLists?: Serialization;
+  /** An object goes as JSON under the parameter's name, rather than exploding into names of the caller's choosing. */
+  keepsName?: true;
 }
 
 export interface Parameter extends Serialization {

@@ -1,7 +1,7 @@
 import { isLoopback } from "../../catalog/hosts.ts";
 import { isObject, own } from "../../catalog/json.ts";
 import type { Serialization, Style } from "../../catalog/request.ts";
-import { type Fields, flagIn, textIn, textsIn } from "./fields.ts";
+import { type Fields, flagIn, objectIn, textIn, textsIn } from "./fields.ts";
 import { encodingOf } from "./media-type.ts";
 import { chooseServer } from "./server.ts";
 
@@ -43,7 +43,12 @@ export function inlineSchema(parameter: Fields): Fields {
 
 export function collectionStyle(parameter: Fields, plain: Style): Serialization {
   const format = parameter.type === "array" ? (textIn(parameter.collectionFormat) ?? "csv") : "multi";
-  return { style: own(DELIMITED, format) ?? plain, explode: format === "multi" && plain === "form" };
+  const items = objectIn(parameter.items);
+  return {
+    style: own(DELIMITED, format) ?? plain,
+    explode: format === "multi" && plain === "form",
+    ...(items.type === "array" && { innerLists: collectionStyle(items, "simple") }),
+  };
 }
 
 export const isBodyParameter = (parameter: Fields): boolean =>

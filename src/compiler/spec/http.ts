@@ -21,10 +21,10 @@ export function compileHttp(context: SpecContext, http: HttpSpec, site: Site): R
     method,
     baseUrl,
     path,
-    query,
+    query: query.map((parameter) => ({ ...parameter, keepsName: true })),
     headers: headersAt(site.at("headers")),
     body: bodyOf(http, site),
-    reserved: { query: query.map(({ name }) => name).filter(Boolean) },
+
     limits: httpLimits(context, site, 0),
   };
 }

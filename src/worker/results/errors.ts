@@ -41,7 +41,8 @@ export function upstreamFailure(response: UpstreamResponse, output: OutputPlan, 
 
 /** A redirect that was not followed. Its target is shown unless it may be an internal address. */
 export function redirectFailure({ status, headers, url }: UpstreamResponse, redactor: Redactor): Failure {
-  const target = URL.parse(redactor.redact(headers.get("location") ?? ""), url.href);
+  const location = headers.get("location");
+  const target = location ? URL.parse(redactor.redact(location), url.href) : null;
   const isPublic = target?.protocol === "https:" && target.origin !== url.origin;
   const where =
     target?.origin === url.origin ? ` to ${target.pathname}` : isPublic ? ` to ${target.href}` : "";

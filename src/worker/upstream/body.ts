@@ -73,7 +73,7 @@ function partsOf(name: string, value: unknown, encoding: FieldEncoding, reserved
     return itemsOf(value).map((item) => ({ ...file, content: decodeBase64(name, item) }));
   }
   if (style) {
-    const pairs = namedPairs(name, value, { style, explode }, verbatim);
+    const pairs = namedPairs(name, value, { ...encoding, style, explode }, verbatim);
     if (isRecord(value))
       refuseReserved(
         pairs.map(([key]) => key).filter((key) => key !== name),

@@ -60,6 +60,13 @@ function joined(name: string, value: unknown, { style }: Serialization, encode: 
   return encode(texts.join(delimiter));
 }
 
+function withInnerListsJoined(name: string, value: unknown, { innerLists }: Serialization): unknown {
+  if (!innerLists || !Array.isArray(value)) return value;
+  return value.map((item) =>
+    joined(name, withInnerListsJoined(name, item, innerLists), innerLists, verbatim),
+  );
+}
+
 function deepPairs(name: string, value: unknown, encode: Encode): Pair[] {
   if (Array.isArray(value)) {
     const isFlat = !value.some((item) => isRecord(item) || Array.isArray(item));
@@ -74,12 +81,13 @@ function deepPairs(name: string, value: unknown, encode: Encode): Pair[] {
 }
 
 /** For a query, a form or cookies. Values come back encoded, and names as they are. */
-export function namedPairs(name: string, value: unknown, how: Serialization, encode: Encode): Pair[] {
+export function namedPairs(name: string, given: unknown, how: Serialization, encode: Encode): Pair[] {
+  const value = withInnerListsJoined(name, given, how);
   if (!isPresent(value)) return [];
   if (how.style === "json") return [[name, encode(JSON.stringify(value))]];
   if (how.style === "deepObject") return deepPairs(name, value, encode);
   if (!how.explode) return textsOf(value).length === 0 ? [] : [[name, joined(name, value, how, encode)]];
-  const fields = isRecord(value) ? fieldsOf(value) : [[name, value] as const];
+  const fields = isRecord(value) && !how.keepsName ? fieldsOf(value) : [[name, value] as const];
   return fields.flatMap(([key, field]) =>
     [field]
       .flat()
@@ -103,7 +111,7 @@ export function inlineText(
       .join("");
   }
   const prefix = how.style === "label" ? "." : "";
-  if (!how.explode) return prefix + joined(name, value, how, encode);
+  if (!how.explode) return prefix + joined(name, withInnerListsJoined(name, value, how), how, encode);
   const pairs = namedPairs(name, value, how, encode);
   return (
     prefix +

@@ -56,11 +56,14 @@ const notAnAddress = () =>
   misconfigured("The API's address, with its variables filled in, is not a plain http(s) URL.");
 
 function pathText(parameter: Parameter, scope: Scope): string {
-  const { name, multiSegment } = parameter;
+  const { name, style, multiSegment } = parameter;
+  // These leave their mark, `;name` or a dot, even when empty.
+  const mayBeEmpty = style === "matrix" || style === "label";
   const refuse = (why: string) =>
     new Failure("invalid", `${name} goes in the URL's path, so it must not ${why}.`);
   const encodeSegment = (text: string) => {
-    if (text === "") throw refuse(multiSegment ? "be empty, or start or end with a slash" : "be empty");
+    if (text === "" && !mayBeEmpty)
+      throw refuse(multiSegment ? "be empty, or start or end with a slash" : "be empty");
     if (/\p{Cc}/u.test(text)) throw refuse("hold control characters");
     return percentEncode(text);
   };
