@@ -1,16 +1,22 @@
+import { compilePattern } from "./pattern.ts";
+
 const escape = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 
 /** In a name, `*` is any run of characters. */
 export function nameGlob(glob: string): RegExp {
-  return new RegExp(`^${glob.split(/\*+/).map(escape).join(".*")}$`, "s");
+  const [first, ...rest] = glob.split(/\*+/).map(escape);
+  const last = rest.length > 0 ? `.*${rest.pop()}` : "";
+  // A lookahead is never backtracked into, so each middle part is taken where it first occurs.
+  const middle = rest.map((part, index) => `(?=(.*?${part}))\\${index + 1}`);
+  return new RegExp(`^${first}${middle.join("")}${last}$`, "s");
 }
 
 /** In a path, `*` stays within a segment and `**` does not. `/a/**` also matches `/a`. */
-export function pathGlob(glob: string): RegExp {
+export function pathGlob(glob: string): Pick<RegExp, "test"> {
   const source = glob.replace(/\/\*\*(?=\/|$)|\*\*|\*|[^*/]+/g, (part) => {
     if (part === "/**") return "(?:/.*)?";
     if (part === "**") return ".*";
     return part === "*" ? "[^/]*" : escape(part);
   });
-  return new RegExp(`^${source}$`, "s");
+  return { test: compilePattern(`^(?s:${source})$`) ?? (() => false) };
 }

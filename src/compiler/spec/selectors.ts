@@ -11,7 +11,10 @@ type Field = keyof Exclude<Selector, string>;
 const namesOf = (operation: Candidate): string[] =>
   [operation.operationId ?? [], "toolName" in operation ? operation.toolName : [], operation.label].flat();
 
-const FIELDS: Record<Field, { valuesOf(operation: Candidate): string[]; pattern(glob: string): RegExp }> = {
+const FIELDS: Record<
+  Field,
+  { valuesOf(operation: Candidate): string[]; pattern(glob: string): Pick<RegExp, "test"> }
+> = {
   operations: { valuesOf: namesOf, pattern: nameGlob },
   tags: { valuesOf: ({ tags }) => tags, pattern: nameGlob },
   methods: { valuesOf: ({ method }) => [method], pattern: (glob) => nameGlob(glob.toUpperCase()) },
