@@ -9,6 +9,7 @@ import {
 } from "../../catalog/schema.ts";
 import { Failure } from "../call/failure.ts";
 import { exactNumber, isExactNumber, isRecord, parseExact } from "../json/exact.ts";
+import { excessIn, measureJson } from "../json/measure.ts";
 import { nameOf, type Path } from "../../catalog/validation/wording.ts";
 
 const INTEGER = /^-?(?:0|[1-9]\d{0,99})$/;
@@ -55,8 +56,11 @@ function integerFrom(digits: string, parts: SchemaObject[]): unknown {
 }
 
 function containerFrom(text: string): unknown {
+  if (!/^\s*[[{]/.test(text)) return undefined;
+  const excess = excessIn(measureJson(text));
+  if (excess) throw new Failure("invalid", `An argument sent as JSON text ${excess}`);
   try {
-    return /^\s*[[{]/.test(text) ? parseExact(text) : undefined;
+    return parseExact(text);
   } catch {
     return undefined;
   }

@@ -1,5 +1,7 @@
 import type { RateLimit } from "../../catalog/tool.ts";
 import { type Claim, takeLeases } from "../limits/leases.ts";
+import { weightOf } from "../mcp/read-message.ts";
+import { Allowance } from "../upstream/allowance.ts";
 import type { Call } from "./call.ts";
 
 const BUILT_IN_TOOL_LIMIT: RateLimit = { perMinute: 60, concurrency: 10 };
@@ -7,16 +9,18 @@ const BUILT_IN_TOOL_LIMIT: RateLimit = { perMinute: 60, concurrency: 10 };
 /** Room beyond the upstream's timeout for the Durable Objects that a call waits on. */
 const LEASE_MARGIN_MS = 15_000;
 
-/** Runs `work` if the caller's limits and the server's budget admit it. */
+/** Runs `work` if the isolate's memory, the caller's limits and the server's budget admit it. */
 export async function limit<T>(call: Call, work: () => Promise<T>): Promise<T> {
+  const allowance = new Allowance();
+  allowance.take(weightOf(call.request));
   const claims = claimsOf(call);
-  if (claims.length === 0) return work();
-
-  const release = await takeLeases(claims, call);
+  let release;
   try {
+    if (claims.length > 0) release = await takeLeases(claims, call);
     return await work();
   } finally {
-    release();
+    release?.();
+    allowance.release();
   }
 }
 

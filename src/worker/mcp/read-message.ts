@@ -1,17 +1,46 @@
+import { Failure } from "../call/failure.ts";
 import { readBounded } from "../http/read-bounded.ts";
 import { Refusal } from "../http/refusal.ts";
 import { parseExact } from "../json/exact.ts";
+import { excessIn, measureJson } from "../json/measure.ts";
+import { Allowance, SMALL_BYTES } from "../upstream/allowance.ts";
 
 const MAX_REQUEST_BYTES = 4 * 1024 * 1024;
+const BYTES_PER_VALUE = 32;
 const decoder = new TextDecoder();
+const weights = new WeakMap<Request, number>();
 
 /** The request's JSON, parsed once for every layer that follows. */
 export async function readMessage(request: Request): Promise<unknown> {
-  const bytes = await readBounded(request, MAX_REQUEST_BYTES);
-  if (!bytes) throw new Refusal(413, `The request is too large: the limit is ${MAX_REQUEST_BYTES} bytes.`);
+  const text = await readText(request);
+  const size = measureJson(text);
+  const excess = excessIn(size);
+  if (excess) throw new Refusal(413, `The request ${excess}`);
+  const weight = text.length + size.values * BYTES_PER_VALUE;
+  if (weight > SMALL_BYTES) weights.set(request, weight);
   try {
-    return parseExact(decoder.decode(bytes));
+    return parseExact(text);
   } catch {
     throw new Refusal(400, "Parse error: the request body is not valid JSON.", { code: -32700 });
+  }
+}
+
+/** Roughly the memory that a request's message takes. One that a session relayed is known by its length. */
+export const weightOf = (request: Request): number =>
+  weights.get(request) ?? Number(request.headers.get("content-length"));
+
+async function readText(request: Request): Promise<string> {
+  const allowance = new Allowance();
+  try {
+    const bytes = await readBounded(request, MAX_REQUEST_BYTES, allowance.take);
+    if (bytes) return decoder.decode(bytes);
+    throw new Refusal(413, `The request is too large: the limit is ${MAX_REQUEST_BYTES} bytes.`);
+  } catch (error) {
+    if (!(error instanceof Failure)) throw error;
+    // A client that is still sending would see a broken connection, and not the reason.
+    if (!request.bodyUsed) await request.body?.pipeTo(new WritableStream());
+    throw new Refusal(503, error.message, { headers: { "Retry-After": "3" } });
+  } finally {
+    allowance.release();
   }
 }

@@ -1,5 +1,10 @@
+import { Failure } from "../call/failure.ts";
 import { isRecord, mayHoldExactNumbers, parseExact } from "../json/exact.ts";
+import { measureJson } from "../json/measure.ts";
 import { REDACTED, type Redactor } from "./redactor.ts";
+
+/** More than 8 MiB of ordinary records holds, and few enough to fit the isolate once parsed. */
+const MAX_VALUES = 1_000_000;
 
 const STRING = String.raw`"[^"\\]*(?:\\.[^"\\]*)*"`;
 const STRING_OR_NUMBER = new RegExp(String.raw`${STRING}|-?\d[\d.eE+-]*`, "g");
@@ -17,6 +22,13 @@ export interface JsonBody {
 
 /** Undefined if `text` is not JSON. */
 export function readJson(text: string, redactor: Redactor): JsonBody | undefined {
+  // A value and its comma take two characters at least.
+  if (text.length > 2 * MAX_VALUES && measureJson(text).values > MAX_VALUES) {
+    throw new Failure(
+      "too_large",
+      `The API's response is too large: over ${MAX_VALUES} JSON values. Ask for less, with a filter or a smaller page.`,
+    );
+  }
   let value: unknown;
   try {
     value = parseExact(text);

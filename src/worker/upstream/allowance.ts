@@ -3,18 +3,23 @@ import { Failure } from "../call/failure.ts";
 /** A body is held as bytes, as text and parsed, and all calls share the isolate's 128 MB. */
 const MAX_BYTES_HELD = 24 * 1024 * 1024;
 
+/** A body up to this size is always let through, so that large ones cannot crowd out ordinary calls. */
+export const SMALL_BYTES = 64 * 1024;
+
 /** Longer than any call. A request that the runtime kills never gets to release its share. */
 const ABANDONED_AFTER_MS = 150_000;
 
 const open = new Set<Allowance>();
 let bytesHeld = 0;
 
-/** One call's share of the memory for response bodies. Under pressure a call is refused; the isolate lives. */
+/** One call's share of the memory for bodies. Under pressure a call is refused; the isolate lives. */
 export class Allowance {
+  #asked = 0;
   #bytes = 0;
   #takenAt = 0;
 
   readonly take = (bytes: number): void => {
+    if ((this.#asked += bytes) <= SMALL_BYTES) return;
     const now = Date.now();
     if (bytesHeld + bytes > MAX_BYTES_HELD) {
       for (const other of open) if (now - other.#takenAt > ABANDONED_AFTER_MS) other.release();
@@ -23,7 +28,7 @@ export class Allowance {
       this.release();
       throw new Failure(
         "unavailable",
-        "The server is busy with other large responses. Try again in a few seconds.",
+        "The server is busy with other large requests and responses. Try again in a few seconds.",
       );
     }
     open.add(this);
@@ -33,7 +38,7 @@ export class Allowance {
   };
 
   release(): void {
-    open.delete(this);
+    if (!open.delete(this)) return;
     bytesHeld -= this.#bytes;
     this.#bytes = 0;
   }
