@@ -95,14 +95,14 @@ export async function* eventsOf(stream: IncomingMessage): AsyncGenerator<string,
 }
 
 /** An initialised session of the HTTP+SSE transport. */
-export async function sseClient(url: string, key: string): Promise<Ask> {
+export async function sseClient(url: string, key: string): Promise<Ask & { sessionId: string }> {
   const headers = { authorization: `Bearer ${key}` };
   const events = eventsOf(await send(url, headers));
   const { value: endpoint } = await events.next();
   if (!endpoint) throw new Error(`${url} opened no session.`);
   const ask = streamClient(events, new URL(endpoint, url).href, headers);
   await ask("initialize", INITIALIZE);
-  return ask;
+  return Object.assign(ask, { sessionId: endpoint.slice(endpoint.indexOf("=") + 1) });
 }
 
 export const textOf = ({ result, error }: Answer): string =>

@@ -28,7 +28,11 @@ export interface Packed {
 }
 
 /** Durable Objects keep their data here, so that no disk's speed is measured. */
-const IN_MEMORY = existsSync("/dev/shm") ? "/dev/shm" : tmpdir();
+export function folderInMemory(): string {
+  const dir = mkdtempSync(join(existsSync("/dev/shm") ? "/dev/shm" : tmpdir(), "postern-bench-"));
+  process.once("exit", () => rmSync(dir, { recursive: true, force: true }));
+  return dir;
+}
 
 const quoted = JSON.stringify;
 
@@ -70,8 +74,7 @@ function configOf({ files, vars = {}, plain, memoryMb = 128 }: WorkerOptions, kv
  * front, whose CPU time would be counted too. Log lines are written, to nowhere.
  */
 export async function packWorker(options: WorkerOptions): Promise<Packed> {
-  const dir = mkdtempSync(join(IN_MEMORY, "postern-bench-"));
-  process.once("exit", () => rmSync(dir, { recursive: true, force: true }));
+  const dir = folderInMemory();
   const kv = await startKv();
   for (const [path, text] of new Map(options.files).set("config.capnp", configOf(options, kv.port))) {
     mkdirSync(dirname(join(dir, path)), { recursive: true });
