@@ -7,9 +7,7 @@ export function authorise({ caller, tool, wrapper, trace }: Call): void {
   const { readOnlyHint } = tool.annotations;
   trace.tool = tool.name;
   if (!allowsTool(caller.rules, tool.name, readOnlyHint)) throw unknownTool(tool.name);
-  if (readOnlyHint) return;
-
-  trace.effect = "not sent";
-  if (wrapper?.readsOnly)
+  trace.effect = readOnlyHint ? undefined : "not sent";
+  if (wrapper?.readsOnly && !readOnlyHint)
     throw new Failure("refused", `${tool.name} is a write. Use call_write_tool for it.`);
 }

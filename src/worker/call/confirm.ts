@@ -1,8 +1,10 @@
 import { CONFIRMATION_ARGUMENT, type Guard } from "../../catalog/tool.ts";
 import type { Channel, Verdict } from "../confirmations/confirmation.ts";
 import { Tokens } from "../confirmations/tokens.ts";
+import { mapScalars } from "../json/exact.ts";
+import { visibleLine } from "../pages/visible.ts";
 import { Scope } from "../upstream/scope.ts";
-import { type Call, type Question, type Result, textOf } from "./call.ts";
+import { type Call, type Input, type Question, type Result, textOf } from "./call.ts";
 import { execute } from "./execute.ts";
 import { Failure, wordsOfFailure } from "./failure.ts";
 import { prepare } from "./prepare.ts";
@@ -36,7 +38,8 @@ export async function confirm(call: Call, act: () => Promise<Result>): Promise<R
 async function actOnce(call: Call, act: () => Promise<Result>, settle: (outcome: string) => Promise<void>) {
   try {
     const result = await act();
-    await settle(`It succeeded: ${textOf(result)}`);
+    // `onStatus` makes a normal answer of a refusal too.
+    await settle(`${call.trace.effect === "done" ? "It succeeded" : "Its answer was"}: ${textOf(result)}`);
     return result;
   } catch (error) {
     await settle(`It failed: ${wordsOfFailure(error, call.trace)}`);
@@ -60,7 +63,7 @@ function standingOf(
 
 /** Shows what the call would do, and issues the token that lets it. */
 async function propose(call: Call, guard: Guard, tokens: Tokens, reason: string): Promise<Question> {
-  const message = guard.message ? new Scope(call).text(guard.message, "") : `Confirm ${call.tool.name}.`;
+  const message = messageOf(call, guard);
   const preview = await previewOf(call, guard);
   const token = await tokens.issue({ message, preview });
   const shown = [message, `Arguments: ${tokens.shownArguments}`, preview && `Preview: ${preview}`].filter(
@@ -82,6 +85,12 @@ async function propose(call: Call, guard: Guard, tokens: Tokens, reason: string)
     `${nextStep} call again with the same arguments and this one added.`,
     `${CONFIRMATION_ARGUMENT}: ${token}`,
   );
+}
+
+function messageOf(call: Call, { message }: Guard): string {
+  if (!message) return `Confirm ${call.tool.name}.`;
+  const input = mapScalars(call.input, (value) => (typeof value === "string" ? visibleLine(value) : value));
+  return new Scope({ ...call, input: input as Input }).text(message, "");
 }
 
 async function previewOf(call: Call, { preview }: Guard): Promise<string> {

@@ -33,6 +33,7 @@ export async function useSearchTool(
 ): Promise<Call | Result> {
   const { store, caller } = visit;
   trace.tool = searchTool.name;
+  if (!searchTool.annotations.readOnlyHint) trace.effect = "not sent";
   const given = ownArguments(searchTool, ask.input);
   const mayCall = (name: string, readOnly: boolean) => allowsTool(caller.rules, name, readOnly);
 

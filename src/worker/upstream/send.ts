@@ -81,9 +81,16 @@ export async function send(
   }
 }
 
+function effectOf(status: number): Trace["effect"] {
+  if (status < 300) return "done";
+  // With 408 and 499 a gateway says that it stopped waiting, and the API behind it may have gone on.
+  return status >= 400 && status < 500 && status !== 408 && status !== 499 ? "refused" : "unknown";
+}
+
 /** `fetch` would follow a redirect to any host with the credentials still attached. */
 async function follow(request: UpstreamRequest, signal: AbortSignal, trace: Trace) {
   let { method, url, headers, body } = request;
+  let isOwnStatus = true;
   for (let redirects = 0; ; redirects++) {
     trace.status = undefined;
     trace.effect &&= "unknown";
@@ -96,10 +103,7 @@ async function follow(request: UpstreamRequest, signal: AbortSignal, trace: Trac
     });
     const { status } = response;
     trace.status = status;
-    // After a redirect that changed the method, the status is not the write's own.
-    if (trace.effect && status < 300) trace.effect = "done";
-    else if (trace.effect && status >= 400 && status < 500 && method === request.method)
-      trace.effect = "refused";
+    if (trace.effect && isOwnStatus) trace.effect = effectOf(status);
 
     const location = REDIRECTS.has(status) ? response.headers.get("location") : null;
     const next = location === null ? null : URL.parse(location, url.href);
@@ -109,6 +113,7 @@ async function follow(request: UpstreamRequest, signal: AbortSignal, trace: Trac
     await response.body?.cancel();
     url = next;
     // RFC 9110, section 15.4. Only 307 and 308 promise that a write was not acted on.
+    isOwnStatus &&= status >= 307;
     const isRead = ["GET", "HEAD"].includes(method) || (method === "QUERY" && status !== 303);
     if (status < 307 && !isRead) {
       [method, body] = ["GET", undefined];
