@@ -157,6 +157,21 @@ test("a key and the owner both see what is left of its limits", async () => {
   expect(await view("view=keys&q=metered")).toMatch(/1 call in 24 hours.*1 of 2 calls left in 24 hours/);
 });
 
+test("with a tool open, each span shows the limit that is nearest", async () => {
+  const limitsAt = async (query, who) =>
+    all(await view(`part=limits&${query}`, who), /class="meter">([^<]*)/g);
+  await (await postern.connect("desk", { key: keyOf("reader") })).call("get_ticket", { id: "1" });
+  expect((await limitsAt("server=desk&tool=get_ticket", "reader"))[0]).toBe(
+    "59 of 60 calls left this minute for this tool",
+  );
+  expect(await limitsAt("server=desk&tool=get_badge", "reader")).toEqual(
+    await limitsAt("server=desk&tool=none", "reader"),
+  );
+  // Where a key counts as a stranger, so do its calls.
+  await (await postern.connect("open", { key: keyOf("reader") })).call("vote");
+  expect((await limitsAt("server=open&tool=vote", "reader"))[0]).toMatch(/^59 of 60/);
+});
+
 test("the owner's keys come in pages that fit 50 subrequests", async () => {
   const pages = await Promise.all([1, 2, 3].map((page) => view(`view=keys&page=${page}`)));
   expect(pages.map((html) => all(html, /data-name="([^"]+)/g).length)).toEqual([25, 25, 15]);

@@ -118,7 +118,7 @@ test("a server's budget is shared, and what it refuses costs the key nothing", a
   const shared = (key) => call(key, "free", { server: "budget" });
   expect([await shared("first"), await shared("first"), await shared("second")]).toEqual([OK, OK, OK]);
   expect(await shared("second")).toMatch(/this server's callers together/);
-  expect((await (await limiterOf("second")).usage()).perMinute).toBe(1);
+  expect((await (await limiterOf("second")).usage()).total.perMinute).toBe(1);
 });
 
 test("a public server counts by address, and IPv6 by /64", async () => {

@@ -24,7 +24,11 @@ export async function limit<T>(call: Call, work: () => Promise<T>): Promise<T> {
   }
 }
 
-function claimsOf({ caller, tool, store: { info } }: Call): Claim[] {
+export function claimsOf({
+  caller,
+  tool,
+  store: { info },
+}: Pick<Call, "caller" | "tool" | "store">): Claim[] {
   const forCaller = caller.rules.rateLimit === "off" ? undefined : caller.rules.rateLimit;
   const builtIn = forCaller && BUILT_IN_TOOL_LIMIT;
   const forTool =

@@ -6,7 +6,7 @@ import { Refusal } from "../http/refusal.ts";
 import { answerPage } from "../pages/page.tsx";
 import { placeIn } from "./place.ts";
 import { style } from "./styles/all.ts";
-import { serversOf, type Viewer } from "./viewer.ts";
+import { serverAt, type Viewer } from "./viewer.ts";
 import { Frame, Shell } from "./views/frame.tsx";
 import { keyList, keysView } from "./views/keys.tsx";
 import { ownLimits } from "./views/limits.tsx";
@@ -38,8 +38,8 @@ export const serveScript = (): Response => answer(CONSOLE_SCRIPT, "text/javascri
 export async function serveView(request: Request, env: Env): Promise<Response> {
   const caller = await authenticate(request, env);
   if (!caller) throw unauthorised(env);
-  const { origin, search, searchParams } = new URL(request.url);
-  const viewer = { caller, env, origin, place: placeIn(search) };
+  const { search, searchParams } = new URL(request.url);
+  const viewer = { caller, env, request, place: placeIn(search) };
   return answer(String(await contentFor(viewer, searchParams.get("part"))), "text/html");
 }
 
@@ -62,7 +62,7 @@ function viewsOf(viewer: Viewer): { whole: () => Promise<Child>; list?: () => Pr
     return { whole: () => keysView(viewer), list: () => keyList(viewer) };
   }
   if (place.server === undefined) return { whole: () => serversView(viewer) };
-  const store = serversOf(caller).find(({ info }) => info.name === place.server);
-  if (!store) throw new Refusal(404, "No such server for this key.");
-  return { whole: () => serverView(viewer, store), list: () => toolList(viewer, store) };
+  const access = serverAt(viewer);
+  if (!access) throw new Refusal(404, "No such server for this key.");
+  return { whole: () => serverView(viewer, access), list: () => toolList(viewer, access) };
 }

@@ -1,8 +1,12 @@
 import { DIRECTORY_TABLE, type DirectoryEntry, TRAITS } from "../../catalog/directory.ts";
 import { WHOLE } from "../../catalog/manifest.ts";
-import { allowsTool, coversServer, limitsTools } from "../../catalog/rules.ts";
+import { allowsTool, limitsTools } from "../../catalog/rules.ts";
+import type { Tool } from "../../catalog/tool.ts";
 import type { Caller } from "../access/caller.ts";
+import { callerAt } from "../access/enter.ts";
+import type { Visit } from "../call/call.ts";
 import type { Env } from "../env.ts";
+import { readTool } from "../read-tool.ts";
 import { type Store, stores } from "../store.ts";
 import type { Place } from "./place.ts";
 
@@ -10,24 +14,35 @@ import type { Place } from "./place.ts";
 export interface Viewer {
   caller: Caller;
   env: Env;
-  origin: string;
+  request: Request;
   place: Place;
 }
 
-export const serversOf = ({ rules }: Caller): Store[] =>
-  [...stores.values()].filter(({ info }) => info.public || coversServer(rules, info.name));
+/** A server that the viewer may use, and who they are there. */
+export type Access = Pick<Visit, "store" | "caller">;
 
-/** On a public server that it does not name, a key is like any stranger, whom no rule binds. */
-const isRestricted = ({ rules }: Caller, { info }: Store): boolean =>
-  limitsTools(rules) && coversServer(rules, info.name);
+export const serversOf = ({ caller: known, request }: Viewer): Access[] =>
+  [...stores.values()].flatMap((store) => {
+    const caller = callerAt(store, known, request);
+    return caller ? { store, caller } : [];
+  });
 
-export async function toolsOf(caller: Caller, store: Store): Promise<DirectoryEntry[]> {
+export const serverAt = (viewer: Viewer): Access | undefined =>
+  serversOf(viewer).find(({ store }) => store.info.name === viewer.place.server);
+
+export async function toolsOf({ store, caller: { rules } }: Access): Promise<DirectoryEntry[]> {
   const all = (await store.read<DirectoryEntry[]>(DIRECTORY_TABLE, WHOLE)) ?? [];
-  if (!isRestricted(caller, store)) return all;
-  return all.filter(([name, , traits]) => allowsTool(caller.rules, name, Boolean(traits & TRAITS.readOnly)));
+  if (!limitsTools(rules)) return all;
+  return all.filter(([name, , traits]) => allowsTool(rules, name, Boolean(traits & TRAITS.readOnly)));
 }
 
-export const toolCountOf = async (caller: Caller, store: Store): Promise<number> =>
-  isRestricted(caller, store) ? (await toolsOf(caller, store)).length : store.info.toolCount;
+export const toolCountOf = async (access: Access): Promise<number> =>
+  limitsTools(access.caller.rules) ? (await toolsOf(access)).length : access.store.info.toolCount;
 
-export const endpointOf = ({ origin }: Viewer, { info }: Store): string => `${origin}/${info.name}/mcp`;
+export async function toolNamed({ store, caller }: Access, name: string): Promise<Tool | undefined> {
+  const tool = await readTool(store, name);
+  return tool && allowsTool(caller.rules, name, tool.annotations.readOnlyHint) ? tool : undefined;
+}
+
+export const endpointOf = ({ request }: Viewer, { info }: Store): string =>
+  new URL(`/${info.name}/mcp`, request.url).href;

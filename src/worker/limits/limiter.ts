@@ -111,9 +111,10 @@ export class Limiter extends DurableObject {
     });
   }
 
-  usage(): Required<RateLimit> & { revoked: boolean } {
-    forgetExpired(this.#total, Date.now());
-    return { ...countsOf(this.#total), revoked: this.#revoked };
+  usage(tool = ""): Record<"total" | "forTool", Required<RateLimit>> & { revoked: boolean } {
+    const forTool = this.#tools.get(tool) ?? noUsage();
+    for (const usage of [this.#total, forTool]) forgetExpired(usage, Date.now());
+    return { total: countsOf(this.#total), forTool: countsOf(forTool), revoked: this.#revoked };
   }
 
   isRevoked(): boolean {

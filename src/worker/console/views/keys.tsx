@@ -39,9 +39,9 @@ async function keyRow([hash, key]: [string, Key], env: Env) {
       <div class="muted">
         {rateLimit === "off"
           ? "Calls are not counted"
-          : counts && `${counted(counts.perDay, "call")} in 24 hours`}
+          : counts && `${counted(counts.total.perDay, "call")} in 24 hours`}
       </div>
-      <div class="meters">{!status && <Meters limits={rateLimit} counts={counts} />}</div>
+      <div class="meters">{!status && <Meters limits={{ total: rateLimit }} counts={counts} />}</div>
       {!counts?.revoked && (
         <button
           type="button"

@@ -3,7 +3,7 @@ import { settingsNeeded } from "../../../catalog/needed.ts";
 import { howToSet } from "../../../catalog/settings.ts";
 import { settingIn } from "../../env.ts";
 import { settings, type Store } from "../../store.ts";
-import { endpointOf, toolsOf, type Viewer } from "../viewer.ts";
+import { type Access, endpointOf, toolsOf, type Viewer } from "../viewer.ts";
 import { digits } from "../words.ts";
 import { Copyable } from "./copyable.tsx";
 import { Filter } from "./list.tsx";
@@ -33,21 +33,21 @@ function Setups({ connection }: { connection: Connection }) {
   );
 }
 
-async function costOf({ caller }: Viewer, store: Store): Promise<string> {
-  if (store.info.listing === "search") {
+async function costOf(access: Access): Promise<string> {
+  if (access.store.info.listing === "search") {
     return "Clients search this server's tools, so a tool costs its tokens only once the model looks it up.";
   }
-  const tokens = (await toolsOf(caller, store)).reduce((sum, [, , , cost = 0]) => sum + cost, 0);
+  const tokens = (await toolsOf(access)).reduce((sum, [, , , cost = 0]) => sum + cost, 0);
   return `Listing these tools takes about ${digits(tokens)} tokens of a model's context.`;
 }
 
-async function connectPanel(viewer: Viewer, store: Store) {
-  const { info } = store;
-  const url = endpointOf(viewer, store);
+async function connectPanel(viewer: Viewer, access: Access) {
+  const { info } = access.store;
+  const url = endpointOf(viewer, access.store);
   return (
     <section class="card panel">
       <h2>Connect a client</h2>
-      <p class="muted">{await costOf(viewer, store)}</p>
+      <p class="muted">{await costOf(access)}</p>
       <Copyable text={url} what="the URL" />
       <Setups connection={{ name: info.name, url, public: info.public, oauth: settings.oauth !== "off" }} />
     </section>
@@ -60,9 +60,9 @@ function unsetSettings({ caller, env }: Viewer, { info }: Store) {
     .map(({ name, kind }) => <p class="notice bad">{`${name} is not set. ${howToSet(name, kind)}`}</p>);
 }
 
-export async function serverView(viewer: Viewer, store: Store) {
+export async function serverView(viewer: Viewer, access: Access) {
   const { place } = viewer;
-  const { info } = store;
+  const { info } = access.store;
   return (
     <>
       <div class="heading">
@@ -70,13 +70,13 @@ export async function serverView(viewer: Viewer, store: Store) {
         <ServerBadges info={info} />
         <span class="muted">{summaryOf(info)}</span>
       </div>
-      {unsetSettings(viewer, store)}
+      {unsetSettings(viewer, access.store)}
       <div class={place.tool ? "columns with-tool" : "columns"}>
         <section class="card tools" aria-label="Tools">
           <Filter label="Filter tools" place={place} />
-          {await toolList(viewer, store)}
+          {await toolList(viewer, access)}
         </section>
-        {await (place.tool ? toolPanel(viewer, store, place.tool) : connectPanel(viewer, store))}
+        {await (place.tool ? toolPanel(viewer, access, place.tool) : connectPanel(viewer, access))}
       </div>
     </>
   );

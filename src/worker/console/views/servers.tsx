@@ -1,8 +1,7 @@
 import { firstSentence } from "../../../catalog/listed/prose.ts";
 import type { ServerInfo } from "../../../catalog/server.ts";
-import type { Store } from "../../store.ts";
 import { linkTo } from "../place.ts";
-import { endpointOf, serversOf, toolCountOf, type Viewer } from "../viewer.ts";
+import { type Access, endpointOf, serversOf, toolCountOf, type Viewer } from "../viewer.ts";
 import { counted, dateOf } from "../words.ts";
 import { Copyable } from "./copyable.tsx";
 
@@ -18,7 +17,8 @@ export const ServerBadges = ({ info }: { info: ServerInfo }) => (
   </>
 );
 
-async function serverCard(viewer: Viewer, store: Store) {
+async function serverCard(viewer: Viewer, access: Access) {
+  const { store } = access;
   const { info } = store;
   return (
     <li class="card">
@@ -27,7 +27,7 @@ async function serverCard(viewer: Viewer, store: Store) {
           <a href={linkTo({ server: info.name })}>{info.name}</a>
         </h2>
         <ServerBadges info={info} />
-        <span class="cost">{counted(await toolCountOf(viewer.caller, store), "tool")}</span>
+        <span class="cost">{counted(await toolCountOf(access), "tool")}</span>
       </div>
       <p class="muted">{summaryOf(info)}</p>
       <Copyable text={endpointOf(viewer, store)} what={`the URL of ${info.name}`} />
@@ -37,7 +37,7 @@ async function serverCard(viewer: Viewer, store: Store) {
 
 export async function serversView(viewer: Viewer) {
   const { approver, expires } = viewer.caller.rules;
-  const cards = await Promise.all(serversOf(viewer.caller).map((store) => serverCard(viewer, store)));
+  const cards = await Promise.all(serversOf(viewer).map((access) => serverCard(viewer, access)));
   return (
     <>
       <h1 tabindex={-1}>Servers</h1>

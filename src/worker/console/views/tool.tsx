@@ -2,9 +2,8 @@ import { describedTool, estimateTokens } from "../../../catalog/directory.ts";
 import { CONFIRMATION_ARGUMENT } from "../../../catalog/tool.ts";
 import { Refusal } from "../../http/refusal.ts";
 import { readTool } from "../../read-tool.ts";
-import type { Store } from "../../store.ts";
 import { linkTo } from "../place.ts";
-import { toolsOf, type Viewer } from "../viewer.ts";
+import { type Access, toolsOf, type Viewer } from "../viewer.ts";
 import { Fields } from "./fields.tsx";
 import { ToolFacts } from "./tools.tsx";
 
@@ -37,8 +36,9 @@ const Outcome = () => (
   </section>
 );
 
-export async function toolPanel(viewer: Viewer, store: Store, name: string) {
-  const entry = (await toolsOf(viewer.caller, store)).find(([each]) => each === name);
+export async function toolPanel(viewer: Viewer, access: Access, name: string) {
+  const { store } = access;
+  const entry = (await toolsOf(access)).find(([each]) => each === name);
   const tool = entry && (await readTool(store, name));
   if (!tool) throw new Refusal(404, "No such tool for this key.");
 

@@ -1,7 +1,6 @@
 import { TRAITS } from "../../../catalog/directory.ts";
-import type { Store } from "../../store.ts";
 import { linkTo } from "../place.ts";
-import { toolsOf, type Viewer } from "../viewer.ts";
+import { type Access, toolsOf, type Viewer } from "../viewer.ts";
 import { counted } from "../words.ts";
 import { List, pageOf } from "./list.tsx";
 
@@ -25,8 +24,8 @@ export const ToolFacts = ({ traits, tokens }: { traits: number; tokens?: number 
   </span>
 );
 
-export async function toolList({ caller, place }: Viewer, store: Store) {
-  const page = pageOf(await toolsOf(caller, store), place, ([name, summary]) => `${name} ${summary}`);
+export async function toolList({ place }: Viewer, access: Access) {
+  const page = pageOf(await toolsOf(access), place, ([name, summary]) => `${name} ${summary}`);
   return (
     <List page={page} place={place} noun="tool">
       {page.items.map(([name, summary, traits, tokens]) => (
