@@ -35,6 +35,8 @@ const escapeAll = (text) =>
 const secrets = await fc.sample(anySecret, { seed: 1, numRuns: 25 });
 const vars = {
   PIN: "12345678",
+  HEADER: "Bearer tokenOfHeader",
+  PAIR: "someone:wordOfPair",
   ...Object.fromEntries(secrets.map((secret, index) => [`S${index}`, secret])),
 };
 const upstream = await startUpstream();
@@ -89,4 +91,9 @@ test("no secret survives in Location, Link or the log", async () => {
 test("a secret of digits is redacted as a number, and the JSON stays valid", async () => {
   upstream.answer = () => json('{"pin":12345678,"n":1}');
   expect((await client.call("read")).text).toBe('{"pin":"[redacted]","n":1}');
+});
+
+test("of a secret that is a whole header or a pair, the token alone is redacted too", async () => {
+  upstream.answer = () => json('["tokenOfHeader","wordOfPair"]');
+  expect((await client.call("read")).text).toBe('["[redacted]","[redacted]"]');
 });

@@ -22,10 +22,9 @@ const byId = new BoundedMap<string, Namesakes>(2000);
 
 function namesakesOf(id: RequestId, { caller, store, request }: Visit): Namesakes {
   const client = [caller.id, store.info.name, clientNetwork(request), request.headers.get("user-agent")];
-  return byId.remember(JSON.stringify([id, ...client]).slice(0, 1000), () => ({
-    calls: new Map(),
-    cancelledAt: 0,
-  }));
+  // Cut part by part: a long id must not push the caller out, and a slice would keep its whole text in memory.
+  const key = JSON.stringify([id, ...client].map((part) => JSON.stringify(part).slice(0, 400)));
+  return byId.remember(key, () => ({ calls: new Map(), cancelledAt: 0 }));
 }
 
 export function noteCancellation(message: unknown, visit: Visit): void {

@@ -67,7 +67,9 @@ export class Scope {
       own(caller.rules.secrets, name) ?? name,
     ]);
     const values = [...names.map((name) => settingIn(env, name) ?? ""), ...this.otherCredentials];
-    return [...new Set(values)].filter((value) => value.length >= MIN_SECRET_LENGTH);
+    // Of "Bearer abc" or "user:abc", an API may echo only the token.
+    const tokens = values.map((value) => value.replace(/^[^ :]+(?: +|:(?!\/))/, ""));
+    return [...new Set([...values, ...tokens])].filter((value) => value.length >= MIN_SECRET_LENGTH);
   }
 
   #look(reference: Reference): unknown {
@@ -124,8 +126,7 @@ export class Scope {
     if (carriesCredential(request, value)) throw refuse("must not hold the key to this server");
     if (value.length > MAX_FORWARDED_HEADER_LENGTH)
       throw refuse(`is over ${MAX_FORWARDED_HEADER_LENGTH} characters`);
-    // Of "Bearer abc", an API may echo only the token.
-    this.otherCredentials.add(value).add(value.slice(value.indexOf(" ") + 1));
+    this.otherCredentials.add(value);
     return value;
   }
 }
