@@ -63,6 +63,11 @@ function faultsOf(bombBytes: number): Record<string, [Misbehave, expected: RegEx
       /nested too deeply|shape/,
       "selecting",
     ],
+    "echoes the credential in broken JSON": [
+      sending(`["${SECRET}${'\\"'.repeat(400_000)}`),
+      /not JSON/,
+      "selecting",
+    ],
     "redirects in a loop": [
       (response, { url }) => response.writeHead(302, { location: url }).end(),
       /redirect/,

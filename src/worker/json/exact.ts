@@ -18,20 +18,48 @@ export const exactNumber = json.rawJSON;
 export const isExactNumber = json.isRawJSON;
 
 /** A double keeps 15 digits, within a range of exponents. */
-const MAY_HOLD_LONG_NUMBER = /(?:^|[:,[])\s*-?(?:[\d.]{16}|[\d.]+[eE][+-]?\d{3})/;
+const LONG = String.raw`-?(?:[\d.]{16,}(?:[eE][+-]?\d+)?|[\d.]+[eE][+-]?\d{3,})`;
+const BEFORE_VALUE = String.raw`(?:^|[:,[])\s*`;
+const LONG_NUMBER = new RegExp(`^${LONG}$`);
+const LONG_VALUES = new RegExp(String.raw`(${BEFORE_VALUE})(${LONG})(?=\s*(?:[,\]}]|$))`, "g");
 
-function keepLongNumbers(_key: string, value: unknown, { source = "" }: { source?: string }): unknown {
-  const mayHaveRounded =
-    typeof value === "number" && String(value) !== source && MAY_HOLD_LONG_NUMBER.test(source);
-  return mayHaveRounded ? exactNumber(source) : value;
+/** Several times quicker to look for. V8 skips ahead only where a repeat is written out. */
+const SIGNS_OF_LONG_VALUES = [
+  new RegExp(String.raw`${String.raw`[\d.]`.repeat(16)}(?<=${BEFORE_VALUE}-?[\d.]{16})`),
+  new RegExp(String.raw`[eE][+-]?\d{3}(?<=${BEFORE_VALUE}${LONG})`),
+];
+
+/** Starts a string that stands for a number. */
+const MARK = String.raw`\u0000`;
+
+const wouldChange = (source: string): boolean => String(Number(source)) !== source;
+
+/** `JSON.parse` that rounds nothing. */
+export const parseExact = (text: string): unknown => readExact(text).value;
+
+export function readExact(text: string): { value: unknown; hasExactNumbers: boolean } {
+  const marked = SIGNS_OF_LONG_VALUES.some((sign) => sign.test(text))
+    ? text.replace(LONG_VALUES, (whole, before, source) =>
+        wouldChange(source) ? `${before}"${MARK}${source}"` : whole,
+      )
+    : text;
+  if (marked === text) return { value: JSON.parse(text), hasExactNumbers: false };
+
+  try {
+    // A mark that fell inside a string leaves its backslash outside, which never parses.
+    if (!text.includes(MARK))
+      return { value: mapScalars(JSON.parse(marked), unmarked), hasExactNumbers: true };
+  } catch {
+    // Reviving is always right, at seven times the cost.
+  }
+  return { value: json.parse(text, revived), hasExactNumbers: true };
 }
 
-export const mayHoldExactNumbers = (text: string): boolean => MAY_HOLD_LONG_NUMBER.test(text);
+const unmarked = (scalar: unknown): unknown =>
+  typeof scalar === "string" && scalar.startsWith("\0") ? exactNumber(scalar.slice(1)) : scalar;
 
-/** `JSON.parse` that rounds nothing. Reviving is slow, so it is done only where it may matter. */
-export function parseExact(text: string): unknown {
-  return mayHoldExactNumbers(text) ? json.parse(text, keepLongNumbers) : JSON.parse(text);
-}
+const revived = (_key: string, value: unknown, { source = "" }: { source?: string }): unknown =>
+  typeof value === "number" && LONG_NUMBER.test(source) && wouldChange(source) ? exactNumber(source) : value;
 
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value) && !isExactNumber(value);
@@ -41,7 +69,9 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
 export function mapScalars(value: unknown, replace: (scalar: unknown) => unknown): unknown {
   if (Array.isArray(value)) return value.map((item) => mapScalars(item, replace));
   if (!isRecord(value)) return replace(value);
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, mapScalars(item, replace)]));
+  const copy = { ...value };
+  for (const key in copy) copy[key] = mapScalars(copy[key], replace);
+  return copy;
 }
 
 /** For a library that knows only doubles, and whose answer does not hold the numbers. */

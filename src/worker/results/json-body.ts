@@ -1,12 +1,13 @@
 import { Failure } from "../call/failure.ts";
-import { isRecord, mayHoldExactNumbers, parseExact } from "../json/exact.ts";
+import { isRecord, readExact } from "../json/exact.ts";
 import { measureJson } from "../json/measure.ts";
 import { REDACTED, type Redactor } from "./redactor.ts";
 
 /** More than 8 MiB of ordinary records holds, and few enough to fit the isolate once parsed. */
 const MAX_VALUES = 1_000_000;
 
-const STRING = String.raw`"[^"\\]*(?:\\.[^"\\]*)*"`;
+/** It also matches when unclosed, or each escaped quote in broken text would start the scan again. */
+const STRING = String.raw`"[^"\\]*(?:\\[^][^"\\]*)*"?`;
 const STRING_OR_NUMBER = new RegExp(String.raw`${STRING}|-?\d[\d.eE+-]*`, "g");
 const STRING_OR_SPACE = new RegExp(String.raw`(${STRING})|\s+`, "g");
 
@@ -29,21 +30,20 @@ export function readJson(text: string, redactor: Redactor): JsonBody | undefined
       `The API's response is too large: over ${MAX_VALUES} JSON values. Ask for less, with a filter or a smaller page.`,
     );
   }
-  let value: unknown;
   try {
-    value = parseExact(text);
+    const clean = mayHoldSecret(text, redactor)
+      ? text.replace(STRING_OR_NUMBER, (token) => redactToken(token, redactor))
+      : text;
+    return { text: clean, ...readExact(clean) };
   } catch {
     return undefined;
   }
-  const mayHoldSecret = !redactor.isIdle && (redactor.suspects(text) || HIDING_ESCAPE.test(text));
-  const clean = mayHoldSecret
-    ? text.replace(STRING_OR_NUMBER, (token) => redactToken(token, redactor))
-    : text;
-  return {
-    text: clean,
-    value: clean === text ? value : parseExact(clean),
-    hasExactNumbers: mayHoldExactNumbers(clean),
-  };
+}
+
+function mayHoldSecret(text: string, redactor: Redactor): boolean {
+  if (redactor.isIdle) return false;
+  if (!text.includes("\\u00")) return redactor.finds(text);
+  return redactor.suspects(text) || HIDING_ESCAPE.test(text);
 }
 
 function redactToken(token: string, redactor: Redactor): string {
