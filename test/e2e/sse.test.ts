@@ -203,7 +203,11 @@ describe("a POST", () => {
     const statuses = (await Promise.all(posts)).map(({ status }) => status);
     expect(statuses.filter((status) => status !== 202)).toEqual([429]);
     await eventually(() => expect(waiting).toHaveLength(256));
+    postern.logs.length = 0;
     session.response.destroy();
+    // Evicting blocks this thread, so it would deadlock with a runtime that still has all these lines to write.
+    const cancelled = () => postern.logs.filter((line) => line.includes('"outcome":"cancelled"'));
+    await eventually(() => expect(cancelled().length).toBeGreaterThanOrEqual(256));
   });
 });
 
