@@ -99,7 +99,27 @@ const inherited = {
   },
 };
 
+const Filter = { type: "object", properties: { status: text } };
+const filters = {
+  named: { $ref: "#/components/schemas/Filter" },
+  open: { ...Filter, additionalProperties: true },
+};
+const filtered = {
+  "/": {
+    get: {
+      operationId: "find",
+      parameters: Object.entries(filters).map(([name, schema]) => ({
+        name,
+        in: "query",
+        style: "deepObject",
+        schema,
+      })),
+    },
+  },
+};
+
 const served = serveDocuments({
+  filtered: openApi("3.0.3", filtered, { components: { schemas: { Filter } } }),
   openapi: openApi("3.2.0", pathsFor(OPENAPI)),
   swagger: swagger(pathsFor(SWAGGER)),
   inherited: openApi("3.0.3", inherited),
@@ -139,4 +159,12 @@ describe("path-level parameters", () => {
     expect((await served.sent("inherited", "overrides", all)).url).toBe("/shelves/s1?tags=a,b");
     expect((await served.sent("inherited", "overrides", { pathParameters })).url).toBe("/shelves/s1");
   });
+});
+
+test("a misspelt member of a filter is refused, unless its schema takes any", async () => {
+  const call = (queryParameters) => ["filtered", "find", { queryParameters }];
+  expect(await served.refusal(...call({ named: { stauts: "a" } }))).toContain('Did you mean "status"?');
+  expect(await served.refusal(...call({ named: { status: 1 } }))).toContain("must be a string");
+  const { url } = await served.sent(...call({ named: { status: "a" }, open: { any: "b" } }));
+  expect(decodeURIComponent(url)).toBe("/?named[status]=a&open[any]=b");
 });
