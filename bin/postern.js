@@ -1,5 +1,4 @@
 #!/usr/bin/env node
-import { existsSync } from "node:fs";
 import { endWithParent } from "./end-with-parent.js";
 import { nodeIsRecent } from "./node-version.js";
 
@@ -12,7 +11,7 @@ function fail(message) {
 
 if (!nodeIsRecent)
   fail(`Postern needs Node 22.19 or later and found ${process.version}: see https://nodejs.org.`);
-if (!existsSync(main))
+if (!process.getBuiltinModule("node:fs").existsSync(main))
   fail(
     `Postern was installed without its build. Install it again with its "prepare" script allowed, or from a tarball.`,
   );

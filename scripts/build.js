@@ -7,6 +7,17 @@ import { licencesOf } from "./licences.js";
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 const STAMP = "dist/.built";
 
+/** `import "node:fs"` also loads all that Node would load on demand, which is most of what `--help` costs. */
+const lazyBuiltins = {
+  name: "lazy-builtins",
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^node:/ }, ({ path }) => ({ path, namespace: "builtin" }));
+    onLoad({ filter: /./, namespace: "builtin" }, ({ path }) => ({
+      contents: `module.exports = process.getBuiltinModule("${path}");`,
+    }));
+  },
+};
+
 function isFresh() {
   if (!existsSync(STAMP)) return false;
   const builtAt = statSync(STAMP).mtimeMs;
@@ -36,13 +47,15 @@ if (!process.argv.includes("--if-stale") || !isFresh()) {
     minify: true,
     write: false,
   });
-  const [, worker] = await Promise.all([
+  const [cli, worker] = await Promise.all([
     build({
       ...shared,
       entryPoints: ["src/cli/main.ts"],
       outdir: "dist/cli",
       platform: "node",
       packages: "external",
+      alias: { commander: "./node_modules/commander/index.js" },
+      plugins: [lazyBuiltins],
     }),
     build({
       ...shared,
@@ -55,6 +68,6 @@ if (!process.argv.includes("--if-stale") || !isFresh()) {
       minify: true,
     }),
   ]);
-  writeFileSync("dist/THIRD-PARTY-LICENSES.txt", licencesOf([page, worker]));
+  writeFileSync("dist/THIRD-PARTY-LICENSES.txt", licencesOf([page, cli, worker]));
   writeFileSync(STAMP, "");
 }

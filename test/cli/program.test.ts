@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { PACKAGE_DIR } from "../../src/compiler/package.ts";
 import { BIN, launch, project } from "./support.ts";
 
-test("help loads no library but commander", () => {
+test("help loads no library from outside its bundle", () => {
   const files = new Set([join(PACKAGE_DIR, "dist/cli/main.js")]);
   const libraries = new Set();
   for (const file of files) {
@@ -13,7 +13,7 @@ test("help loads no library but commander", () => {
       else if (!name.startsWith("node:")) libraries.add(name);
     }
   }
-  expect([...libraries]).toEqual(["commander"]);
+  expect([...libraries]).toEqual([]);
 });
 
 test.for([
