@@ -11,15 +11,13 @@ import { startKv } from "./kv.ts";
 import { serving, type Serving } from "./serving.ts";
 
 /** The very binary that Miniflare runs. */
-export const WORKERD: string = createRequire(import.meta.resolve("miniflare"))("workerd").default;
+const WORKERD: string = createRequire(import.meta.resolve("miniflare"))("workerd").default;
 
 export interface WorkerOptions {
   files: WorkerFiles;
   vars?: Record<string, string>;
   /** For a Worker that is not Postern, and so has none of its Durable Objects. */
   plain?: boolean;
-  /** Cloudflare's 128 by default. 0 is no limit. */
-  memoryMb?: number;
 }
 
 /** A Worker that is ready to be started, any number of times. */
@@ -36,7 +34,7 @@ export function folderInMemory(): string {
 
 const quoted = JSON.stringify;
 
-function configOf({ files, vars = {}, plain, memoryMb = 128 }: WorkerOptions, kvPort: number): string {
+function configOf({ files, vars = {}, plain }: WorkerOptions, kvPort: number): string {
   const objects = plain ? [] : Object.entries(PLATFORM.durableObjects);
   const modules = [...files.keys()].map(
     (path) => `(name = "${path}", ${path.endsWith(".js") ? "esModule" : "text"} = embed "${path}")`,
@@ -62,8 +60,7 @@ function configOf({ files, vars = {}, plain, memoryMb = 128 }: WorkerOptions, kv
           compatibilityDate = "${PLATFORM.compatibilityDate}",
           compatibilityFlags = ${quoted(PLATFORM.compatibilityFlags)},
           durableObjectNamespaces = [${classes}],
-          durableObjectStorage = (localDisk = "state"),
-          limits = (memoryMb = ${memoryMb})
+          durableObjectStorage = (localDisk = "state")
         ))
       ]
     );`;

@@ -1,4 +1,6 @@
 // Bounded, and on loopback. Takes the names of the trials to run; all by default. Exits 1 on any breach.
+import { createRequire } from "node:module";
+import { packageFolder } from "../on-demand.ts";
 import { TRIALS } from "./trials.ts";
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(TRIALS);
@@ -6,6 +8,9 @@ if (!names.every((name) => Object.hasOwn(TRIALS, name))) {
   console.error(`Usage: npm run stress -- [${Object.keys(TRIALS).join("] [")}]`);
   process.exit(2);
 }
+
+// The workerd that Wrangler brings cannot yet hold an isolate to a limit on memory. This one can.
+process.env.MINIFLARE_WORKERD_PATH = createRequire(import.meta.url)(packageFolder("workerd")).default;
 
 let breaches = 0;
 for (const [name, trial] of Object.entries(TRIALS).filter(([name]) => names.includes(name))) {

@@ -52,7 +52,7 @@ export const wordTool = (
 
 export type Rig = Awaited<ReturnType<typeof startRig>>;
 
-/** Runs `work` against the built project, in an isolate that is held to Cloudflare's 128 MB. */
+/** Runs `work` against the built project, held to Cloudflare's 128 MB by a workerd that can do so. */
 export async function withRig<T>(
   project: ProjectFiles,
   work: (rig: Rig) => Promise<T>,
