@@ -8,7 +8,7 @@ export async function resolve(visit: Visit, ask: Ask, trace: Trace): Promise<Cal
   const { store, caller } = visit;
   const searchTool = store.info.listing === "search" && SEARCH_TOOLS.find(({ name }) => name === ask.name);
   if (searchTool && !caller.rules.approver) {
-    const { useSearchTool } = await import("../search-mode/use.ts");
+    const { useSearchTool } = await import("../search/use.ts");
     return useSearchTool(searchTool, visit, ask, trace);
   }
 

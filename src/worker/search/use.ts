@@ -15,7 +15,7 @@ import {
 import { Failure } from "../call/failure.ts";
 import { readTool } from "../read-tool.ts";
 import { shorten } from "../results/shorten.ts";
-import { searchTools } from "../search/search.ts";
+import { searchTools } from "./search.ts";
 
 interface SearchInput {
   query: string;
