@@ -8,6 +8,7 @@ import { casesFor } from "./speed/cases.ts";
 import { measureFirst, measureStart } from "./speed/cold.ts";
 import { FLOOR, ratiosOf, TARGETS } from "./speed/ratios.ts";
 import { measureWarm } from "./speed/warm.ts";
+import { benchSse } from "./sse/sessions.ts";
 
 const { values: flags } = parseArgs({
   options: {
@@ -25,6 +26,7 @@ const GROUPS: Record<string, () => Promise<Row[]>> = {
   lists: () => measureWarm(cases.lists, rounds),
   search: () => measureWarm(cases.search, rounds),
   doors: () => measureWarm(cases.doors, rounds),
+  sse: benchSse,
   responses: () => measureWarm(cases.responses, rounds),
   start: () => measureStart(cases.start, rounds),
   first: () => measureFirst(cases.first, rounds),

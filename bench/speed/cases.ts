@@ -15,6 +15,11 @@ import {
 } from "./sides.ts";
 import type { Case } from "./warm.ts";
 
+/** The tests' own OAuth client. It has no types, so its path is one that the compiler does not follow. */
+const { obtainToken } = (await import(import.meta.resolve("../../test/support/oauth.ts"))) as {
+  obtainToken: (serverUrl: string, key: string) => Promise<string>;
+};
+
 type Pack = () => Promise<Packed>;
 type Connect = (origin: string) => Ask | Promise<Ask>;
 
@@ -98,6 +103,10 @@ export function casesFor(apiUrl: string) {
       inWorker("call_read_tool, GitHub", githubSearch, CALLS.wrapped),
     ],
     doors: [
+      inWorker("call with a key, Petstore", petstore, CALLS.petstore),
+      inWorker("call with an OAuth token, Petstore", petstore, CALLS.petstore, async (origin) =>
+        httpClient(`${origin}/api/mcp`, await obtainToken(`${origin}/api/mcp`, KEY)),
+      ),
       inWorker("call over SSE, Petstore", petstore, CALLS.petstore, (origin) =>
         sseClient(`${origin}/api/sse`, KEY),
       ),
