@@ -1,5 +1,5 @@
 import { logFault } from "./log.ts";
-import { warmUp } from "./warm-up.ts";
+import { warmUp } from "./warm-up/warm-up.ts";
 
 warmUp().catch(logFault);
 

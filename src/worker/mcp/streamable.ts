@@ -1,9 +1,6 @@
 import {
-  isJSONRPCRequest,
   isLegacyRequest,
-  PROTOCOL_VERSION_META_KEY,
   type Server,
-  SUPPORTED_PROTOCOL_VERSIONS,
   WebStandardStreamableHTTPServerTransport,
 } from "@modelcontextprotocol/server";
 import { createMcpHandler } from "agents/mcp/server";
@@ -12,9 +9,12 @@ import { Refusal } from "../http/refusal.ts";
 import { checkBatch } from "./batch.ts";
 import { noteCancellation, stopIfCancelled } from "./cancellation.ts";
 import { keepAlive } from "./keep-alive.ts";
+import { answerOf, isPlainCall } from "./plain-call.ts";
 import { readMessage } from "./read-message.ts";
 import { createServer } from "./server.ts";
 import { Splices } from "./splices.ts";
+
+export const MODERN_VERSION = "2026-07-28";
 
 /** Streamable HTTP, stateless, in both eras. Host, Origin and the caller have been checked. */
 export async function serveStreamable(request: Request, visit: Visit): Promise<Response> {
@@ -34,18 +34,21 @@ export async function serveStreamable(request: Request, visit: Visit): Promise<R
   return keepAlive(answering, () => stopIfCancelled(parsedBody, startedAt, server, visit));
 }
 
-/** Hands the message to the SDK's transport for its era. */
+/** Hands the message to the SDK, by the way that suits its era. */
 export async function serve(request: Request, parsedBody: unknown, server: Server): Promise<Response> {
-  const era = plainEraOf(request, parsedBody) ?? ((await isLegacyRequest(request, parsedBody)) ? 2025 : 2026);
-  return era === 2025 ? serve2025(request, parsedBody, server) : serve2026(request, parsedBody, server);
-}
+  const isPlain = isPlainCall(request, parsedBody);
+  const mayBeLegacy = !isPlain && request.headers.get("mcp-protocol-version") !== MODERN_VERSION;
+  const isLegacy = isPlain || (mayBeLegacy && (await isLegacyRequest(request, parsedBody)));
+  if (!isLegacy) return serve2026(request, parsedBody, server);
 
-/** The era of an ordinary call, at a third of what the SDK spends on telling any message's. */
-function plainEraOf(request: Request, message: unknown): 2025 | 2026 | undefined {
-  if (!isJSONRPCRequest(message) || message.method !== "tools/call") return undefined;
-  if (message.params?._meta?.[PROTOCOL_VERSION_META_KEY] !== undefined) return 2026;
-  const named = request.headers.get("mcp-protocol-version");
-  return named === null || SUPPORTED_PROTOCOL_VERSIONS.includes(named) ? 2025 : undefined;
+  const hangUp = () => void server.close();
+  request.signal.addEventListener("abort", hangUp);
+  const response = isPlain
+    ? Response.json(await answerOf(server, parsedBody))
+    : await serve2025(request, parsedBody, server);
+  // The listener would keep all that the request made alive until a full collection.
+  request.signal.removeEventListener("abort", hangUp);
+  return response;
 }
 
 function serve2026(request: Request, parsedBody: unknown, server: Server): Promise<Response> {
@@ -62,6 +65,5 @@ function serve2026(request: Request, parsedBody: unknown, server: Server): Promi
 async function serve2025(request: Request, parsedBody: unknown, server: Server): Promise<Response> {
   const transport = new WebStandardStreamableHTTPServerTransport({ enableJsonResponse: true });
   await server.connect(transport);
-  request.signal.addEventListener("abort", () => void transport.close());
   return transport.handleRequest(request, { parsedBody });
 }

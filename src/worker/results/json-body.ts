@@ -9,6 +9,7 @@ const MAX_VALUES = 1_000_000;
 /** It also matches when unclosed, or each escaped quote in broken text would start the scan again. */
 const STRING = String.raw`"[^"\\]*(?:\\[^][^"\\]*)*"?`;
 const STRING_OR_NUMBER = new RegExp(String.raw`${STRING}|-?\d[\d.eE+-]*`, "g");
+const MAY_HAVE_LAYOUT = /[\t\n\r]|(?:^|[,:[{]) | (?:[,:\]}]|$)/;
 const STRING_OR_SPACE = new RegExp(String.raw`(${STRING})|\s+`, "g");
 
 /** An escaped letter, digit, `%` or `\` could hide the signs of a secret until its string is decoded. */
@@ -54,7 +55,7 @@ function redactToken(token: string, redactor: Redactor): string {
 
 /** Works on the text, so `10.50` keeps its last digit. */
 export const compact = (json: string): string =>
-  /\s/.test(json) ? json.replace(STRING_OR_SPACE, "$1") : json;
+  MAY_HAVE_LAYOUT.test(json) ? json.replace(STRING_OR_SPACE, "$1") : json;
 
 /** Removes, in place and at any depth, the fields with these names in any case. */
 export function removeFields(value: unknown, names: string[]): void {

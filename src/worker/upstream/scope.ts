@@ -62,14 +62,19 @@ export class Scope {
   /** All that a response must not show. An API may echo a secret of the server's that this call did not send. */
   sensitiveValues(): string[] {
     const { store, caller, env } = this.call;
-    const names = Object.keys(store.info.secrets).flatMap((name) => [
-      name,
-      own(caller.rules.secrets, name) ?? name,
-    ]);
-    const values = [...names.map((name) => settingIn(env, name) ?? ""), ...this.otherCredentials];
-    // Of "Bearer abc" or "user:abc", an API may echo only the token.
-    const tokens = values.map((value) => value.replace(/^[^ :]+(?: +|:(?!\/))/, ""));
-    return [...new Set([...values, ...tokens])].filter((value) => value.length >= MIN_SECRET_LENGTH);
+    const values: string[] = [];
+    const add = (value = "") => {
+      // Of "Bearer abc" or "user:abc", an API may echo only the token.
+      for (const part of [value, value.replace(/^[^ :]+(?: +|:(?!\/))/, "")])
+        if (part.length >= MIN_SECRET_LENGTH && !values.includes(part)) values.push(part);
+    };
+    for (const name in store.info.secrets) {
+      const callersOwn = own(caller.rules.secrets, name);
+      add(settingIn(env, name));
+      if (callersOwn) add(settingIn(env, callersOwn));
+    }
+    for (const credential of this.otherCredentials) add(credential);
+    return values;
   }
 
   #look(reference: Reference): unknown {

@@ -96,7 +96,7 @@ async function follow(request: UpstreamRequest, signal: AbortSignal, trace: Trac
     trace.effect &&= "unknown";
     const response = await fetch(url.href, {
       method,
-      headers: [...headers],
+      headers: Object.fromEntries(headers),
       body,
       signal,
       redirect: "manual",

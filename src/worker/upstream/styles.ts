@@ -104,6 +104,8 @@ export function inlineText(
   encode: Encode,
 ): string | undefined {
   if (how.style === "json") return isPresent(value) ? encode(JSON.stringify(value)) : undefined;
+  if (how.style === "simple" && isPresent(value) && typeof value !== "object")
+    return encode(scalarText(value));
   if (textsOf(value).length === 0) return undefined;
   if (how.style === "matrix") {
     return namedPairs(name, value, how, encode)
