@@ -14,7 +14,7 @@ const { values: flags } = parseArgs({
   options: {
     json: { type: "boolean" },
     only: { type: "string" },
-    rounds: { type: "string", default: "11" },
+    rounds: { type: "string", default: "7" },
   },
 });
 const rounds = Number(flags.rounds);

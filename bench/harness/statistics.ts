@@ -10,3 +10,12 @@ export interface Row {
   value: number;
   unit: string;
 }
+
+/** One row for each name, with the median of its samples. */
+export function medians(samples: Row[]): Row[] {
+  return [...Map.groupBy(samples, ({ name }) => name)].map(([name, rows]) => ({
+    name,
+    value: median(rows.map(({ value }) => value)),
+    unit: rows[0]?.unit ?? "",
+  }));
+}

@@ -1,4 +1,5 @@
 import { type Ask, type Era, httpClient, sseClient } from "../harness/client.ts";
+import { OWNER_KEY } from "../harness/project.ts";
 import type { Packed } from "../harness/workerd.ts";
 import { LONG_ID_PREFIX } from "./api.ts";
 import { startPeer } from "./peer.ts";
@@ -71,15 +72,24 @@ export function casesFor(apiUrl: string) {
   const page = (tool: string, name: string, expected: RegExp) => calling(tool, { page: name }, expected);
   const selected = /^\[\{"id":0,"name":"Rex 0","owner":\{"name":"Ada"\}\}/;
 
+  const compared = [
+    inWorker("call, floor", floor, CALLS.other),
+    inWorker("call, Petstore", petstore, CALLS.petstore),
+    inWorker("call, GitHub", github, CALLS.github),
+    inWorker("call, stock with 19 tools", stockSmall, CALLS.other, over("2025", "/mcp")),
+    inWorker("call, stock with 1,234 tools", stockLarge, CALLS.other, over("2025", "/mcp")),
+    inPeer("call, peer", CALLS.peer),
+    inWorker("call, Petstore, limits on", limited, CALLS.petstore),
+  ];
+  const firstRequests = { list: listing(4), search, describe_tool: describe, call_read_tool: CALLS.wrapped };
+  const asOwner: Connect = (origin) => httpClient(`${origin}/api/mcp`, OWNER_KEY);
+
   return {
     calls: [
-      inWorker("call, floor", floor, CALLS.other),
-      inWorker("call, Petstore", petstore, CALLS.petstore),
-      inWorker("call, GitHub", github, CALLS.github),
-      inWorker("call, stock with 19 tools", stockSmall, CALLS.other, over("2025", "/mcp")),
-      inWorker("call, stock with 1,234 tools", stockLarge, CALLS.other, over("2025", "/mcp")),
-      inPeer("call, peer", CALLS.peer),
-      inWorker("call, Petstore, limits on", limited, CALLS.petstore),
+      // Two processes of one program can differ by a tenth, so each side of a target gets three.
+      ...compared,
+      ...compared,
+      ...compared,
       inWorker("2026 call, Petstore", petstore, CALLS.petstore, over("2026")),
       inWorker("2026 call, GitHub", github, CALLS.github, over("2026")),
       inWorker("2026 call, stock with 19 tools", stockSmall, CALLS.other, over("2026", "/mcp")),
@@ -135,12 +145,12 @@ export function casesFor(apiUrl: string) {
     ],
     first: [
       inWorker("call, floor", floor, CALLS.other),
-      inWorker("list", githubDefault, listing(4)),
-      inWorker("2026 list", githubDefault, listing(4), over("2026")),
-      inWorker("full list", github, listing(GITHUB_TOOLS)),
-      inWorker("search", githubDefault, search),
-      inWorker("describe_tool", githubDefault, describe),
-      inWorker("call_read_tool", githubDefault, CALLS.wrapped),
+      ...Object.entries(firstRequests).flatMap(([name, exchange]) => [
+        inWorker(name, githubDefault, exchange),
+        inWorker(`${name}, no Durable Object`, githubSearch, exchange, asOwner),
+      ]),
+      inWorker("2026 call_read_tool", githubDefault, CALLS.wrapped, over("2026")),
+      inWorker("full list, no Durable Object", github, listing(GITHUB_TOOLS), asOwner),
     ],
   };
 }

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Serving } from "../harness/serving.ts";
-import { median, type Row } from "../harness/statistics.ts";
+import { medians, type Row } from "../harness/statistics.ts";
 import type { Case } from "./warm.ts";
 
 type Start = Awaited<ReturnType<Case["prepare"]>>;
@@ -11,11 +11,7 @@ async function inTurns(cases: Case[], rounds: number, measure: (start: Start, ea
   for (let round = 0; round < rounds; round++) {
     for (const each of cases) samples.push(...(await measure(await each.prepare(), each)));
   }
-  return [...Map.groupBy(samples, ({ name }) => name)].map(([name, rows]) => ({
-    name,
-    value: median(rows.map(({ value }) => value)),
-    unit: rows[0]?.unit ?? "",
-  }));
+  return medians(samples);
 }
 
 /** From starting the process to its first answer to a call. */

@@ -1,6 +1,6 @@
 import { type Ask, repeat } from "../harness/client.ts";
 import type { Serving } from "../harness/serving.ts";
-import { median, type Row } from "../harness/statistics.ts";
+import { medians, type Row } from "../harness/statistics.ts";
 import type { Exchange } from "./sides.ts";
 
 export interface Case {
@@ -11,7 +11,7 @@ export interface Case {
 }
 
 const IN_FLIGHT = 8;
-const WARM_UP_MICROS = 4_000_000;
+const WARM_UP_MICROS = 3_000_000;
 const ROUND_MICROS = 200_000;
 
 /** Makes requests until the server has spent `micros` of CPU time, and gives the time for each. */
@@ -38,18 +38,19 @@ async function spend(micros: number, server: Serving & { ask: Ask }, exchange: E
  */
 export async function measureWarm(cases: Case[], rounds: number): Promise<Row[]> {
   const running = [];
+  const samples: Row[] = [];
   try {
     for (const { name, prepare, exchange } of cases) {
       const start = await prepare();
       const server = await start();
-      running.push({ name, server, exchange, samples: [] as number[] });
+      running.push({ name, server, exchange });
       await spend(WARM_UP_MICROS, server, exchange);
     }
     for (let round = 0; round < rounds; round++) {
-      for (const { server, exchange, samples } of running)
-        samples.push(await spend(ROUND_MICROS, server, exchange));
+      for (const { name, server, exchange } of running)
+        samples.push({ name, value: await spend(ROUND_MICROS, server, exchange), unit: "µs CPU" });
     }
-    return running.map(({ name, samples }) => ({ name, value: median(samples), unit: "µs CPU" }));
+    return medians(samples);
   } finally {
     await Promise.all(running.map(({ server }) => server.stop()));
   }
