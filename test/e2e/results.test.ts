@@ -1,4 +1,4 @@
-import { gzipSync } from "node:zlib";
+import { deflateSync, gzipSync } from "node:zlib";
 import { afterAll, describe, expect, test } from "vitest";
 import { startPostern } from "../support/postern.ts";
 import { startUpstream } from "../support/upstream.ts";
@@ -178,6 +178,12 @@ describe("a failure says what to do, and no more than it should", () => {
       { headers: { "content-encoding": "gzip" }, body: gzipSync(Buffer.alloc(5e6)) },
       "plain",
       /too large/,
+    ],
+    [
+      "a compression that was not asked for",
+      { headers: { "content-encoding": "deflate" }, body: deflateSync("1") },
+      "plain",
+      /not asked for/,
     ],
     ["a body that breaks off", reset, "plain", /broke off/],
     ["a redirect loop", { status: 302, headers: { location: "/x" } }, "following", /302, a redirect to \/x/],

@@ -32,6 +32,8 @@ export interface Sending {
 }
 
 export const REDIRECTS = new Set([301, 302, 303, 307, 308]);
+/** The runtime undoes only gzip and Brotli. Any other would be shown as garbage, and could not be redacted. */
+const UNDECODED = /deflate|zstd|compress/i;
 const NO_BODY = new Uint8Array();
 
 /** One request, its redirects and its body, within one timeout. */
@@ -53,6 +55,12 @@ export async function send(
     const { response, url } = await follow(request, controller.signal, trace);
     const { status, headers } = response;
     const isShown = status < 500 && !REDIRECTS.has(status) && request.method !== "HEAD";
+    if (isShown && status < 300 && UNDECODED.test(headers.get("content-encoding") ?? "")) {
+      throw new Failure(
+        "bad_response",
+        "The API's response is compressed in a way that was not asked for. Tell the server's operator.",
+      );
+    }
     body = isShown ? await readBounded(response, maxResponseBytes, allowance.take) : undefined;
     if (!body && isShown && status < 400) {
       throw new Failure(
