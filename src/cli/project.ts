@@ -1,11 +1,12 @@
 import { didYouMean } from "../catalog/nearest.ts";
+import { counted } from "../catalog/text.ts";
 import { emitWorker, type WorkerFiles } from "../compiler/emit.ts";
 import type { OfferedServer } from "../compiler/offer.ts";
 import { compileProject, type Project } from "../compiler/project.ts";
 import { serverNameOf, specFilesOf } from "../compiler/spec-files.ts";
 import { CliError } from "./error.ts";
 import { printProblems } from "./problems.ts";
-import { counted, withProgress } from "./terminal.ts";
+import { withProgress } from "./terminal.ts";
 
 export function buildFailure({ problems }: Pick<Project, "problems">): CliError {
   const errors = problems.all.filter(({ severity }) => severity === "error");

@@ -17,9 +17,6 @@ export function oneLine(text: string, width = Infinity): string {
   return line.length > width ? `${line.slice(0, Math.max(0, width - 1)).toWellFormed()}…` : line;
 }
 
-export const counted = (count: number, noun: string): string =>
-  `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
-
 export const printJson = (value: unknown): void => console.log(JSON.stringify(value, null, 2));
 
 /** Aligned columns. On a terminal, each row is cut to its width. */

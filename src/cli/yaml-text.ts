@@ -1,5 +1,6 @@
 import { parse } from "yaml";
 import { isObject } from "../catalog/json.ts";
+import { unicodeEscape } from "../catalog/text.ts";
 
 /** Legal in JSON, but some YAML readers refuse them or take them for line breaks. */
 const UNPRINTABLE = /[\u007f-\u009f\u2028\u2029\ufeff\ufffe\uffff]/g;
@@ -14,10 +15,7 @@ export function inline(value: unknown): string {
     !/^(?:---|\.\.\.)/.test(value) &&
     parse(value) === value;
   if (isWord) return value;
-  return JSON.stringify(value).replace(
-    UNPRINTABLE,
-    (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`,
-  );
+  return JSON.stringify(value).replace(UNPRINTABLE, unicodeEscape);
 }
 
 /** `name: value` for each field that has one. */

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { listingKey } from "../catalog/listing.ts";
 import { type Manifest, TABLES } from "../catalog/manifest.ts";
 import { encodeRecord, shardFile, shardOf } from "../catalog/records.ts";
+import { unicodeEscape } from "../catalog/text.ts";
 import type { Table } from "./compiled.ts";
 import { buildDirectory } from "./directory.ts";
 import type { OfferedServer } from "./offer.ts";
@@ -43,9 +44,7 @@ function shardsOf(table: Table, isWhole: boolean): string[] {
   const shards = Array.from({ length: count }, () => "");
   for (const [key, line] of lines) shards[shardOf(key, count)] += line;
   // One character beyond Latin-1 would double the memory that a whole shard takes.
-  return shards.map((shard) =>
-    shard.replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`),
-  );
+  return shards.map((shard) => shard.replace(/[\u0080-\uffff]/g, unicodeEscape));
 }
 
 /** The Worker's code and this project's catalog. A catalog that would not fit is reported. */

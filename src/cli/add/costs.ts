@@ -1,6 +1,7 @@
+import { counted } from "../../catalog/text.ts";
 import { listAll } from "../../compiler/listing.ts";
 import { type OfferedServer, tokensOf } from "../../compiler/offer.ts";
-import { counted, table, withProgress } from "../terminal.ts";
+import { table, withProgress } from "../terminal.ts";
 
 /** What an operation would cost in a tool list. */
 export interface Cost {

@@ -1,11 +1,12 @@
 import { posix } from "node:path";
+import { counted } from "../../catalog/text.ts";
 import { splitReference } from "../../compiler/openapi/address.ts";
 import { isOpenApiDocument } from "../../compiler/openapi/load.ts";
 import { prepareFile } from "../../compiler/openapi/prepare.ts";
 import { Problems } from "../../compiler/problems.ts";
 import { parseSource } from "../../compiler/source/read.ts";
 import { CliError } from "../error.ts";
-import { counted, withProgress } from "../terminal.ts";
+import { withProgress } from "../terminal.ts";
 import { Absent, download, type Download, shown } from "./download.ts";
 
 export interface Gathered extends Download {

@@ -1,6 +1,7 @@
 import { autocompleteMultiselect, select } from "@clack/prompts";
+import { counted } from "../../catalog/text.ts";
 import { answerTo } from "../prompts.ts";
-import { counted, oneLine } from "../terminal.ts";
+import { oneLine } from "../terminal.ts";
 import { byTag, type Cost, readsOf, totalOf } from "./costs.ts";
 import type { Selection } from "./selection.ts";
 

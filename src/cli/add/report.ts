@@ -2,10 +2,11 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { shellWord } from "../../catalog/clients.ts";
 import { OWNER_KEY_SECRET } from "../../catalog/settings.ts";
+import { counted } from "../../catalog/text.ts";
 import { type OfferedServer, tokensOf, toolList } from "../../compiler/offer.ts";
 import { posternCommand, printSteps } from "../next-steps.ts";
 import { summaryOf } from "../project.ts";
-import { capped, counted, oneLine, paint, printJson } from "../terminal.ts";
+import { capped, oneLine, paint, printJson } from "../terminal.ts";
 import { allVars, DEV_VARS, saveDevVar } from "../vars.ts";
 import type { Draft } from "./spec-text.ts";
 

@@ -1,9 +1,10 @@
+import { counted } from "../../catalog/text.ts";
 import { buildProject } from "../../compiler/build.ts";
 import { listAll } from "../../compiler/listing.ts";
 import { type OfferedServer, tokensOf, toolList } from "../../compiler/offer.ts";
 import { printProblems } from "../problems.ts";
 import { buildFailure, summaryOf } from "../project.ts";
-import { capped, counted, oneLine, paint, printJson, withProgress } from "../terminal.ts";
+import { capped, oneLine, paint, printJson, withProgress } from "../terminal.ts";
 import { localVars, type VarSources, warnOfUnset } from "../vars.ts";
 
 const COSTLIEST_SHOWN = 3;

@@ -1,10 +1,10 @@
 import { z } from "zod";
 import { OWNER_KEY_SECRET } from "../../catalog/settings.ts";
+import { counted } from "../../catalog/text.ts";
 import { valueAt } from "../../compiler/source/source.ts";
 import { withClient } from "../client.ts";
 import { CliError } from "../error.ts";
 import { askPostern, jsonOf, request } from "../http.ts";
-import { counted } from "../terminal.ts";
 import { checkDiscovery, knockAt, resourceMetadataIn } from "./access.ts";
 
 export interface Finding {

@@ -18,7 +18,9 @@ const STYLES: Record<ParameterLocation, [Style, ...Style[]]> = {
 /** OpenAPI ignores the first three. The others belong to the connection. */
 const IGNORED_HEADERS =
   /^(accept|content-type|authorization|host|content-length|transfer-encoding|accept-encoding|connection|keep-alive|proxy-authorization|te|trailer|upgrade|expect)$/i;
-const TOKEN = /^[\w!#$%&'*+.^`|~-]+$/;
+
+/** RFC 9110, section 5.1. */
+export const isHeaderName = (name: string): boolean => /^[\w!#$%&'*+.^`|~-]+$/.test(name);
 
 /** The parameters that apply, with `in` in lower case. An operation's replace its path item's namesakes. */
 export function declaredParameters(pathItem: Fields, operation: Fields, context: Context): Fields[] {
@@ -76,7 +78,7 @@ function closed(schema: Schema, { flatten }: Context): Schema {
 function flawIn(name: string, location: string): string | undefined {
   if (name === "") return "has no name";
   if (!own(STYLES, location)) return 'has no "in" of path, query, header or cookie';
-  if (location === "header" && !TOKEN.test(name)) return "is not a legal header name";
+  if (location === "header" && !isHeaderName(name)) return "is not a legal header name";
   if (location === "cookie" && /[^!-~]|[;=]/.test(name)) return "is not a legal cookie name";
   return undefined;
 }

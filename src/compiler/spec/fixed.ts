@@ -1,4 +1,5 @@
 import type { Parameter } from "../../catalog/request.ts";
+import { isHeaderName } from "../openapi/parameter.ts";
 import type { Site } from "../site.ts";
 import { fixedKey, textAt, templatedAt } from "./template.ts";
 
@@ -15,7 +16,7 @@ const TRANSPORT_HEADERS = [
 ];
 
 export function checkHeaderName(name: string, site: Site): void {
-  if (!/^[\w!#$%&'*+.^`|~-]+$/.test(name)) site.error(`"${name}" is not a legal header name.`);
+  if (!isHeaderName(name)) site.error(`"${name}" is not a legal header name.`);
   else if (TRANSPORT_HEADERS.includes(name.toLowerCase()))
     site.error(`The ${name} header is set by the transport, not by a spec.`);
 }

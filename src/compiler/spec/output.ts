@@ -3,6 +3,7 @@ import { isObject, own } from "../../catalog/json.ts";
 import { inlineSchema } from "../../catalog/listed/inline.ts";
 import { didYouMean } from "../../catalog/nearest.ts";
 import type { SchemaObject } from "../../catalog/schema.ts";
+import { counted } from "../../catalog/text.ts";
 import type { OutputPlan } from "../../catalog/tool.ts";
 import { referencedNames } from "../schema/reachable.ts";
 import type { Site } from "../site.ts";
@@ -97,6 +98,6 @@ function checkCall(name: string, given: number, site: Site): void {
     return site.error(`Unknown JMESPath function ${name}().${didYouMean(name, Object.keys(functions))}`);
   const least = signature.filter(({ optional }) => !optional).length;
   if (given < least || (given > signature.length && !signature.at(-1)?.variadic)) {
-    site.error(`The JMESPath function ${name}() cannot take ${given} argument${given === 1 ? "" : "s"}.`);
+    site.error(`The JMESPath function ${name}() cannot take ${counted(given, "argument")}.`);
   }
 }

@@ -3,11 +3,11 @@ import { callerWithKey } from "../access/authenticate.ts";
 import type { Caller } from "../access/caller.ts";
 import { askObject } from "../ask-object.ts";
 import type { ConfirmationState, Proposal } from "../confirmations/confirmation.ts";
-import { TOKEN_FORM } from "../confirmations/tokens.ts";
 import type { Env } from "../env.ts";
 import { Refusal } from "../http/refusal.ts";
 import { readOwnForm } from "../pages/form.ts";
 import { showingRefusals } from "../pages/page.tsx";
+import { isRandomId } from "../random-id.ts";
 import { type Approval, answerApprovalPage } from "./approval-page.tsx";
 
 const unknownLink = () =>
@@ -17,7 +17,7 @@ const unknownLink = () =>
 export function approve(token: string, request: Request, env: Env): Promise<Response> {
   return showingRefusals("Nothing was decided", async () => {
     const form = request.method === "POST" ? await readOwnForm(request) : undefined;
-    if (!TOKEN_FORM.test(token)) throw unknownLink();
+    if (!isRandomId(token)) throw unknownLink();
     const confirmation = () => env.CONFIRMATIONS.getByName(token);
     const approval = await approvalFrom(() => confirmation().state());
     if (!form) return answerApprovalPage(approval);

@@ -8,10 +8,9 @@ import { sha256 } from "../digest.ts";
 import { settingIn } from "../env.ts";
 import { isRecord } from "../json/exact.ts";
 import { visibleLine } from "../pages/visible.ts";
+import { isRandomId, randomId } from "../random-id.ts";
 import { shorten } from "../results/shorten.ts";
 import type { Channel, Proposal, Verdict } from "./confirmation.ts";
-
-export const TOKEN_FORM = /^[0-9a-f]{32}$/;
 
 const MAX_SHOWN_CHARS = 4000;
 /** An approver must see every argument, and a Durable Object's row holds 2 MB. */
@@ -63,7 +62,7 @@ export class Tokens {
   }
 
   async issue(shown: Pick<Proposal, "message" | "preview">): Promise<string> {
-    const token = crypto.getRandomValues(new Uint8Array(16)).toHex();
+    const token = randomId();
     const proposal = this.channel === "approval" ? this.#proposal(shown) : undefined;
     const binding = await this.#binding();
     if (!(await askObject(() => this.#object(token).issue(binding, proposal)))) throw unavailable();
@@ -71,7 +70,7 @@ export class Tokens {
   }
 
   async spend(token: string, declined: boolean): Promise<Verdict> {
-    if (!TOKEN_FORM.test(token)) return { status: "invalid" };
+    if (!isRandomId(token)) return { status: "invalid" };
     const binding = await this.#binding();
     const verdict = await askObject<Verdict>(async () => this.#object(token).spend(binding, declined));
     if (!verdict) throw unavailable();

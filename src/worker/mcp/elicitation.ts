@@ -9,7 +9,7 @@ import {
   type ServerContext,
 } from "@modelcontextprotocol/server";
 import type { Question, User } from "../call/call.ts";
-import { TOKEN_FORM } from "../confirmations/tokens.ts";
+import { isRandomId } from "../random-id.ts";
 
 const QUESTION_KEY = "confirm";
 
@@ -26,7 +26,7 @@ export function userOf(server: Server, { mcpReq }: ServerContext): User | undefi
 
   const token = mcpReq.requestState();
   // One that has merely expired gets the question again.
-  if (typeof token === "string" && !TOKEN_FORM.test(token))
+  if (typeof token === "string" && !isRandomId(token))
     throw new ProtocolError(ProtocolErrorCode.InvalidParams, "Invalid requestState: send it back unchanged.");
   const response = inputResponse(mcpReq.inputResponses, QUESTION_KEY);
   if (typeof token !== "string" || response.kind !== "elicit") return {};

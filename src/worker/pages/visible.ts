@@ -1,7 +1,9 @@
+import { unicodeEscape } from "../../catalog/text.ts";
+
 /** Spells out what would hide or reorder the text around it, so that a person decides on what is there. */
 export function visible(text: string): string {
   return text.replace(/(?![\n\t])[\p{Cc}\p{Cf}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}]/gu, (hidden) =>
-    hidden.replace(/[^]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`),
+    hidden.replace(/[^]/g, unicodeEscape),
   );
 }
 

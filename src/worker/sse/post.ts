@@ -10,11 +10,10 @@ import { Refusal } from "../http/refusal.ts";
 import { takesForms } from "../mcp/elicitation.ts";
 import { invalidRequest } from "../mcp/invalid-request.ts";
 import { readMessage } from "../mcp/read-message.ts";
+import { isRandomId } from "../random-id.ts";
 import { MAX_RUNNING_REQUESTS } from "./limits.ts";
 import type { Post } from "./runner.ts";
 import type { Receipt } from "./session.ts";
-
-const SESSION_ID = /^[0-9a-f]{32}$/;
 
 const REFUSALS: Record<Exclude<Receipt, "accepted">, () => Refusal> = {
   unknown: () => new Refusal(404, "No such session. It may have closed: open the stream again."),
@@ -30,7 +29,7 @@ export async function postMessage(
   { request, store, caller, env }: Visit,
   sessionId: string,
 ): Promise<Response> {
-  if (!SESSION_ID.test(sessionId)) throw REFUSALS.unknown();
+  if (!isRandomId(sessionId)) throw REFUSALS.unknown();
   if (!isJsonContentType(request.headers.get("content-type")))
     throw new Refusal(415, "Unsupported media type: Content-Type must be application/json.");
   const message = await readMessage(request);

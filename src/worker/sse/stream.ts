@@ -3,6 +3,7 @@ import { ifInForce } from "../access/in-force.ts";
 import { askObject } from "../ask-object.ts";
 import type { Visit } from "../call/call.ts";
 import { Refusal } from "../http/refusal.ts";
+import { randomId } from "../random-id.ts";
 import { endpointEvent, interruptedEvent, type Progress } from "./events.ts";
 import { idleMsIn, MAX_SESSION_MS, maxSessionsOf } from "./limits.ts";
 import { Outbox } from "./outbox.ts";
@@ -19,7 +20,7 @@ export async function openStream(visit: Visit): Promise<Response> {
   const { store, caller, env } = visit;
   const server = store.info.name;
   const idleMs = idleMsIn(env);
-  const sessionId = crypto.getRandomValues(new Uint8Array(16)).toHex();
+  const sessionId = randomId();
   const opening: Opening = { server, callerId: caller.id, maxSessions: maxSessionsOf(caller, env) };
 
   const response = await connect(visit, sessionId, opening);

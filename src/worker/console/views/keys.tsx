@@ -1,10 +1,11 @@
 import type { Key } from "../../../catalog/settings.ts";
+import { counted } from "../../../catalog/text.ts";
 import { holdsNowAndHere } from "../../access/in-force.ts";
 import { keyCallerId } from "../../access/keys.ts";
 import type { Env } from "../../env.ts";
 import { settings } from "../../store.ts";
 import type { Viewer } from "../viewer.ts";
-import { counted, dateOf } from "../words.ts";
+import { dateOf } from "../date.ts";
 import { type Counts, countsFor, Meters } from "./limits.tsx";
 import { Filter, List, pageOf } from "./list.tsx";
 

@@ -1,10 +1,10 @@
+import { digits } from "../../../catalog/text.ts";
 import type { RateLimit } from "../../../catalog/tool.ts";
 import { claimsOf } from "../../call/limit.ts";
 import type { Env } from "../../env.ts";
 import { askLimiter } from "../../limits/ask.ts";
 import type { Limiter } from "../../limits/limiter.ts";
 import { serverAt, toolNamed, type Viewer } from "../viewer.ts";
-import { digits } from "../words.ts";
 
 export type Counts = ReturnType<Limiter["usage"]>;
 

@@ -1,6 +1,6 @@
 import type { PropsWithChildren } from "hono/jsx";
+import { counted, digits } from "../../../catalog/text.ts";
 import { linkTo, type Place } from "../place.ts";
-import { counted, digits } from "../words.ts";
 
 /** Each key shown costs a subrequest, of which the free plan allows 50. */
 const PAGE_SIZE = 25;

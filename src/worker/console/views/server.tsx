@@ -1,10 +1,10 @@
 import { clientSetups, type Connection, KEY_PLACEHOLDER } from "../../../catalog/clients.ts";
 import { settingsNeeded } from "../../../catalog/needed.ts";
 import { howToSet } from "../../../catalog/settings.ts";
+import { digits } from "../../../catalog/text.ts";
 import { settingIn } from "../../env.ts";
 import { settings, type Store } from "../../store.ts";
 import { type Access, endpointOf, toolsOf, type Viewer } from "../viewer.ts";
-import { digits } from "../words.ts";
 import { Copyable } from "./copyable.tsx";
 import { Filter } from "./list.tsx";
 import { ServerBadges, summaryOf } from "./servers.tsx";

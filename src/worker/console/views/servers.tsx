@@ -1,8 +1,9 @@
 import { firstSentence } from "../../../catalog/listed/prose.ts";
 import type { ServerInfo } from "../../../catalog/server.ts";
+import { counted } from "../../../catalog/text.ts";
 import { linkTo } from "../place.ts";
 import { type Access, endpointOf, serversOf, toolCountOf, type Viewer } from "../viewer.ts";
-import { counted, dateOf } from "../words.ts";
+import { dateOf } from "../date.ts";
 import { Copyable } from "./copyable.tsx";
 
 const SUMMARY_CHARS = 200;

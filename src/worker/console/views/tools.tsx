@@ -1,7 +1,7 @@
 import { TRAITS } from "../../../catalog/directory.ts";
+import { counted } from "../../../catalog/text.ts";
 import { linkTo } from "../place.ts";
 import { type Access, toolsOf, type Viewer } from "../viewer.ts";
-import { counted } from "../words.ts";
 import { List, pageOf } from "./list.tsx";
 
 function badgesOf(traits: number): [word: string, tone: string][] {

@@ -4,5 +4,6 @@ export const digits = (amount: number): string => String(amount).replace(/\B(?=(
 export const counted = (amount: number, noun: string): string =>
   `${digits(amount)} ${noun}${amount === 1 ? "" : "s"}`;
 
-export const dateOf = (time: number): string =>
-  `${new Date(time).toISOString().slice(0, 16).replace("T", " ")} UTC`;
+/** One UTF-16 unit, as JSON and YAML escape it. */
+export const unicodeEscape = (unit: string): string =>
+  `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
