@@ -106,6 +106,10 @@ const confirm = section({
 });
 
 const hint = z.boolean().optional();
+const allowUnknownMembers = z
+  .boolean()
+  .optional()
+  .describe("Sends members that the schema does not declare, where a document is incomplete.");
 
 export const toolFormat = section({
   name: z
@@ -124,6 +128,7 @@ export const toolFormat = section({
   arguments: argumentRules,
   only: listOf(text).optional().describe("The arguments to offer. All others are refused."),
   input: jsonSchema.optional().describe("JSON Schema 2020-12 for an object."),
+  allowUnknownMembers,
   http: http.optional(),
   output: output.optional(),
   confirm: z
@@ -165,7 +170,14 @@ const api = section({
     .describe("By security scheme; or bearer, basic or clientCredentials for every operation."),
   expose: listOf(selector).optional().describe("The operations that become tools as they are."),
   exclude: listOf(selector).optional(),
+  reads: listOf(selector).optional().describe("Operations that change nothing, whatever their method or name."),
+  writes: listOf(selector).optional().describe("Operations that change something. Wins over reads."),
+  destructive: listOf(selector)
+    .optional()
+    .describe("Writes that may change or remove what exists. Wins over nonDestructive."),
+  nonDestructive: listOf(selector).optional().describe("Writes that only add."),
   arguments: argumentRules,
+  allowUnknownMembers,
   flattenParameters: z.boolean().optional(),
   confirm: z.enum(["writes", "destructive"]).optional(),
 });
