@@ -29,6 +29,10 @@ export interface SchemaObject {
   errorMessage?: string;
   /** Ours, never listed: `format` is enforced, because the operator wrote it. */
   assertFormat?: true;
+  /** Ours, never listed: members that the document declares as read-only. They are not offered, but known. */
+  readOnlyNames?: string[];
+  /** Ours, never listed: what each absent member is sent as, because the operator wrote its `default`. */
+  sentDefaults?: Record<string, Json>;
   [keyword: string]: unknown;
 }
 

@@ -62,6 +62,10 @@ export interface Tool extends Exchange {
   input: SchemaObject;
   /** Filled in, after validation, where an argument is absent. */
   defaults?: { path: string[]; value: Json }[];
+  /** The operator wrote some part of `input`, which may then have `sentDefaults`. */
+  hasWrittenSchema?: true;
+  /** A member that `input` does not declare is sent, wherever JSON Schema allows it. */
+  allowsUnknownMembers?: true;
   confirm?: Guard;
   /**
    * For each caller, as the spec wrote it (the tool's, then `defaults`). The built-in limits fill the

@@ -12,7 +12,7 @@ import {
   WORDED_KEYWORDS,
 } from "./wording.ts";
 
-const MAX_FAULTS = 6;
+export const MAX_FAULTS = 6;
 
 interface Fault {
   path: Path;

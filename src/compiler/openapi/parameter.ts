@@ -58,21 +58,8 @@ export function readParameter(parameter: Fields, context: Context): OperationPar
     ...serialization,
     ...(location === "path" && multiSegment && { multiSegment }),
     ...(wholeQuery && { wholeQuery }),
-    schema: withDescription(
-      location === "query" ? closed(schema, context) : schema,
-      textIn(parameter.description),
-    ),
+    schema: withDescription(schema, textIn(parameter.description)),
   };
-}
-
-/** An API ignores a filter that it does not know, so a misspelt one would widen the request. */
-function closed(schema: Schema, { flatten }: Context): Schema {
-  if (typeof schema === "boolean") return schema;
-  const { properties = {}, additionalProperties, patternProperties, anyOf } = flatten(schema);
-  const names = Object.keys(properties);
-  if (names.length === 0 || (additionalProperties ?? patternProperties ?? anyOf) !== undefined) return schema;
-  const named = Object.fromEntries(names.map((name) => [name, true]));
-  return { ...schema, properties: { ...named, ...schema.properties }, additionalProperties: false };
 }
 
 function flawIn(name: string, location: string): string | undefined {

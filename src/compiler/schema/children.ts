@@ -17,6 +17,8 @@ export function fieldKeywords(raw: Raw, omitted: ReadonlySet<string>, convert: C
   const isOffered = (name: string) => !omitted.has(name);
   const fields = Object.entries(mapOf(raw.properties)).filter(([name]) => isOffered(name));
   if (isObject(raw.properties)) schema.properties = convertAll(fields, convert);
+  const readOnlyNames = Object.keys(mapOf(raw.properties)).filter((name) => !isOffered(name));
+  if (readOnlyNames.length > 0) schema.readOnlyNames = readOnlyNames;
   const flagged = fields.filter(([, field]) => isTrue(mapOf(field).required)).map(([name]) => name);
   const required = new Set([...namesIn(raw.required), ...flagged].filter(isOffered));
   if (required.size > 0) schema.required = [...required];
@@ -25,9 +27,9 @@ export function fieldKeywords(raw: Raw, omitted: ReadonlySet<string>, convert: C
   const usable = patterns.filter(([pattern]) => isUnicodePattern(pattern));
   if (usable.length > 0) schema.patternProperties = convertAll(usable, convert);
   // Without one of its patterns, there is no telling which fields are additional.
-  if (usable.length === patterns.length && isSchema(raw.additionalProperties)) {
+  if (usable.length < patterns.length) schema.additionalProperties = true;
+  else if (isSchema(raw.additionalProperties))
     schema.additionalProperties = convert(raw.additionalProperties);
-  }
   if (isSchema(raw.propertyNames)) schema.propertyNames = convert(raw.propertyNames);
 
   const needs = Object.entries({ ...mapOf(raw.dependencies), ...mapOf(raw.dependentRequired) })

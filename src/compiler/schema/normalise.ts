@@ -7,7 +7,7 @@ import { DefinitionTable, SchemaError } from "./definitions.ts";
 import { plainKeywords } from "./keywords.ts";
 import { hasNullType, isNullable, orNull } from "./nullable.ts";
 import { Subtypes } from "./subtypes.ts";
-import { limitsRest, listOf, mentionedFields, refOf, VendorSchemas, type Raw } from "./vendor.ts";
+import { limitsRest, listOf, mentionedFields, refOf, restOf, VendorSchemas, type Raw } from "./vendor.ts";
 
 export { SchemaError };
 
@@ -106,6 +106,8 @@ export class SchemaNormaliser {
       // By reference, since an inherited limit may be the very schema that is being converted.
       schema.additionalProperties ??= whole.rest && convertChild(this.#vendor.refer(whole.rest));
     }
+    // Where the limit on other members could not be kept, it must still be known that there may be some.
+    if (restOf(raw)) schema.additionalProperties ??= true;
     return schema;
   }
 

@@ -170,7 +170,9 @@ const api = section({
     .describe("By security scheme; or bearer, basic or clientCredentials for every operation."),
   expose: listOf(selector).optional().describe("The operations that become tools as they are."),
   exclude: listOf(selector).optional(),
-  reads: listOf(selector).optional().describe("Operations that change nothing, whatever their method or name."),
+  reads: listOf(selector)
+    .optional()
+    .describe("Operations that change nothing, whatever their method or name."),
   writes: listOf(selector).optional().describe("Operations that change something. Wins over reads."),
   destructive: listOf(selector)
     .optional()

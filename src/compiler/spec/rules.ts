@@ -6,6 +6,7 @@ import { Validator } from "../../catalog/validation/validator.ts";
 import type { Site } from "../site.ts";
 import type { SpecContext } from "./context.ts";
 import type { ArgumentRule } from "./format.ts";
+import { defaultOf } from "./schema-defaults.ts";
 import type { Slot } from "./slots.ts";
 import { templatedAt } from "./template.ts";
 import { schemaAt } from "./written-schema.ts";
@@ -27,6 +28,7 @@ export function applyRule(context: SpecContext, slot: Slot, rule: ArgumentRule, 
   }
   slot.schema = reshaped(slot.schema, rule, tighter);
 
+  if (tighter) slot.default = defaultOf(tighter, context.lookUp) ?? slot.default;
   if (rule.default !== undefined) setDefault(context, slot, site.at("default"));
   if (rule.value !== undefined) pin(context, slot, site.at("value"));
   if (rule.default !== undefined && rule.value !== undefined)

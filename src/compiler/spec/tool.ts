@@ -11,6 +11,7 @@ import { compileHttp } from "./http.ts";
 import { mergeRateLimits } from "./limits.ts";
 import { type ToolEntry, wireCurated, wireGenerated, type Wiring } from "./operation-tool.ts";
 import { compileOutput, defaultOutput } from "./output.ts";
+import { defaultsOfReferences } from "./schema-defaults.ts";
 import { type Upstream, usableOperationAt } from "./upstream.ts";
 import { inputAt } from "./written-schema.ts";
 
@@ -39,6 +40,7 @@ export function generateTool(upstream: Upstream, operation: Operation): Compiled
     operation: operation.label,
     input: isGuarded ? withConfirmation(input) : input,
     defaults,
+    ...argumentFlags(context),
     request,
     output: defaultOutput(context),
     confirm: isGuarded ? { by: "caller" } : undefined,
@@ -82,6 +84,7 @@ export function compileTool(
     operation: operation?.label,
     input: isGuarded ? withConfirmation(wiring.input) : wiring.input,
     defaults: wiring.defaults,
+    ...argumentFlags(context, written),
     request: wiring.request,
     output,
     confirm: isGuarded ? compileGuard(context, upstream, entry, { ...wiring, output }) : undefined,
@@ -96,6 +99,15 @@ export function compileTool(
   };
 }
 
+function argumentFlags({ spec: { api } }: SpecContext, written?: ToolSpec) {
+  const shared = written && !written.operation ? undefined : api;
+  const rules = Object.values({ ...shared?.arguments }).concat(Object.values({ ...written?.arguments }));
+  return {
+    hasWrittenSchema: Boolean(written?.input) || rules.some(({ schema }) => schema) || undefined,
+    allowsUnknownMembers: (written?.allowUnknownMembers ?? shared?.allowUnknownMembers) || undefined,
+  };
+}
+
 function hintsFor({ annotations, http }: ToolSpec, operation: Operation | undefined): Tool["annotations"] {
   const method = operation?.method ?? http?.method?.toUpperCase() ?? "GET";
   // The document's other hints were meant for the kind of operation that it says this is.
@@ -107,9 +119,7 @@ function wireHttp(context: SpecContext, { written, site }: ToolEntry): Wiring {
   for (const key of (["arguments", "only"] as const).filter((name) => written[name])) {
     site.at(key).error(`${key} goes with operation. A hand-written tool says what it takes in input.`);
   }
-  return {
-    input: inputAt(context, site.at("input")),
-    request: compileHttp(context, written.http ?? {}, site.at("http")),
-    slots: [],
-  };
+  const input = inputAt(context, site.at("input"));
+  const request = compileHttp(context, written.http ?? {}, site.at("http"));
+  return { input, defaults: defaultsOfReferences(input, request, context.lookUp), request, slots: [] };
 }

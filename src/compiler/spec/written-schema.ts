@@ -6,6 +6,7 @@ import { readAs } from "../forms.ts";
 import { objectFields } from "../schema/fields.ts";
 import type { Site } from "../site.ts";
 import type { SpecContext } from "./context.ts";
+import { defaultsOfMembers } from "./schema-defaults.ts";
 import { isPassedOver, KEYWORD_FORMS } from "./schema-format.ts";
 
 /** Keywords whose subschemas judge the same value, so that a `$ref` cycle through them would never end. */
@@ -16,12 +17,13 @@ const SAME_VALUE = new Set(["allOf", "anyOf", "oneOf", "not", "if", "then", "els
  * nothing is loosened. What it refers to joins the server's definitions.
  */
 export function schemaAt(
-  { definitions }: SpecContext,
+  { definitions, lookUp }: SpecContext,
   root: Site,
   { isInput }: { isInput: boolean },
 ): SchemaObject {
   const names = new Map<string, string>();
   const sameValueRefs = new Map<string, string[]>();
+  const converted: SchemaObject[] = [];
 
   function convert(site: Site, holder: string | undefined): Schema {
     if (typeof site.value === "boolean") return site.value;
@@ -29,12 +31,14 @@ export function schemaAt(
     checkPatterns(schema, site);
     if (schema.format && isInput) schema.assertFormat = true;
     if (schema.$ref !== undefined) schema.$ref = refer(schema.$ref, site.at("$ref"), holder);
-    return mapSubschemas(schema, (_, [keyword, key]) =>
+    const copy = mapSubschemas(schema, (_, [keyword, key]) =>
       convert(
         key === undefined ? site.at(keyword) : site.at(keyword, key),
         SAME_VALUE.has(keyword) ? holder : undefined,
       ),
     );
+    converted.push(copy);
+    return copy;
   }
 
   function refer(ref: string, site: Site, holder: string | undefined): string | undefined {
@@ -67,7 +71,14 @@ export function schemaAt(
     return reached.has(to);
   }
 
-  return convert(root, "#") as SchemaObject;
+  const errorsBefore = root.problems.errorCount;
+  const whole = convert(root, "#") as SchemaObject;
+  if (!isInput || root.problems.errorCount > errorsBefore) return whole;
+  for (const schema of converted) {
+    const defaults = defaultsOfMembers(schema, lookUp);
+    if (Object.keys(defaults).length > 0) schema.sentDefaults = defaults;
+  }
+  return whole;
 }
 
 function keywordsAt(site: Site): SchemaObject {

@@ -2,11 +2,11 @@ import type { Definitions, SchemaObject } from "../../catalog/schema.ts";
 import type { Input } from "../call/call.ts";
 import { Failure } from "../call/failure.ts";
 import { approximated, isExactNumber } from "../json/exact.ts";
-import { explain } from "../../catalog/validation/explain.ts";
+import { explain, MAX_FAULTS } from "../../catalog/validation/explain.ts";
 import { interpret } from "./interpret.ts";
 import { Validator } from "../../catalog/validation/validator.ts";
 
-const MAX_DEPTH = 64;
+export const MAX_DEPTH = 64;
 
 /** The arguments, read as `interpret` allows, if they are valid. */
 export function checkArguments(input: Input, schema: SchemaObject, definitions: Definitions): Input {
@@ -15,9 +15,13 @@ export function checkArguments(input: Input, schema: SchemaObject, definitions: 
 
   const interpreted = interpret(input, [schema], [], definitions) as Input;
   const comparable = holdsLongNumber(interpreted) ? approximated(interpreted) : interpreted;
-  const faults = explain(comparable, schema, validator);
-  if (faults.length > 0) throw new Failure("invalid", `Invalid arguments:\n- ${faults.join("\n- ")}`);
+  refuseFaults(explain(comparable, schema, validator));
   return interpreted;
+}
+
+export function refuseFaults(faults: Iterable<string>): void {
+  const shown = Iterator.from(faults).take(MAX_FAULTS).toArray();
+  if (shown.length > 0) throw new Failure("invalid", `Invalid arguments:\n- ${shown.join("\n- ")}`);
 }
 
 /** Also refuses nesting that is too deep, before anything recurses into it. */

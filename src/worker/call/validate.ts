@@ -1,16 +1,17 @@
-import { isObject, own } from "../../catalog/json.ts";
-import { checkArguments } from "../arguments/check.ts";
+import { Validator } from "../../catalog/validation/validator.ts";
+import { checkArguments, refuseFaults } from "../arguments/check.ts";
+import { withDefaults } from "../arguments/defaults.ts";
 import { withoutNullParameters } from "../arguments/nulls.ts";
+import { unknownMembers } from "../arguments/unknown-members.ts";
+import { vanishingArguments } from "../arguments/vanishing.ts";
 import type { Call, Input } from "./call.ts";
 
-/** The arguments as they will be used: valid, exact, and with the operator's defaults. */
+/** The arguments as they will be used: valid, exact, with nothing that the API would miss, and with defaults. */
 export async function validate({ tool, input, store }: Call): Promise<Input> {
-  const valid = checkArguments(withoutNullParameters(input, tool), tool.input, await store.definitions());
-  return (tool.defaults ?? []).reduce((filled, { path, value }) => withDefault(filled, path, value), valid);
-}
-
-function withDefault(input: Input, [key = "", ...deeper]: string[], value: unknown): Input {
-  const given = own(input, key);
-  if (deeper.length === 0) return given === undefined ? { ...input, [key]: value } : input;
-  return { ...input, [key]: withDefault(isObject(given) ? given : {}, deeper, value) };
+  const definitions = await store.definitions();
+  const valid = checkArguments(withoutNullParameters(input, tool), tool.input, definitions);
+  const validator = new Validator(definitions);
+  if (!tool.allowsUnknownMembers) refuseFaults(unknownMembers(valid, tool.input, validator));
+  refuseFaults(vanishingArguments(valid, tool));
+  return withDefaults(valid, tool, validator);
 }

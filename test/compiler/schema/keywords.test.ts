@@ -39,7 +39,7 @@ test.each([
   ["a pattern as a literal", { pattern: "/^a+$/" }, { pattern: "^a+$" }],
   ["a pattern of slashes", { pattern: "/users/" }, { pattern: "/users/" }],
   ["draft 4's dependencies", { dependencies: { a: ["b"], c: text } }, { dependentRequired: { a: ["b"] }, dependentSchemas: { c: text } }],
-  ["a field pattern that would throw", { patternProperties: { "\\:": text }, additionalProperties: false }, {}],
+  ["a field pattern that would throw", { patternProperties: { "\\:": text }, additionalProperties: false }, { additionalProperties: true }],
   ["a negation of nothing known", { not: { "x-rule": 1 } }, {}],
 ])("%s", (_name, given, want) => {
   expect(normalised(given).schema).toEqual(want);
