@@ -1,3 +1,5 @@
+import { unicodeEscape } from "./text.ts";
+
 /**
  * A table is a set of text files (shards), with one record a line: its key and its value as JSON, with a
  * tab between. The Worker loads one shard and parses one line, so a lookup costs the same in any table.
@@ -15,9 +17,13 @@ export function shardOf(key: string, shardCount: number): number {
   return (hash >>> 0) % shardCount;
 }
 
-const lineStart = (key: string): string => `\n${JSON.stringify(key)}\t`;
+/** One character beyond Latin-1 would double the memory that a whole shard takes. */
+const asciiJson = (value: unknown): string =>
+  JSON.stringify(value).replace(/[\u0080-\uffff]/g, unicodeEscape);
 
-export const encodeRecord = (key: string, value: unknown): string => lineStart(key) + JSON.stringify(value);
+const lineStart = (key: string): string => `\n${asciiJson(key)}\t`;
+
+export const encodeRecord = (key: string, value: unknown): string => lineStart(key) + asciiJson(value);
 
 /** The JSON text of a record's value. */
 export function findRecord(shard: string, key: string): string | undefined {

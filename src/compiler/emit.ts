@@ -3,7 +3,6 @@ import { join } from "node:path";
 import { listingKey } from "../catalog/listing.ts";
 import { type Manifest, TABLES } from "../catalog/manifest.ts";
 import { encodeRecord, shardFile, shardOf } from "../catalog/records.ts";
-import { unicodeEscape } from "../catalog/text.ts";
 import type { Table } from "./compiled.ts";
 import { buildDirectory } from "./directory.ts";
 import type { OfferedServer } from "./offer.ts";
@@ -43,8 +42,7 @@ function shardsOf(table: Table, isWhole: boolean): string[] {
   const count = Math.min(lines.length, isWhole ? 1 : Math.ceil(chars / SHARD_CHARS));
   const shards = Array.from({ length: count }, () => "");
   for (const [key, line] of lines) shards[shardOf(key, count)] += line;
-  // One character beyond Latin-1 would double the memory that a whole shard takes.
-  return shards.map((shard) => shard.replace(/[\u0080-\uffff]/g, unicodeEscape));
+  return shards;
 }
 
 /** The Worker's code and this project's catalog. A catalog that would not fit is reported. */

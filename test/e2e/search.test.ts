@@ -222,3 +222,22 @@ test("the log names the real tool, and no fault or caller comes from start-up", 
   const lines = postern.logs.filter((line) => line.startsWith("{")).map((line) => JSON.parse(line));
   expect(lines.filter(({ caller }) => caller !== "owner" && !(caller in rulesByKey))).toEqual([]);
 });
+
+test.each([
+  ["茶叶库存", "分页查询茶叶库存"],
+  ["список заказов", "Получить список заказов"],
+  ["größe", "Größe ändern"],
+])("a document's own words are found in any script: %s", async (query, summary) => {
+  const tools = [summary, "Something else"].map((description, index) => ({
+    name: `tool${index}`,
+    description,
+    http: { url: "https://api.example.com" },
+  }));
+  const worker = await startPostern({ "specs/a.json": { specVersion: 1, listing: "search", tools } });
+  try {
+    const { text } = await (await worker.connect("a")).call("search_tools", { query });
+    expect(text).toContain("tool0");
+  } finally {
+    await worker.close();
+  }
+});
