@@ -1,6 +1,7 @@
 import { Hono } from "hono";
 import { admin } from "./access/admin.ts";
 import { enter } from "./access/enter.ts";
+import { requireHttps } from "./access/require-https.ts";
 import { approval } from "./approval/routes.ts";
 import { webConsole } from "./console/routes.ts";
 import type { Env } from "./env.ts";
@@ -10,10 +11,12 @@ import { serveStreamable } from "./mcp/streamable.ts";
 import { oauth } from "./oauth/routes.ts";
 import { sse } from "./sse/routes.ts";
 
-export const app = new Hono<{ Bindings: Env }>();
+// Not strict, since a pasted URL often ends in a slash.
+export const app = new Hono<{ Bindings: Env }>({ strict: false });
 
 app.use(checkHost);
 app.get("/health", (c) => c.json({ status: "ok" }));
+app.use(requireHttps);
 app.all("/:server/mcp", checkOrigin, async (c) => serveStreamable(c.req.raw, await enter(c)));
 app.route("/", sse).route("/", oauth).route("/", approval).route("/", webConsole).route("/admin", admin);
 

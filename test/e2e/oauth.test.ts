@@ -48,7 +48,7 @@ const statusAt = async (server, token, at = postern) =>
 const errorOf = async (response) => [response.status, (await response.json()).error];
 
 describe("discovery", () => {
-  test.each(["/shop/mcp", "/shop/sse", "/absent/mcp"])(
+  test.each(["/shop/mcp", "/shop/sse", "/shop/mcp/", "/shop/sse/", "/absent/mcp"])(
     "leads from the 401 of %s to its own URL",
     async (path) => {
       const refused = await fetch(`${postern.url}${path}?unknown=1`);
@@ -105,7 +105,7 @@ describe("discovery", () => {
     expect((await get("https://two.example")).headers.get("www-authenticate")).toBe(
       `Bearer resource_metadata="https://two.example/.well-known/oauth-protected-resource/shop/mcp", error="invalid_token"`,
     );
-    expect((await get("http://one.example")).headers.get("www-authenticate")).toBe("Bearer");
+    expect((await get("http://one.example")).status).toBe(403);
   });
 });
 

@@ -107,11 +107,14 @@ export function memoryAuthProvider(redirectUrl, onRedirect) {
 }
 
 /** As `connect` in clients.ts, but not yet connected, and with the transport's own options. */
-export function officialClient(serverUrl, via, options) {
+export function officialClient(serverUrl, via, options, urlEnding = "") {
   const identity = { name: "postern-tests", version: "1.0.0" };
   const modern = { versionNegotiation: { mode: { pin: "2026-07-28" } } };
   const client = via === "2026" ? new Client(identity, modern) : new ClientV1(identity);
   const Transport = { 2026: StreamableHTTPClientTransport, 2025: StreamableV1, sse: SSEClientTransport }[via];
-  const transport = new Transport(new URL(`${serverUrl}/${via === "sse" ? "sse" : "mcp"}`), options);
+  const transport = new Transport(
+    new URL(`${serverUrl}/${via === "sse" ? "sse" : "mcp"}${urlEnding}`),
+    options,
+  );
   return { client, transport };
 }

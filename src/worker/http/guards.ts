@@ -2,6 +2,7 @@ import type { MiddlewareHandler } from "hono";
 import { cors } from "hono/cors";
 import { isLoopback } from "../../catalog/hosts.ts";
 import type { Env } from "../env.ts";
+import { logForOperator } from "../log.ts";
 import { settings } from "../store.ts";
 import { Refusal } from "./refusal.ts";
 
@@ -19,6 +20,15 @@ export const checkHost: Guard = (c, next) => {
   );
 };
 
+/** These call from the cloud and name their site. They cannot reach `postern dev`, so it keeps them out. */
+const HOSTED_CLIENTS = [
+  "https://claude.ai",
+  "https://claude.com",
+  "https://chatgpt.com",
+  "https://chat.openai.com",
+];
+const MAX_LOGGED_ORIGIN_LENGTH = 300;
+
 const allowCrossOrigin = cors({
   origin: (origin) => origin,
   allowMethods: ["GET", "POST"],
@@ -30,7 +40,11 @@ const allowCrossOrigin = cors({
 export const checkOrigin: Guard = (c, next) => {
   const origin = c.req.header("origin");
   if (origin === undefined || origin === new URL(c.req.url).origin) return next();
-  if (settings.allowedOrigins.includes(origin)) return allowCrossOrigin(c, next);
+  const isHostedClient = !c.env.POSTERN_LOCAL && HOSTED_CLIENTS.includes(origin);
+  if (isHostedClient || settings.allowedOrigins.includes(origin)) return allowCrossOrigin(c, next);
+  logForOperator(
+    `The origin ${origin.slice(0, MAX_LOGGED_ORIGIN_LENGTH)} was refused. To allow it, add it to "allowedOrigins" in postern.yaml.`,
+  );
   throw new Refusal(
     403,
     `This origin is not allowed. The operator can add it to "allowedOrigins" in postern.yaml.`,

@@ -1,5 +1,7 @@
 import { DurableObject } from "cloudflare:workers";
 import type { RateLimit } from "../../catalog/tool.ts";
+import type { Env } from "../env.ts";
+import type { GrantQueue } from "../oauth/grant-queue.ts";
 import {
   addCalls,
   addUsage,
@@ -44,14 +46,15 @@ const REVOKED = "revoked";
  * tools' rows, so a call writes one row. Every method decides without waiting, so none can interleave,
  * and the runtime holds its answer back until the write is safe.
  */
-export class Limiter extends DurableObject {
+export class Limiter extends DurableObject<Env> {
   readonly #rows = this.ctx.storage.kv;
   readonly #tools = new Map<string, Usage>();
   readonly #total = noUsage();
   readonly #unsaved = new Set<string>();
   #revoked = this.#rows.get(REVOKED) === true;
+  #grantQueue?: GrantQueue;
 
-  constructor(ctx: DurableObjectState, env: Cloudflare.Env) {
+  constructor(ctx: DurableObjectState, env: Env) {
     super(ctx, env);
     for (const [row, usage] of this.#rows.list<Usage>({ prefix: USAGE_PREFIX })) {
       this.#tools.set(row.slice(USAGE_PREFIX.length), usage);
@@ -124,6 +127,12 @@ export class Limiter extends DurableObject {
   revoke(): true {
     this.#rows.put(REVOKED, true);
     return (this.#revoked = true);
+  }
+
+  /** An object named `grant:<id>` counts nothing. It hosts that OAuth grant's queue, whose rows `alarm` clears. */
+  override async fetch(request: Request): Promise<Response> {
+    const { GrantQueue } = await import("../oauth/grant-queue.ts");
+    return (this.#grantQueue ??= new GrantQueue(this.ctx.storage, this.env)).answer(request);
   }
 
   /** Drops what has been idle for a day. Only a revocation is kept for good. */

@@ -1,32 +1,26 @@
 import type { Context } from "hono";
+import { auth } from "hono/utils/basic-auth";
+import { tryDecodeURIComponent } from "hono/utils/url";
 import type { Env } from "../env.ts";
 import { readBounded } from "../http/read-bounded.ts";
 import { Refusal } from "../http/refusal.ts";
-import { forgetGrant, grantIdOf } from "./grants.ts";
-import { askProvider, fitsInKv, providerFor } from "./provider.ts";
+import { answeringRefusals, oauthError } from "./errors.ts";
+import { forgetGrant, grantIdOf, grantKeyOf, tokenIn } from "./grants.ts";
+import { fitsInKv, providerFor } from "./provider.ts";
 import { admitRegistration } from "./registrations.ts";
-import { NO_RESOURCE, resourceOfToken } from "./resource.ts";
+import { NO_RESOURCE, resourceOfToken, trimResourceSlash } from "./resource.ts";
 
 type Endpoint = (c: Context<{ Bindings: Env }>) => Promise<Response>;
 type Provider = ReturnType<typeof providerFor>;
 
 const MAX_BODY_BYTES = 32_768;
+/** Room for a slow metadata document, which the provider gives 10 s, and for KV's retries. */
+const QUEUE_TIMEOUT_MS = 30_000;
 
-const ERROR_CODES: Record<number, string> = { 429: "too_many_requests", 503: "temporarily_unavailable" };
-
-/** RFC 6749, 5.2. */
-const oauthError = (error: string, description: string, status = 400, headers = {}): Response =>
-  Response.json(
-    { error, error_description: description },
-    { status, headers: { "Cache-Control": "no-store", ...headers } },
-  );
-
-function endpoint(answer: Endpoint): Endpoint {
-  return (c) =>
-    askProvider(() => answer(c)).catch(({ status, message, headers }: Refusal) =>
-      oauthError(ERROR_CODES[status] ?? "invalid_request", message, status, headers),
-    );
-}
+const endpoint =
+  (answer: Endpoint): Endpoint =>
+  (c) =>
+    answeringRefusals(() => answer(c));
 
 async function readBody(request: Request): Promise<Uint8Array> {
   const body = await readBounded(request, MAX_BODY_BYTES);
@@ -34,12 +28,15 @@ async function readBody(request: Request): Promise<Uint8Array> {
   return body;
 }
 
-function handOver(provider: Provider, c: Parameters<Endpoint>[0], body?: Uint8Array): Promise<Response> {
-  return provider.fetch(
-    new Request(c.req.raw, { method: c.req.method, body }),
-    c.env,
-    c.executionCtx as ExecutionContext,
-  );
+/** The request with this body, at the path as the router read it. */
+function requestOf({ req }: Parameters<Endpoint>[0], body?: BodyInit): Request {
+  const headers = new Headers(req.raw.headers);
+  headers.delete("content-length");
+  return new Request(new URL(req.path, req.url), { method: req.method, headers, body });
+}
+
+function handOver(provider: Provider, c: Parameters<Endpoint>[0], body?: BodyInit): Promise<Response> {
+  return provider.fetch(requestOf(c, body), c.env, c.executionCtx as ExecutionContext);
 }
 
 export const metadata = endpoint(async (c) => {
@@ -63,23 +60,29 @@ export const register = endpoint(async (c) => {
 
 /** Exchanges codes, refreshes and revokes. */
 export const token = endpoint(async (c) => {
-  const body = await readBody(c.req.raw);
-  const form = new URLSearchParams(new TextDecoder().decode(body));
-  const grantType = form.get("grant_type");
-  const presented =
-    form.get(grantType ? (grantType === "refresh_token" ? grantType : "code") : "token") ?? "";
+  const form = new URLSearchParams(new TextDecoder().decode(await readBody(c.req.raw)));
+  const presented = tokenIn(form);
   if (![presented, form.get("client_id"), c.req.raw.headers.get("authorization")].every(fitsInKv))
     throw new Refusal(400, "The client_id, code or token is too long.");
+  dropRepeatedClientId(form, c.req.raw);
+  trimResourceSlash(form);
 
-  const resource = resourceOfToken(presented);
+  const grantKey = resourceOfToken(presented) && grantKeyOf(presented);
   // The provider writes each client assertion's id to KV before it looks for the grant. Strangers have none.
-  if (
-    form.has("client_assertion") &&
-    !(resource && (await c.env.OAUTH_KV.get(`grant:${grantIdOf(presented)}`)))
-  )
-    return grantType ? oauthError("invalid_grant", "Grant not found") : new Response();
+  if (form.has("client_assertion") && !(grantKey && (await c.env.OAUTH_KV.get(grantKey))))
+    return form.get("grant_type") ? oauthError("invalid_grant", "Grant not found") : new Response();
+  // It names no grant, so the provider only has to word the answer.
+  if (!grantKey) return handOver(providerFor(new URL(c.req.url).origin, NO_RESOURCE), c, form);
 
-  const response = await handOver(providerFor(new URL(c.req.url).origin, resource ?? NO_RESOURCE), c, body);
-  if (resource) forgetGrant(grantIdOf(presented));
-  return response;
+  const response = await c.env.LIMITER.getByName(grantKey).fetch(requestOf(c, form), {
+    signal: AbortSignal.timeout(QUEUE_TIMEOUT_MS),
+  });
+  forgetGrant(grantIdOf(presented));
+  return new Response(response.body, response);
 });
+
+/** RFC 6749, 3.2.1 lets a client name itself in the body. The provider takes that for a second authentication. */
+function dropRepeatedClientId(form: URLSearchParams, request: Request): void {
+  const basic = auth(request);
+  if (basic) form.delete("client_id", tryDecodeURIComponent(basic.username));
+}

@@ -45,6 +45,15 @@ async function readGrant(token: string, url: URL, env: Env): Promise<Grant | und
 /** The part that a grant's code and all its tokens share. */
 export const grantIdOf = (token: string): string => token.slice(0, token.lastIndexOf(":"));
 
+/** Names the grant's record in KV, and the object in which its requests take turns. */
+export const grantKeyOf = (token: string): string => `grant:${grantIdOf(token)}`;
+
+/** The code or token that a request to the token endpoint presents. */
+export function tokenIn(form: URLSearchParams): string {
+  const grantType = form.get("grant_type");
+  return form.get(grantType ? (grantType === "refresh_token" ? grantType : "code") : "token") ?? "";
+}
+
 /** After the token endpoint has seen a grant, its tokens may be revoked. */
 export function forgetGrant(grantId: string): void {
   for (const token of trusted.keys()) if (token.startsWith(grantId)) trusted.delete(token);

@@ -9,7 +9,7 @@ import { ifInForce } from "../access/in-force.ts";
 import { callerWithKeyHash } from "../access/keys.ts";
 import type { Env } from "../env.ts";
 import { Refusal } from "../http/refusal.ts";
-import { logFault } from "../log.ts";
+import { logFault, logForOperator } from "../log.ts";
 import { ENDPOINTS, pathOf, type Resource } from "./resource.ts";
 
 /** All that a grant holds. The provider encrypts it under the token. */
@@ -20,7 +20,7 @@ export interface Grant {
 const HOUR = 3600;
 /** Each refresh costs two KV writes. A long life keeps no ended key alive: it is checked on each request. */
 const ACCESS_TOKEN_SECONDS = 8 * HOUR;
-const IDLE_GRANT_SECONDS = 30 * 24 * HOUR;
+export const IDLE_GRANT_SECONDS = 30 * 24 * HOUR;
 
 /** Made for each use, and for one resource: the hostname is not known before, and no server is listed. */
 export function providerFor(
@@ -38,18 +38,21 @@ export function providerFor(
     refreshTokenTTL: IDLE_GRANT_SECONDS,
     refreshTokenIdleTTL: IDLE_GRANT_SECONDS,
     clientIdMetadataDocumentEnabled: true,
-    // Its copy of each document is a KV write that any stranger could cause.
+    // Its copy of each document is a KV write that any stranger could cause. See client-documents.ts.
     clientIdMetadataDocumentFallback: false,
     // Desktop clients come back by a scheme of their own, such as cursor://.
     allowPrivateUseRedirectUris: true,
     tokenExchangeCallback: ({ props, env }) => refuseEndedKey(props as Grant, env),
-    onError: () => {},
+    // The reason is a fixed word. The description and detail could quote the request.
+    onError: ({ code, internal }) => logRefusal(`${code} (${internal.reason})`),
     ...more,
   });
 }
 
+const logRefusal = (reason: string): void => logForOperator(`An OAuth request was refused: ${reason}`);
+
 /** `invalid_grant` deletes the grant, and sends the client back to the sign-in page. */
-async function refuseEndedKey({ keyHash }: Grant, env: Env): Promise<void> {
+export async function refuseEndedKey({ keyHash }: Grant, env: Env): Promise<void> {
   if (await ifInForce(await callerWithKeyHash(keyHash, env), env)) return;
   throw new OAuthError("invalid_grant", {
     description: "The key behind this grant has ended. Sign in again.",
@@ -62,13 +65,18 @@ export async function askProvider<T>(work: () => Promise<T>): Promise<T> {
     return await work();
   } catch (error) {
     if (error instanceof Refusal) throw error;
-    if (error instanceof AuthorizationError)
+    if (error instanceof AuthorizationError) {
+      logRefusal(`${error.code} (${error.description})`);
       throw new Refusal(
         400,
         `The app's request was refused: ${error.description}. Connect again from the app.`,
       );
+    }
     if (error instanceof CimdFetchError)
-      throw new Refusal(400, "The app's metadata document could not be fetched, or is not valid.");
+      throw new Refusal(
+        400,
+        "The app's metadata document could not be fetched, or is not valid. The Worker's log has the reason.",
+      );
     logFault(error);
     throw new Refusal(503, "The OAuth store could not be reached. Try again shortly.");
   }

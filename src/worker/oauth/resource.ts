@@ -25,7 +25,7 @@ export const NO_RESOURCE: Resource = { server: "-", transport: "mcp" };
 
 export const TOKEN_PREFIX = "postern-oauth/";
 
-const PATH_FORM = /^\/(?!\.)([\w.-]{1,64})\/(mcp|sse)$/;
+const PATH_FORM = /^\/(?!\.)([\w.-]{1,64})\/(mcp|sse)\/?$/;
 const TOKEN_FORM = /^postern-oauth(\/[^:]+):[\w-]{16}:[\w-]{32}$/;
 
 export const pathOf = ({ server, transport }: Resource): string => `/${server}/${transport}`;
@@ -33,6 +33,13 @@ export const pathOf = ({ server, transport }: Resource): string => `/${server}/$
 export function resourceAt(path: string): Resource | undefined {
   const [, server, transport] = PATH_FORM.exec(path) ?? [];
   return server && transport ? { server, transport } : undefined;
+}
+
+/** The provider compares `resource` exactly, and we take a server's URL with or without a last slash. */
+export function trimResourceSlash(parameters: URLSearchParams): void {
+  const resources = parameters.getAll("resource");
+  parameters.delete("resource");
+  for (const resource of resources) parameters.append("resource", resource.replace(/\/(?=\?|$)/, ""));
 }
 
 /**

@@ -3,7 +3,7 @@ import { cors } from "hono/cors";
 import type { Env } from "../env.ts";
 import { Refusal } from "../http/refusal.ts";
 import { settings } from "../store.ts";
-import { ENDPOINTS, offersOAuth, pathOf, RESOURCE_METADATA_PATH, resourceAt } from "./resource.ts";
+import { ENDPOINTS, offersOAuth, RESOURCE_METADATA_PATH, resourceAt } from "./resource.ts";
 
 export const oauth = new Hono<{ Bindings: Env }>();
 
@@ -20,10 +20,11 @@ for (const path of [`${RESOURCE_METADATA_PATH}/*`, ENDPOINTS.metadata, ENDPOINTS
 
 oauth.get(`${RESOURCE_METADATA_PATH}/*`, (c) => {
   const { origin, pathname } = new URL(c.req.url);
-  const resource = resourceAt(pathname.slice(RESOURCE_METADATA_PATH.length));
-  if (!resource) return c.notFound();
+  const path = pathname.slice(RESOURCE_METADATA_PATH.length);
+  if (!resourceAt(path)) return c.notFound();
   return c.json({
-    resource: origin + pathOf(resource),
+    // RFC 9728, 3.3: clients compare this with the URL that they were given, slash and all.
+    resource: origin + path,
     authorization_servers: [origin],
     bearer_methods_supported: ["header"],
   });

@@ -1,4 +1,8 @@
-import { authorizationErrorRedirect, type AuthRequest } from "@cloudflare/workers-oauth-provider";
+import {
+  authorizationErrorRedirect,
+  type AuthRequest,
+  type OAuthHelpers,
+} from "@cloudflare/workers-oauth-provider";
 import { coversServer } from "../../catalog/rules.ts";
 import { callerWithKey } from "../access/authenticate.ts";
 import { sha256 } from "../digest.ts";
@@ -7,8 +11,17 @@ import { Refusal } from "../http/refusal.ts";
 import { readOwnForm } from "../pages/form.ts";
 import { showingRefusals } from "../pages/page.tsx";
 import { stores } from "../store.ts";
+import { ClientDocuments } from "./client-documents.ts";
 import { askProvider, fitsInKv, type Grant, providerFor } from "./provider.ts";
-import { NO_RESOURCE, pathOf, type Resource, resourceAt, userOf } from "./resource.ts";
+import {
+  ENDPOINTS,
+  NO_RESOURCE,
+  pathOf,
+  type Resource,
+  resourceAt,
+  trimResourceSlash,
+  userOf,
+} from "./resource.ts";
 import { answerSignInPage } from "./sign-in-page.tsx";
 
 /**
@@ -25,8 +38,11 @@ async function answer(request: Request, env: Env): Promise<Response> {
   const named = resourceNamedIn(url);
   if (!fitsInKv(url.searchParams.get("client_id")))
     throw new Refusal(400, "The app's client_id is too long.");
-  const api = providerFor(url.origin, named ?? NO_RESOURCE).getOAuthApi(env);
-  const asked = await api.parseAuthRequest(request);
+  trimResourceSlash(url.searchParams);
+  const documents = new ClientDocuments(env);
+  const apiFor = (resource: Resource) => documents.serve(providerFor(url.origin, resource)).getOAuthApi(env);
+  const api = apiFor(named ?? NO_RESOURCE);
+  const asked = await api.parseAuthRequest(new Request(url.origin + ENDPOINTS.authorize + url.search));
   if (!asked.codeChallenge) throw new Refusal(400, "The app must use PKCE, and sent no code_challenge.");
 
   const show = async (problem?: string) =>
@@ -47,7 +63,10 @@ async function answer(request: Request, env: Env): Promise<Response> {
   if (!stores.has(resource.server) || !coversServer(caller.rules, resource.server))
     return show("That key opens no server of this name. Check the key, and the URL that you gave the app.");
 
-  const redirectTo = await grant(asked, url.origin, resource, { keyHash: await sha256(key) }, env);
+  const redirectTo = await grant(apiFor(resource), asked, url.origin, resource, {
+    keyHash: await sha256(key),
+  });
+  await documents.keepCopy();
   console.log(
     JSON.stringify({
       event: "signed in",
@@ -69,8 +88,13 @@ function resourceNamedIn({ origin, searchParams }: URL): Resource | undefined {
   return resource;
 }
 
-async function grant(asked: AuthRequest, origin: string, resource: Resource, props: Grant, env: Env) {
-  const api = providerFor(origin, resource).getOAuthApi(env);
+async function grant(
+  api: OAuthHelpers,
+  asked: AuthRequest,
+  origin: string,
+  resource: Resource,
+  props: Grant,
+) {
   const { redirectTo } = await api.completeAuthorization({
     request: { ...asked, resource: origin + pathOf(resource) },
     userId: userOf(resource),
