@@ -1,7 +1,7 @@
 import { defineConfig } from "vitest/config";
 
 /** Suites that need more than `npm test` may ask for: a browser, an install, an outside runner. */
-const SLOW_SUITES = ["browser", "package", "conformance"];
+const SLOW_SUITES = ["browser", "package", "conformance", "python"];
 
 export default defineConfig({
   test: {
