@@ -1,3 +1,5 @@
+import { digits } from "../catalog/text.ts";
+
 /** A line of one of the project's files. `file` is relative to the project, with forward slashes. */
 export interface Place {
   file: string;
@@ -8,6 +10,14 @@ export interface Problem extends Place {
   severity: "error" | "warning";
   /** The cause and the remedy. */
   message: string;
+}
+
+const MOST_NAMED = 5;
+
+/** For a problem that many things share, which is reported once. */
+export function firstFew(names: string[]): string {
+  const rest = names.length - MOST_NAMED;
+  return names.slice(0, MOST_NAMED).join(", ") + (rest > 0 ? ` and ${digits(rest)} more` : "");
 }
 
 /** Collects what is wrong, so that one run reports all of it. */

@@ -12,6 +12,8 @@ const textsAt = (site: Site): string[] =>
 
 /** Compiles keys, certificates and issuers. They share their names, since an upstream may be told the name. */
 export class Entries {
+  /** Those compiled so far, each with its place in the file. */
+  readonly all: (Key & { site: Site })[] = [];
   readonly #names = new Set(["owner", "anonymous"]);
   readonly #rateLimit: Rules["rateLimit"];
   readonly #servers: CompiledServer[] | undefined;
@@ -61,6 +63,8 @@ export class Entries {
   #entry({ name, ...rules }: Named, site: Site): Key {
     if (this.#names.has(name)) site.at("name").error(`The name "${name}" is taken.`);
     this.#names.add(name);
-    return { name, rules: compileRules(rules, site, this.#rateLimit, this.#servers) };
+    const entry = { name, rules: compileRules(rules, site, this.#rateLimit, this.#servers) };
+    this.all.push({ ...entry, site });
+    return entry;
   }
 }

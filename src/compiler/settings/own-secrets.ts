@@ -1,8 +1,9 @@
 import { own } from "../../catalog/json.ts";
 import { didYouMean } from "../../catalog/nearest.ts";
 import { coversServer } from "../../catalog/rules.ts";
-import type { Rules } from "../../catalog/settings.ts";
+import type { Key, Rules } from "../../catalog/settings.ts";
 import type { CompiledServer } from "../compiled.ts";
+import { firstFew } from "../problems.ts";
 import type { Site } from "../site.ts";
 
 const hostsOf = (name: string, servers: CompiledServer[]): string[] =>
@@ -27,12 +28,26 @@ export function checkOwnSecrets(rules: Rules, site: Site, servers: CompiledServe
         `The secret ${standIn} would be sent to ${stray}, which it is not bound to. Give this caller a secret of its own.`,
       );
   }
+}
 
-  const perCaller = new Set(declared.filter(([, binding]) => binding.perCaller).map(([name]) => name));
-  for (const name of perCaller) {
-    if (!rules.approver && !rules.secrets?.[name])
-      site.warn(
-        `${name} is per caller and this one has none under secrets, so calls that need it are refused.`,
+/** One warning for each secret, at the first caller that lacks it: there may be thousands of callers. */
+export function warnOfMissingOwnSecrets(callers: (Key & { site: Site })[], servers: CompiledServer[]): void {
+  const lacking = new Map<string, Set<Key & { site: Site }>>();
+  for (const { info } of servers) {
+    for (const [name, { perCaller }] of Object.entries(info.secrets)) {
+      if (!perCaller) continue;
+      const without = callers.filter(
+        ({ rules }) => !rules.approver && !rules.secrets?.[name] && coversServer(rules, info.name),
       );
+      lacking.set(name, new Set([...(lacking.get(name) ?? []), ...without]));
+    }
+  }
+  for (const [name, set] of lacking) {
+    const without = [...set];
+    const who =
+      without.length === 1 ? "this one has" : `${firstFew(without.map((caller) => caller.name))} have`;
+    without[0]?.site.warn(
+      `${name} is per caller and ${who} none under secrets, so calls that need it are refused.`,
+    );
   }
 }

@@ -9,6 +9,7 @@ import { parseSource, readProjectFile } from "../source/read.ts";
 import { mergeRateLimits } from "../spec/limits.ts";
 import { Entries } from "./entries.ts";
 import { settingsFormat, type SettingsSpec } from "./format.ts";
+import { warnOfMissingOwnSecrets } from "./own-secrets.ts";
 
 export const SETTINGS_FILE = "postern.yaml";
 
@@ -50,7 +51,7 @@ export function compileSettings(
 
   const rateLimit = mergeRateLimits(DEFAULTS.rateLimit, written.rateLimit);
   const entries = new Entries(rateLimit, servers);
-  return {
+  const settings = {
     rateLimit,
     allowedOrigins: written.allowedOrigins ?? [],
     hostnames: written.hostnames?.map((name) => name.toLowerCase()),
@@ -59,6 +60,8 @@ export function compileSettings(
     certificates: entries.byHash(written.certificates ?? [], root.at("certificates"), "certificate"),
     issuers: (written.issuers ?? []).map((each, index) => entries.issuer(each, root.at("issuers", index))),
   };
+  warnOfMissingOwnSecrets(entries.all, servers ?? []);
+  return settings;
 }
 
 function oauthOf(written: SettingsSpec["oauth"]): Settings["oauth"] {
