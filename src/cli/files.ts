@@ -36,13 +36,17 @@ export function writeFiles(folder: string, files: Iterable<[string, string]>): v
   }
 }
 
-/** Removes the files in `folder` that are not among `kept`. Both start at `root`. */
-export function removeStrays(root: string, folder: string, kept: Map<string, string>): void {
-  if (!existsSync(join(root, folder))) return;
-  for (const entry of readdirSync(join(root, folder), { recursive: true, withFileTypes: true })) {
-    const path = join(entry.parentPath, entry.name);
-    if (!entry.isDirectory() && !kept.has(relative(root, path).replaceAll(sep, "/"))) rmSync(path);
-  }
+/** The files at any depth of `folder`, by their paths from `root`. */
+export function filesUnder(root: string, folder: string): string[] {
+  if (!existsSync(join(root, folder))) return [];
+  return readdirSync(join(root, folder), { recursive: true, withFileTypes: true })
+    .filter((entry) => !entry.isDirectory())
+    .map(({ parentPath, name }) => relative(root, join(parentPath, name)).replaceAll(sep, "/"));
+}
+
+/** Removes the files in `folder` that are not among `kept`. */
+export function removeStrays(folder: string, kept: Map<string, string>): void {
+  for (const file of filesUnder(folder, ".")) if (!kept.has(file)) rmSync(join(folder, file));
 }
 
 /** In the file's own line endings, and never onto the end of its last line. */

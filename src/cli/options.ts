@@ -51,6 +51,11 @@ function parseHeader(written: string, earlier: Record<string, string> = {}): Rec
 export const portOption = () =>
   new Option("--port <n>", "the port on 127.0.0.1; 0 takes a free one").argParser(parsePort).default(8787);
 export const jsonOption = () => new Option("--json", "print JSON");
+export const envOption = () =>
+  new Option(
+    "-e, --env <name>",
+    "use this Wrangler environment's variables and secrets (default: CLOUDFLARE_ENV)",
+  );
 export const envFileOption = () =>
   new Option("--env-file <file>", "read secrets and variables from this file too");
 export const headerOption = (description: string) =>

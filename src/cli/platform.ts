@@ -1,4 +1,4 @@
-/** What the Worker asks of Cloudflare. Both `wrangler.toml` and the local runtime are made from this. */
+/** What the Worker asks of Cloudflare. The Wrangler config and the local runtime are made from this, and a build checks the config against it. */
 export const PLATFORM = {
   compatibilityDate: "2026-12-01",
   compatibilityFlags: [
@@ -12,4 +12,8 @@ export const PLATFORM = {
   /** Binding to class. All keep their data in SQLite. */
   durableObjects: { LIMITER: "Limiter", CONFIRMATIONS: "Confirmation", SESSIONS: "SseSession" },
   kvNamespace: "OAUTH_KV",
+  moduleRules: [
+    { type: "ESModule", glob: "**/*.js" },
+    { type: "Text", glob: "**/*.txt" },
+  ],
 };

@@ -1,6 +1,7 @@
 import { Command, Option } from "commander";
 import {
   envFileOption,
+  envOption,
   headerOption,
   jsonOption,
   parseCount,
@@ -43,9 +44,9 @@ const run = (load: () => Promise<(...args: never[]) => unknown>) =>
 
 program
   .command("init")
-  .description("make this folder a project that wrangler deploy ships")
+  .description("make this folder a project that wrangler deploy ships, or add what it lacks")
   .option("--name <name>", "the Worker's name (default: the folder's)")
-  .option("--env <name>", "also add an environment, such as staging, to wrangler.toml")
+  .option("--env <name>", "also add an environment, such as staging, to the Wrangler config")
   .addOption(yesOption())
   .addHelpText("after", examples("init --yes", "init --env staging"))
   .action(run(async () => (await import("./commands/init.ts")).init));
@@ -89,6 +90,7 @@ program
   .description("serve on 127.0.0.1, and rebuild on every change")
   .argument("[file]", "serve only this spec file or OpenAPI document")
   .addOption(portOption())
+  .addOption(envOption())
   .addOption(envFileOption())
   .addHelpText("after", examples("dev", "dev specs/shop.yaml --port 9000 --env-file .env"))
   .action(run(async () => (await import("./commands/dev.ts")).dev));
@@ -96,6 +98,7 @@ program
 program
   .command("check")
   .description("build without serving; show problems and token costs")
+  .addOption(envOption())
   .addOption(envFileOption())
   .addOption(jsonOption())
   .addHelpText("after", examples("check", "check --json"))
@@ -123,6 +126,7 @@ program
   .addOption(new Option("--as <name>", "call with the rules of this key in postern.yaml").conflicts("url"))
   .option("--url <deployment>", "call a running Worker, with the key in POSTERN_KEY")
   .addOption(headerOption(`send "Name: value" with the MCP request`))
+  .addOption(envOption())
   .addOption(envFileOption())
   .addOption(jsonOption())
   .addHelpText(
@@ -175,6 +179,7 @@ keys
   .description("remove a key from postern.yaml and, with --url, end it at once")
   .argument("<name>", "the key's name or its SHA-256")
   .option("--url <deployment>", "revoke it there too, with the owner key in POSTERN_KEY")
+  .addOption(envOption())
   .addOption(envFileOption())
   .addOption(jsonOption())
   .addHelpText("after", examples("keys revoke support-bot --url https://mcp.example.com"))
@@ -205,6 +210,7 @@ program
   .command("doctor")
   .description("check a deployment from outside")
   .requiredOption("--url <deployment>", "where the Worker is; its owner key comes from POSTERN_KEY")
+  .addOption(envOption())
   .addOption(envFileOption())
   .addOption(jsonOption())
   .addHelpText("after", examples("doctor --url https://mcp.example.com"))

@@ -1,12 +1,16 @@
 import { chmodSync, existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { parseEnv } from "node:util";
+import { parse as parseEnv } from "dotenv";
 import { settingsNeeded } from "../catalog/needed.ts";
-import { howToSet, MIN_OWNER_KEY_LENGTH, MIN_SECRET_LENGTH, OWNER_KEY_SECRET } from "../catalog/settings.ts";
+import { MIN_OWNER_KEY_LENGTH, OWNER_KEY_SECRET } from "../catalog/settings.ts";
 import type { Project } from "../compiler/project.ts";
 import { CliError } from "./error.ts";
 import { appendLines, gitIgnore, readUserFile } from "./files.ts";
 import { randomKey } from "./key.ts";
+import { printWarnings } from "./terminal.ts";
+import { configFileOf, readConfig } from "./wrangler/read.ts";
+
+export { warnOfUnset } from "./unset.ts";
 
 /** Secrets and variables on this machine. */
 
@@ -15,17 +19,33 @@ export type Vars = Record<string, string>;
 export interface VarSources {
   project: string;
   envFile?: string;
+  /** A Wrangler environment, or empty for the top level. `CLOUDFLARE_ENV` by default. */
+  env?: string;
 }
 
 export const DEV_VARS = ".dev.vars";
 export const DEV_VARS_PATTERN = ".dev.vars*";
 const OWNER_ONLY = 0o600;
 
-const readEnvFile = (path: string): NodeJS.Dict<string> => parseEnv(readUserFile(path));
+/** With the library that Wrangler uses. Node's own parser gives a blank value the next line. */
+const readEnvFile = (path: string): Vars => parseEnv(readUserFile(path));
 
-/** The environment wins over `--env-file`, and that over `.dev.vars`. An empty value is no value. */
-export function allVars({ project, envFile }: VarSources, withDevVars = true): Vars {
-  const devVars = join(project, DEV_VARS);
+function environmentOf(env = process.env.CLOUDFLARE_ENV ?? ""): string {
+  if (!/^[\w-]*$/.test(env))
+    throw new CliError(`"${env}" cannot name an environment. Use letters, digits, dashes and underscores.`);
+  return env;
+}
+
+/** The name of a file or folder of which each environment has its own. */
+export const forEnvironment = (name: string, env?: string): string =>
+  [name, environmentOf(env)].filter(Boolean).join(".");
+
+/**
+ * The shell wins over `--env-file`, and that over `.dev.vars`. An empty value is no value. Unlike Wrangler, an
+ * environment never falls back to the plain `.dev.vars`, whose secrets are for another API.
+ */
+export function allVars({ project, envFile, env }: VarSources, withDevVars = true): Vars {
+  const devVars = join(project, forEnvironment(DEV_VARS, env));
   const layers = [
     withDevVars && existsSync(devVars) ? readEnvFile(devVars) : {},
     envFile ? readEnvFile(envFile) : {},
@@ -43,56 +63,43 @@ export async function localVars(sources: VarSources, { servers, settings }: Proj
     Object.entries(allVars(sources)).filter(([name]) => named.has(name) || name.startsWith("POSTERN_")),
   );
   const unset = servers.flatMap(({ info }) => info.variables).filter((name) => !(name in vars));
-  return { ...(await wranglerVars(sources.project, unset)), ...vars };
+  const ownFile = forEnvironment(DEV_VARS, sources.env);
+  if (ownFile !== DEV_VARS && [...named].some((name) => !(name in vars) && !unset.includes(name)))
+    printWarnings([`This environment's local secrets are read from ${ownFile}, and never from ${DEV_VARS}.`]);
+  return { ...(await wranglerVars(sources, unset)), ...vars };
 }
 
-/** Wrangler takes a while to load, so it is asked only for variables that nothing else sets. */
-async function wranglerVars(projectDir: string, names: string[]): Promise<Vars> {
-  const config = join(projectDir, "wrangler.toml");
-  if (names.length === 0 || !existsSync(config)) return {};
-  const { unstable_readConfig: readConfig } = await import("wrangler");
-  try {
-    const { vars } = readConfig({ config }, { hideWarnings: true });
-    return Object.fromEntries(names.filter((name) => name in vars).map((name) => [name, String(vars[name])]));
-  } catch (error) {
-    throw new CliError(`wrangler.toml cannot be read: ${(error as Error).message}`);
-  }
+/** Wrangler takes a while to load, so it is asked only for variables that nothing else sets, or of an environment. */
+async function wranglerVars({ project, env }: VarSources, names: string[]): Promise<Vars> {
+  const file = configFileOf(project);
+  const environment = environmentOf(env);
+  if (!file || (names.length === 0 && !environment)) return {};
+  const { vars } = await readConfig(join(project, file), environment);
+  return Object.fromEntries(
+    Object.entries(vars)
+      .filter(([name, value]) => names.includes(name) && value !== "")
+      .map(([name, value]) => [name, typeof value === "string" ? value : JSON.stringify(value)]),
+  );
 }
 
-export function warnOfUnset({ servers, settings, problems }: Project, vars: Vars): void {
-  for (const { info, file, settingPlaces } of servers) {
-    for (const { name, kind } of settingsNeeded(info, settings)) {
-      const place = settingPlaces.get(name) ?? { file, line: 1 };
-      const value = vars[name];
-      if (value === undefined)
-        problems.warn(place, `The ${kind} ${name} is not set. ${howToSet(name, kind)}`);
-      else if (kind === "secret" && value.length < MIN_SECRET_LENGTH)
-        problems.warn(
-          place,
-          `The secret ${name} is under ${MIN_SECRET_LENGTH} characters, too short to redact, so calls that need it are refused.`,
-        );
-    }
-  }
-}
-
-export function saveDevVar(projectDir: string, name: string, value: string): void {
+export function saveDevVar(projectDir: string, name: string, value: string, env?: string): void {
   const written = /^[\w.+/=-]+$/.test(value) ? [value] : [..."'`\""].map((quote) => quote + value + quote);
   const line = written.map((text) => `${name}=${text}`).find((text) => parseEnv(text)[name] === value);
   if (!line) throw new CliError(`${DEV_VARS} cannot hold this value of ${name}. Set it in the environment.`);
   gitIgnore(projectDir, [DEV_VARS_PATTERN]);
-  const path = join(projectDir, DEV_VARS);
+  const path = join(projectDir, forEnvironment(DEV_VARS, env));
   writeFileSync(path, "", { flag: "a", mode: OWNER_ONLY });
   chmodSync(path, OWNER_ONLY);
   appendLines(path, [line]);
 }
 
 /** The local owner key. Where there is none, one is made and kept. */
-export function ownerKey(projectDir: string, vars: Vars): string {
+export function ownerKey({ project, env }: VarSources, vars: Vars): string {
   const key = vars[OWNER_KEY_SECRET] ?? randomKey();
   if (key.length < MIN_OWNER_KEY_LENGTH)
     throw new CliError(
       `${OWNER_KEY_SECRET} is under ${MIN_OWNER_KEY_LENGTH} characters. Set a longer one, or remove it and one is made for you.`,
     );
-  if (!(OWNER_KEY_SECRET in vars)) saveDevVar(projectDir, OWNER_KEY_SECRET, key);
+  if (!(OWNER_KEY_SECRET in vars)) saveDevVar(project, OWNER_KEY_SECRET, key, env);
   return key;
 }

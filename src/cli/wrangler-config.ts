@@ -1,4 +1,5 @@
 import { PLATFORM } from "./platform.ts";
+import { tomlValue } from "./wrangler/toml.ts";
 
 export const WORKER_DIR = "worker";
 export const WORKER_MAIN = `.postern/${WORKER_DIR}/index.js`;
@@ -21,7 +22,9 @@ ${objects.join("\n")}
 binding = "${PLATFORM.kvNamespace}"`;
 }
 
-const list = (items: string[]): string => `[${items.map((item) => `"${item}"`).join(", ")}]`;
+const rules = PLATFORM.moduleRules.map(
+  ({ type, glob }) => `  ${tomlValue({ type, globs: [glob], fallthrough: false })},`,
+);
 
 export const wranglerConfig = (name: string): string => `name = "${name}"
 main = "${WORKER_MAIN}"
@@ -37,8 +40,7 @@ preview_urls = false
 no_bundle = true
 find_additional_modules = true
 rules = [
-  { type = "ESModule", globs = ["**/*.js"] },
-  { type = "Text", globs = ["**/*.txt"], fallthrough = false },
+${rules.join("\n")}
 ]
 
 [build]
@@ -52,11 +54,15 @@ redact_query_string = true
 
 [[migrations]]
 tag = "v1"
-new_sqlite_classes = ${list(Object.values(PLATFORM.durableObjects))}
+new_sqlite_classes = ${tomlValue(Object.values(PLATFORM.durableObjects))}
 
 ${bindings("production")}
 `;
 
 export const environmentConfig = (environment: string): string => `
 # A Worker of its own, with its own secrets and data: wrangler deploy --env ${environment}
+[env.${environment}]
+# Without this line it would inherit production's routes, and take its domain.
+routes = []
+
 ${bindings(environment, `env.${environment}.`)}`;

@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
+import { mkdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { onTestFinished, vi } from "vitest";
 import { PACKAGE_DIR } from "../../src/compiler/package.ts";
@@ -12,7 +12,9 @@ export const PATIENCE = { timeout: 50_000, interval: 100 };
 
 /** What the shell that runs the tests has set must not reach them. */
 const cleanEnv = Object.fromEntries(
-  Object.entries(process.env).filter(([name]) => !/^(?:POSTERN_|npm_lifecycle_|FORCE_COLOR)/.test(name)),
+  Object.entries(process.env).filter(
+    ([name]) => !/^(?:POSTERN_|CLOUDFLARE_ENV$|npm_lifecycle_|FORCE_COLOR)/.test(name),
+  ),
 );
 
 /** A process whose output gathers in `stdout` and `stderr`. It ends with the test at the latest. */
@@ -43,11 +45,13 @@ export function launch(command, args, { cwd = undefined, env = {}, input = "" } 
 export function project(files = {}) {
   const { dir, remove } = writeProject(files);
   onTestFinished(remove);
-  const start = (args, options = {}) => launch(process.execPath, [BIN, ...args], { cwd: dir, ...options });
+  const start = (args, { bin = BIN, ...options } = {}) =>
+    launch(process.execPath, [bin, ...args], { cwd: dir, ...options });
   return {
     dir,
     path: (file) => join(dir, file),
     read: (file) => readFileSync(join(dir, file), "utf8"),
+    start,
     run: (args, options = {}) => start(args, options).ended,
     async json(args, options = {}) {
       const { stdout, stderr } = await start([...args, "--json"], options).ended;
@@ -61,6 +65,19 @@ export function project(files = {}) {
     },
   };
 }
+
+/** Makes `npm run` in `dir` find the Postern in `packageDir`, and this checkout's Wrangler. */
+export function linkPostern(dir, packageDir = PACKAGE_DIR) {
+  const modules = join(dir, "node_modules");
+  rmSync(modules, { recursive: true, force: true });
+  mkdirSync(join(modules, ".bin"), { recursive: true });
+  symlinkSync(packageDir, join(modules, "postern"));
+  symlinkSync(join(packageDir, "bin/postern.js"), join(modules, ".bin/postern"));
+  symlinkSync(join(PACKAGE_DIR, "node_modules/.bin/wrangler"), join(modules, ".bin/wrangler"));
+}
+
+export const dryDeploy = (cwd, ...args) =>
+  launch("npm", ["run", "deploy", "--", "--dry-run", ...args], { cwd }).ended;
 
 export async function upstream(answer = undefined) {
   const server = await startUpstream(answer);

@@ -22,6 +22,8 @@ export interface Bundle {
   files: Map<string, Gathered>;
   /** Why some references were not followed. */
   notes: Set<string>;
+  /** Why each file that was asked for and did not come is missing, by its URL. */
+  failures: Map<string, string>;
 }
 
 const MAX_FILES = 5000;
@@ -67,7 +69,12 @@ export const gather = (start: URL, headers?: Record<string, string>): Promise<Bu
       throw new CliError(
         `${shown(start)} is not an OpenAPI document: it has no "openapi" or "swagger" version.`,
       );
-    const bundle: Bundle = { entry, files: new Map([[entry.url.href, entry]]), notes: new Set() };
+    const bundle: Bundle = {
+      entry,
+      files: new Map([[entry.url.href, entry]]),
+      notes: new Set(),
+      failures: new Map(),
+    };
     const seen = new Set([entry.url.href]);
     const waiting: URL[] = [];
     let chars = 0;
@@ -100,8 +107,10 @@ export const gather = (start: URL, headers?: Record<string, string>): Promise<Bu
       for (const [href, file] of await Promise.all(
         batch.map(async (url) => [url.href, await fetchOne(url)] as const),
       )) {
-        if (typeof file === "string") bundle.notes.add(file);
-        else {
+        if (typeof file === "string") {
+          bundle.notes.add(file);
+          bundle.failures.set(href, file);
+        } else {
           bundle.files.set(href, file);
           follow(file);
         }

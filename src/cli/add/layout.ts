@@ -8,11 +8,8 @@ export const endingFor = ({ text }: Gathered): string => (/^\s*\{\s*"/.test(text
 /** The folder for the files that `document` refers to. All that is in it came with the document. */
 export const folderOf = (document: string): string => `${document.replace(/\.[^./]*$/, "")}.files`;
 
-/**
- * Project files for a bundle whose entry is kept at `document`. Each is as it came, except for the references
- * that must now point elsewhere.
- */
-export function layOut({ entry, files }: Bundle, document: string): Map<string, string> {
+/** Where each file of a bundle whose entry is kept at `document` goes, by its URL. */
+export function pathsOf({ entry, files }: Bundle, document: string): Map<string, string> {
   const paths = new Map<string, string>();
   const taken = new Set<string>();
   for (const [href, file] of files) {
@@ -31,9 +28,14 @@ export function layOut({ entry, files }: Bundle, document: string): Map<string, 
     if (file !== entry) taken.add(path.toLowerCase());
     paths.set(href, file === entry ? document : path);
   }
+  return paths;
+}
 
+/** Project files for a bundle. Each is as it came, except for the references that must now point elsewhere. */
+export function layOut(bundle: Bundle, document: string): Map<string, string> {
+  const paths = pathsOf(bundle, document);
   return new Map(
-    [...files].map(([href, { text, links }]) => {
+    [...bundle.files].map(([href, { text, links }]) => {
       const path = paths.get(href) ?? document;
       const moved = new Map<string, string>();
       for (const [address, target] of links) {

@@ -3,11 +3,12 @@ import { join, posix, relative, sep } from "node:path";
 import { valueAt } from "../../compiler/source/source.ts";
 import { serverNameOf, specFilesOf } from "../../compiler/spec-files.ts";
 import { CliError } from "../error.ts";
-import { textIfExists } from "../files.ts";
+import { filesUnder, textIfExists } from "../files.ts";
 import { slug } from "../slug.ts";
 import { allVars } from "../vars.ts";
 import { shown } from "./download.ts";
 import type { Gathered } from "./gather.ts";
+import { folderOf } from "./layout.ts";
 
 /** Some clients put the server's name before each tool's, within 64 characters for both. */
 const MAX_DEFAULT_LENGTH = 24;
@@ -25,11 +26,25 @@ export function defaultName({ url, data }: Gathered): string {
     : name;
 }
 
-export function checkNameIsFree(projectDir: string, name: string, paths: string[]): void {
+/**
+ * `files` are the document's. Where the same text is there already, it is no obstacle: the user put it there, or an
+ * `add` that was killed.
+ */
+export function checkNameIsFree(
+  projectDir: string,
+  name: string,
+  document: string,
+  files: Map<string, string>,
+): void {
   const twin = specFilesOf(projectDir).find(
     (file) => serverNameOf(file).toLowerCase() === name.toLowerCase(),
   );
-  const taken = twin ?? paths.find((path) => existsSync(join(projectDir, path)));
+  const taken =
+    twin ??
+    [
+      ...(existsSync(join(projectDir, document)) ? [document] : []),
+      ...filesUnder(projectDir, folderOf(document)),
+    ].find((path) => textIfExists(join(projectDir, path)) !== files.get(path));
   if (taken)
     throw new CliError(
       `${taken} already exists. Choose another name with --name, or fetch it again with "postern update".`,
@@ -43,7 +58,10 @@ export function checkNameIsFree(projectDir: string, name: string, paths: string[
 export function settingsInUse(projectDir: string, isNamedByUser: boolean): Set<string> {
   const specs = specFilesOf(projectDir).map((file) => textIfExists(join(projectDir, file)) ?? "");
   const inSpecs = specs.flatMap((text) => text.match(/(?<=(?:secrets|env)\.)[A-Z]\w*/g) ?? []);
-  return new Set([...inSpecs, ...(isNamedByUser ? [] : Object.keys(allVars({ project: projectDir })))]);
+  const local = isNamedByUser
+    ? {}
+    : { ...allVars({ project: projectDir, env: "" }), ...allVars({ project: projectDir }) };
+  return new Set([...inSpecs, ...Object.keys(local)]);
 }
 
 /** As `api.source`, which is committed: a file by its path from the spec, and a URL without its credentials. */

@@ -1,5 +1,5 @@
-import { rmSync } from "node:fs";
-import { posix } from "node:path";
+import { readdirSync, rmSync } from "node:fs";
+import { dirname, join, posix } from "node:path";
 import { isObject } from "../../catalog/json.ts";
 import type { Api } from "../../compiler/openapi/api.ts";
 import { loadApi } from "../../compiler/openapi/load.ts";
@@ -11,6 +11,7 @@ import { serverNameOf } from "../../compiler/spec-files.ts";
 import { compileServer } from "../../compiler/spec/server.ts";
 import { CliError } from "../error.ts";
 import { scratchPath, writeFiles } from "../files.ts";
+import { isRunning } from "../lock.ts";
 import { printProblems } from "../problems.ts";
 import { withProgress } from "../terminal.ts";
 
@@ -24,8 +25,13 @@ export class Trial {
   constructor(projectDir: string, files: Map<string, string>, document: string) {
     const name = `new-${process.pid}`;
     const folder = scratchPath(projectDir, name);
-    process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
-    rmSync(folder, { recursive: true, force: true });
+    const remove = (each: string) => rmSync(join(dirname(folder), each), { recursive: true, force: true });
+    process.on("exit", () => remove(name));
+    // A process that a signal ended could not remove its own.
+    for (const each of readdirSync(dirname(folder))) {
+      const pid = /^new-(\d+)$/.exec(each)?.[1];
+      if (each === name || (pid && !isRunning(Number(pid)))) remove(each);
+    }
     writeFiles(folder, files);
     this.#projectDir = projectDir;
     this.#prefix = `.postern/${name}/`;

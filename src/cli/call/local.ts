@@ -12,7 +12,7 @@ import { lock } from "../lock.ts";
 import { compileOne, workerOf } from "../project.ts";
 import { type RuntimeOptions, startRuntime } from "../runtime.ts";
 import { plain } from "../terminal.ts";
-import { allVars, localVars, ownerKey, type VarSources } from "../vars.ts";
+import { allVars, forEnvironment, localVars, ownerKey, type VarSources } from "../vars.ts";
 
 export interface LocalCall extends VarSources, Pick<Connection, "headers" | "ask"> {
   server: string;
@@ -48,8 +48,8 @@ export async function callLocally(call: LocalCall): Promise<CallToolResult> {
   // The next invocation brings a token back, so it needs the same caller and the same objects. One at a time,
   // because an object that ran in two runtimes could spend a token twice.
   await lock(call.project, "call");
-  const stateDir = scratchPath(call.project, "call-state");
-  return callInRuntime(call, project, ownerKey(call.project, allVars(call)), { vars, stateDir });
+  const stateDir = scratchPath(call.project, forEnvironment("call-state", call.env));
+  return callInRuntime(call, project, ownerKey(call, allVars(call)), { vars, stateDir });
 }
 
 /** Runs the Worker for this one call. */

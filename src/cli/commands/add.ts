@@ -1,20 +1,21 @@
 import { mkdirSync } from "node:fs";
-import { join } from "node:path";
 import type { Api } from "../../compiler/openapi/api.ts";
 import { isPlainAddress } from "../../compiler/spec/url.ts";
 import { costsOf, costTables } from "../add/costs.ts";
 import { credentialsFor } from "../add/credentials.ts";
-import { locate, shown } from "../add/download.ts";
+import { locate } from "../add/download.ts";
 import { gather, type Gathered } from "../add/gather.ts";
-import { endingFor, folderOf, layOut } from "../add/layout.ts";
+import { endingFor, layOut } from "../add/layout.ts";
 import { checkNameIsFree, defaultName, settingsInUse, sourceToKeep } from "../add/names.ts";
 import { askForSettings, printAdded, printNextCommands } from "../add/report.ts";
 import { exposeFor, type Selection } from "../add/selection.ts";
 import { type Servers, serversOf } from "../add/servers.ts";
 import { type Draft, specText } from "../add/spec-text.ts";
+import { storeDocument } from "../add/store.ts";
 import { Trial } from "../add/trial.ts";
 import { CliError } from "../error.ts";
-import { gitIgnore, textIfExists, writeFiles } from "../files.ts";
+import { gitIgnore } from "../files.ts";
+import { lock } from "../lock.ts";
 import { schemaHint } from "../schema-hint.ts";
 import { isInteractive, printJson, printWarnings } from "../terminal.ts";
 import { DEV_VARS_PATTERN } from "../vars.ts";
@@ -41,11 +42,7 @@ export async function add(source: string, options: Options): Promise<void> {
   const file = `specs/${name}.yaml`;
   const document = `specs/openapi/${name}${endingFor(bundle.entry)}`;
   const files = layOut(bundle, document);
-  // A document that was put in its place by hand is no obstacle.
-  const isInPlace =
-    shown(start) === shown(locate(document, project)) &&
-    textIfExists(join(project, document)) === files.get(document);
-  if (!options.list) checkNameIsFree(project, name, [...(isInPlace ? [] : [document]), folderOf(document)]);
+  if (!options.list) checkNameIsFree(project, name, document, files);
 
   mkdirSync(project, { recursive: true });
   const trial = new Trial(project, files, document);
@@ -73,9 +70,12 @@ export async function add(source: string, options: Options): Promise<void> {
   const text = specText(draft, exposeFor(selection, api));
   const server = await trial.server(file, text);
 
-  // The spec goes last, so that a running `postern dev` never finds it without its document.
-  writeFiles(project, [...files, [file, text]]);
+  const release = await lock(project, "add");
+  // Another `add` may have taken the name meanwhile.
+  checkNameIsFree(project, name, document, files);
   gitIgnore(project, [DEV_VARS_PATTERN]);
+  storeDocument(project, document, files, [file, text]);
+  release();
   await printAdded(server, draft, [file, ...files.keys()], options.json);
   if (mayAsk) await askForSettings(project, server);
   if (!options.json) printNextCommands(project, server);

@@ -5,11 +5,15 @@ import { emitWorker } from "../../compiler/emit.ts";
 import { Problems } from "../../compiler/problems.ts";
 import { compileSettings } from "../../compiler/settings/settings.ts";
 import { specFilesOf } from "../../compiler/spec-files.ts";
+import { CliError } from "../error.ts";
 import { removeStrays, scratchPath, writeFiles } from "../files.ts";
+import { posternCommand } from "../next-steps.ts";
 import { printProblems } from "../problems.ts";
 import { buildFailure, summaryOf } from "../project.ts";
-import { table, withProgress } from "../terminal.ts";
+import { printWarnings, table, withProgress } from "../terminal.ts";
 import { WORKER_DIR } from "../wrangler-config.ts";
+import { unmetNeeds } from "../wrangler/needs.ts";
+import { configFileOf, shadowWarnings } from "../wrangler/read.ts";
 
 /** A new project may be deployed before its first server, to claim its URL and take its secrets. */
 function buildEmpty(projectDir: string): Build {
@@ -22,7 +26,20 @@ function buildEmpty(projectDir: string): Build {
   return { ...project, files: problems.errorCount === 0 ? emitWorker(project) : undefined };
 }
 
+/** Wrangler does not tell a build which environment it is for, so all are checked. */
+async function checkConfig(projectDir: string): Promise<void> {
+  const file = configFileOf(projectDir);
+  if (!file) return;
+  const needs = (await unmetNeeds(join(projectDir, file))).map(({ description }) => `\n  ${description}`);
+  if (needs.length > 0)
+    throw new CliError(
+      `${file} lacks what this build needs:${needs.join("")}\nRun "${posternCommand(projectDir, "init")}" to add it.`,
+    );
+  printWarnings(shadowWarnings(projectDir, file));
+}
+
 export async function build({ project }: { project: string }): Promise<void> {
+  await checkConfig(project);
   const isEmpty = existsSync(join(project, "specs")) && specFilesOf(project).length === 0;
   const built = await withProgress("Building…", async () =>
     isEmpty ? buildEmpty(project) : buildProject(project),
@@ -32,7 +49,7 @@ export async function build({ project }: { project: string }): Promise<void> {
 
   const folder = scratchPath(project, WORKER_DIR);
   // Wrangler ships all that it finds here. The folder itself stays, because `wrangler dev` is watching it.
-  removeStrays(folder, ".", built.files);
+  removeStrays(folder, built.files);
   writeFiles(folder, built.files);
   console.log(table(built.servers.map((server) => [`/${server.info.name}/mcp`, summaryOf(server)])));
 }

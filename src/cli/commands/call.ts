@@ -5,7 +5,7 @@ import { keyFor, originOf } from "../deployment.ts";
 import type { LocalCall } from "../call/local.ts";
 import { isInteractive, printJson } from "../terminal.ts";
 
-interface Options extends Pick<LocalCall, "project" | "envFile" | "as"> {
+interface Options extends Pick<LocalCall, "project" | "envFile" | "env" | "as"> {
   url?: string;
   header?: Record<string, string>;
   dryRun?: boolean;

@@ -1,16 +1,19 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { isObject } from "../../catalog/json.ts";
 import { PACKAGE_DIR } from "../../compiler/package.ts";
 import { SETTINGS_FILE } from "../../compiler/settings/settings.ts";
 import { CliError } from "../error.ts";
-import { appendLines, gitIgnore, readUserFile, writeFiles } from "../files.ts";
+import { gitIgnore, readUserFile, writeFiles } from "../files.ts";
 import { posternCommand, printSteps } from "../next-steps.ts";
+import { replaceFiles } from "../replace.ts";
 import { schemaHint } from "../schema-hint.ts";
 import { slug } from "../slug.ts";
 import { isInteractive, printWarnings, table } from "../terminal.ts";
 import { DEV_VARS_PATTERN } from "../vars.ts";
-import { environmentConfig, WORKER_MAIN, wranglerConfig } from "../wrangler-config.ts";
+import { WORKER_MAIN } from "../wrangler-config.ts";
+import { configFileOf, shadowingConfig, shadowWarnings } from "../wrangler/read.ts";
+import { completeConfig, newConfig } from "../wrangler/write.ts";
 
 interface Options {
   project: string;
@@ -21,18 +24,18 @@ interface Options {
 
 type Outcome = "created" | "added to" | "kept";
 
-/** `wrangler.toml` builds through the first. */
-const SCRIPTS = { postern: "postern", dev: "postern dev", check: "postern check", deploy: "wrangler deploy" };
+/** Wrangler builds through the first. */
+const SCRIPTS = { postern: "postern", dev: "postern dev", check: "postern check" };
+const DEPLOY = "wrangler deploy";
 const IGNORED = ["node_modules/", ".postern/", ".wrangler/", DEV_VARS_PATTERN];
-/** In the order in which Wrangler looks for them. */
-const WRANGLER_FILES = ["wrangler.json", "wrangler.jsonc", "wrangler.toml"];
 const MAX_NAME_LENGTH = 54;
 
 export async function init({ project, name: given, env, yes }: Options): Promise<void> {
   const has = (file: string) => existsSync(join(project, file));
-  const existing = WRANGLER_FILES.find(has);
+  const existing = configFileOf(project);
   const isForeign = existing !== undefined && !readUserFile(join(project, existing)).includes(WORKER_MAIN);
-  const mayEdit = !isForeign && (existing ?? "wrangler.toml") === "wrangler.toml";
+  // Of two files of one name Wrangler takes the nearer, so a monorepo's choice of name is followed.
+  const config = existing ?? basename(shadowingConfig(project, "wrangler.toml") ?? "wrangler.toml");
 
   let name = given ?? (slug(basename(resolve(project)), MAX_NAME_LENGTH) || "postern");
   if (!existing && !given && !yes && isInteractive())
@@ -56,18 +59,16 @@ export async function init({ project, name: given, env, yes }: Options): Promise
     return add() ? (isNew ? "created" : "added to") : "kept";
   };
   const settings = readFileSync(join(PACKAGE_DIR, "templates", SETTINGS_FILE), "utf8");
-  const config = existing ?? "wrangler.toml";
+  let configOutcome = create(config, await newConfig(config, name));
+  if (!isForeign && (existing || env) && (await completeConfig(join(project, config), env)) && existing)
+    configOutcome = "added to";
   const outcomes = {
-    [config]: extend(config, () =>
-      [create(config, wranglerConfig(name)) === "created", mayEdit && addEnvironment(project, env)].includes(
-        true,
-      ),
-    ),
+    [config]: configOutcome,
     [SETTINGS_FILE]: create(SETTINGS_FILE, `${schemaHint(project, SETTINGS_FILE, "postern")}\n${settings}`),
     "specs/": has("specs") ? "kept" : create("specs/.gitkeep", ""),
     ".gitignore": extend(".gitignore", () => gitIgnore(project, IGNORED)),
     "package.json": extend("package.json", () =>
-      addScripts(project, manifest ?? { text: "\n", fields: { name, private: true } }),
+      addScripts(project, config, manifest ?? { text: "\n", fields: { name, private: true } }),
     ),
   };
   console.log(table(Object.entries(outcomes).map(([file, outcome]) => [outcome, file])));
@@ -75,7 +76,7 @@ export async function init({ project, name: given, env, yes }: Options): Promise
     printWarnings([
       `${config} belongs to another Worker, so a deploy here will not ship Postern. Move it away and run this again, or use --project <another folder>.`,
     ]);
-  else if (env && !mayEdit) printWarnings([`--env writes TOML, so ${config} was left as it is.`]);
+  else printWarnings(shadowWarnings(project, config));
 
   const isInstalled = has("node_modules/postern") || resolve(project) === PACKAGE_DIR;
   if (!isInstalled)
@@ -83,14 +84,6 @@ export async function init({ project, name: given, env, yes }: Options): Promise
       "npm install <Postern's git URL or tarball>",
     ]);
   printSteps("Next:", [`${posternCommand(project, "add")} <an OpenAPI document's URL or file>`]);
-}
-
-function addEnvironment(projectDir: string, env: string | undefined): boolean {
-  const path = join(projectDir, "wrangler.toml");
-  if (env === undefined || new RegExp(`^\\s*\\[+env\\.${env}[.\\]]`, "m").test(readUserFile(path)))
-    return false;
-  appendLines(path, [environmentConfig(env)]);
-  return true;
 }
 
 interface Manifest {
@@ -110,18 +103,19 @@ function readManifest(projectDir: string): Manifest | undefined {
 }
 
 /** Only those that are missing, in the file's own layout. */
-function addScripts(projectDir: string, { text, fields }: Manifest): boolean {
+function addScripts(projectDir: string, config: string, { text, fields }: Manifest): boolean {
   const scripts = isObject(fields.scripts) ? fields.scripts : {};
   const missing = Object.entries(SCRIPTS).filter(([name]) => !(name in scripts));
+  // Left to search, Wrangler may find the config of a folder above, and ship that Worker.
+  if (!("deploy" in scripts) || scripts.deploy === DEPLOY)
+    missing.push(["deploy", `${DEPLOY} --config ${config}`]);
   if (missing.length === 0) return false;
   const json = JSON.stringify(
     { ...fields, scripts: { ...scripts, ...Object.fromEntries(missing) } },
     null,
     /^[ \t]+/m.exec(text)?.[0] ?? 2,
   );
-  writeFileSync(
-    join(projectDir, "package.json"),
-    `${json}\n`.replaceAll("\n", text.includes("\r\n") ? "\r\n" : "\n"),
-  );
+  const lineEnd = text.includes("\r\n") ? "\r\n" : "\n";
+  replaceFiles([[join(projectDir, "package.json"), `${json}\n`.replaceAll("\n", lineEnd)]]);
   return true;
 }

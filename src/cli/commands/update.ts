@@ -6,10 +6,12 @@ import { serverNameOf, specFilesOf } from "../../compiler/spec-files.ts";
 import { type Changes, changesBetween, type ToolChange } from "../add/changes.ts";
 import { locate } from "../add/download.ts";
 import { gather } from "../add/gather.ts";
-import { folderOf, layOut } from "../add/layout.ts";
+import { layOut } from "../add/layout.ts";
+import { checkDownloadIsWhole, storeDocument } from "../add/store.ts";
 import { Trial } from "../add/trial.ts";
 import { CliError, reportError } from "../error.ts";
-import { readUserFile, removeStrays, textIfExists, writeFiles } from "../files.ts";
+import { readUserFile, textIfExists } from "../files.ts";
+import { lock } from "../lock.ts";
 import { specFileOf, stopOnErrors } from "../project.ts";
 import { isInteractive, paint, printJson, printWarnings, table, withProgress } from "../terminal.ts";
 
@@ -82,6 +84,7 @@ async function updateDocument(
 ) {
   const say = (text: string) => !json && console.log(text);
   const bundle = await gather(source, header);
+  await checkDownloadIsWhole(project, document, bundle);
   printWarnings([...bundle.notes]);
   const files = layOut(bundle, document);
   if ([...files].every(([path, text]) => textIfExists(join(project, path)) === text)) {
@@ -103,8 +106,9 @@ async function updateDocument(
   const written =
     yes ?? (isInteractive() && !json && (await (await import("../prompts.ts")).agrees(`Write ${document}?`)));
   if (written) {
-    removeStrays(project, folderOf(document), files);
-    writeFiles(project, files);
+    const release = await lock(project, "update");
+    storeDocument(project, document, files);
+    release();
   }
   say(written ? `Wrote ${document}.` : "Nothing was written. Add --yes to take the new document.");
   return servers.map((server) => ({ ...server, written }));

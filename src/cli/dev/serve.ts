@@ -12,7 +12,16 @@ import { printProblems } from "../problems.ts";
 import { buildFailure } from "../project.ts";
 import { miniflareOptions, startRuntime } from "../runtime.ts";
 import { isInteractive, paint, plain, withProgress } from "../terminal.ts";
-import { DEV_VARS, localVars, ownerKey, type Vars, type VarSources, warnOfUnset } from "../vars.ts";
+import {
+  DEV_VARS,
+  forEnvironment,
+  localVars,
+  ownerKey,
+  type Vars,
+  type VarSources,
+  warnOfUnset,
+} from "../vars.ts";
+import { CONFIG_FILES } from "../wrangler/read.ts";
 import { banner, serverTable, type Serving } from "./banner.ts";
 import { Inputs } from "./inputs.ts";
 import type { Prompt } from "./prompt.ts";
@@ -29,13 +38,15 @@ export interface ServeOptions extends VarSources {
 
 /** Serves the project and follows its changes, until a signal ends the process. */
 export async function serve(options: ServeOptions): Promise<never> {
-  const { project, envFile, specFiles = () => specFilesOf(project) } = options;
+  const { project, envFile, env, specFiles = () => specFilesOf(project) } = options;
   // Miniflare stops workerd as the process exits. These come before its own handlers, which exit non-zero.
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => process.exit(0));
   await checkPortIsFree(options.port);
 
   const inputs = new Inputs(() => [
-    ...[...specFiles(), SETTINGS_FILE, DEV_VARS, "wrangler.toml"].map((file) => resolve(project, file)),
+    ...[...specFiles(), SETTINGS_FILE, forEnvironment(DEV_VARS, env), ...CONFIG_FILES].map((file) =>
+      resolve(project, file),
+    ),
     ...(envFile ? [resolve(envFile)] : []),
   ]);
   const first = await buildToServe(options, inputs);
@@ -46,7 +57,8 @@ export async function serve(options: ServeOptions): Promise<never> {
     console.log(paint("dim", plain(line)));
     prompt?.show();
   };
-  const stateDir = tryLock(project, "dev") ? scratchPath(project, "dev-state") : undefined;
+  const hasState = tryLock(project, forEnvironment("dev", env));
+  const stateDir = hasState ? scratchPath(project, forEnvironment("dev-state", env)) : undefined;
   if (!stateDir)
     console.error(
       `Another "postern dev" is running here, so this one forgets its limits and sign-ins when it stops.`,
@@ -87,8 +99,8 @@ async function buildToServe(options: ServeOptions, inputs: Inputs) {
   printProblems(project, built.problems.all);
   if (!built.files) throw buildFailure(built);
 
-  const key = ownerKey(project, vars);
-  if (!(OWNER_KEY_SECRET in vars)) inputs.accept(resolve(project, DEV_VARS));
+  const key = ownerKey(options, vars);
+  if (!(OWNER_KEY_SECRET in vars)) inputs.accept(resolve(project, forEnvironment(DEV_VARS, options.env)));
   return { files: built.files, servers: built.servers, key, vars: { ...vars, [OWNER_KEY_SECRET]: key } };
 }
 

@@ -9,6 +9,7 @@ import { CliError } from "../error.ts";
 import { textIfExists } from "../files.ts";
 import { printProblems } from "../problems.ts";
 import { stopOnErrors } from "../project.ts";
+import { replaceFiles } from "../replace.ts";
 
 /** `postern.yaml` alone. A key must be revocable while a spec is broken. */
 export function readSettings(projectDir: string): Settings {
@@ -44,6 +45,6 @@ export function editSettings(
   } finally {
     rmSync(trial, { recursive: true });
   }
-  writeFileSync(path, text);
+  replaceFiles([[path, text]]);
   printProblems(projectDir, problems.all);
 }
