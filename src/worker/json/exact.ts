@@ -32,31 +32,45 @@ const SIGNS_OF_LONG_VALUES = [
 /** Starts a string that stands for a number. */
 const MARK = String.raw`\u0000`;
 
-const wouldChange = (source: string): boolean => String(Number(source)) !== source;
+/** A double prints 17 digits at most, so most 64-bit ids need no conversion to tell. */
+const OVER_17_DIGITS = /^-?[1-9]\d{17,}(?<!0)$/;
+
+const wouldChange = (source: string): boolean =>
+  OVER_17_DIGITS.test(source) || String(Number(source)) !== source;
 
 /** `JSON.parse` that rounds nothing. */
-export const parseExact = (text: string): unknown => readExact(text).value;
-
-export function readExact(text: string): { value: unknown; hasExactNumbers: boolean } {
+export function parseExact(text: string): unknown {
   const marked = SIGNS_OF_LONG_VALUES.some((sign) => sign.test(text))
     ? text.replace(LONG_VALUES, (whole, before, source) =>
         wouldChange(source) ? `${before}"${MARK}${source}"` : whole,
       )
     : text;
-  if (marked === text) return { value: JSON.parse(text), hasExactNumbers: false };
+  if (marked === text) return JSON.parse(text);
 
   try {
     // A mark that fell inside a string leaves its backslash outside, which never parses.
-    if (!text.includes(MARK))
-      return { value: mapScalars(JSON.parse(marked), unmarked), hasExactNumbers: true };
+    if (!text.includes(MARK)) return unmarked(JSON.parse(marked));
   } catch {
     // Reviving is always right, at seven times the cost.
   }
-  return { value: json.parse(text, revived), hasExactNumbers: true };
+  return json.parse(text, revived);
 }
 
-const unmarked = (scalar: unknown): unknown =>
-  typeof scalar === "string" && scalar.startsWith("\0") ? exactNumber(scalar.slice(1)) : scalar;
+/** Works in place: a copy would cost as much as the parse. */
+function unmarked(value: unknown): unknown {
+  if (typeof value === "string") return value.charCodeAt(0) === 0 ? exactNumber(value.slice(1)) : value;
+  if (Array.isArray(value)) {
+    for (let index = 0; index < value.length; index++) value[index] = unmarked(value[index]);
+  } else if (typeof value === "object" && value !== null) {
+    const record = value as Record<string, unknown>;
+    for (const key in record) {
+      const field = record[key];
+      const exact = unmarked(field);
+      if (exact !== field) record[key] = exact;
+    }
+  }
+  return value;
+}
 
 const revived = (_key: string, value: unknown, { source = "" }: { source?: string }): unknown =>
   typeof value === "number" && LONG_NUMBER.test(source) && wouldChange(source) ? exactNumber(source) : value;

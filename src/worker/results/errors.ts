@@ -2,9 +2,9 @@ import type { OutputPlan } from "../../catalog/tool.ts";
 import { Failure } from "../call/failure.ts";
 import { isRecord } from "../json/exact.ts";
 import type { UpstreamResponse } from "../upstream/send.ts";
-import { readJson, removeFields } from "./json-body.ts";
+import { type JsonBody, readJson, removeFields } from "./json-body.ts";
 import { mediaTypeOf, textOfBody } from "./media.ts";
-import type { Redactor } from "./redactor.ts";
+import type { Redactor } from "../redaction/redactor.ts";
 import { select } from "./select.ts";
 import { cutText, shorten } from "./shorten.ts";
 
@@ -33,10 +33,8 @@ export function upstreamFailure(response: UpstreamResponse, output: OutputPlan, 
     return new Failure("unreachable", `The API is unreachable (${status}). Try again later.`);
   const excerpt =
     response.body.length === 0 ? "" : excerptOf(response, output, redactor).replaceAll(url.origin, "");
-  return new Failure(
-    "upstream_error",
-    `The API answered ${status}: ${adviceOn(response)}.${excerpt && `\n${excerpt}`}`,
-  );
+  const lines = [`The API answered ${status}: ${adviceOn(response)}.`, excerpt, ...redactor.notesOn(excerpt)];
+  return new Failure("upstream_error", lines.filter(Boolean).join("\n"));
 }
 
 /** A redirect that was not followed. Its target is shown unless it may be an internal address. */
@@ -50,15 +48,21 @@ export function redirectFailure({ status, headers, url }: UpstreamResponse, reda
   return new Failure("redirected", message);
 }
 
+const excerptChars = ({ maxOutputChars }: OutputPlan): number => Math.min(MAX_EXCERPT_CHARS, maxOutputChars);
+
 function excerptOf(response: UpstreamResponse, output: OutputPlan, redactor: Redactor): string {
   const text = textOfBody(response, false) ?? "";
   const json = readJson(text, redactor);
-  const maxChars = Math.min(MAX_EXCERPT_CHARS, output.maxOutputChars);
   if (!json) {
     const isWithheld =
       output.redact || output.select || output.errorSelect || mediaTypeOf(response).includes("html");
-    return isWithheld ? "" : cutText(withoutTrace(redactor.redact(text)), maxChars);
+    return isWithheld ? "" : cutText(withoutTrace(redactor.redact(text)), excerptChars(output));
   }
+  return jsonExcerpt(json, output);
+}
+
+/** What may be shown of a JSON body that reports an error. */
+export function jsonExcerpt(json: JsonBody, output: OutputPlan): string {
   try {
     removeFields(json.value, [...TRACE_FIELDS, ...(output.redact ?? [])]);
     const shown = output.errorSelect
@@ -66,7 +70,7 @@ function excerptOf(response: UpstreamResponse, output: OutputPlan, redactor: Red
       : output.select
         ? usualFields(json.value)
         : json.value;
-    const excerpt = shorten(shown, maxChars).text;
+    const excerpt = shorten(shown, excerptChars(output)).text;
     return ["null", "{}"].includes(excerpt) ? "" : withoutTrace(excerpt);
   } catch {
     return ""; // the status alone is still the right answer

@@ -1,25 +1,20 @@
 import { Failure } from "../call/failure.ts";
-import { isRecord, readExact } from "../json/exact.ts";
+import { isRecord, parseExact } from "../json/exact.ts";
 import { measureJson } from "../json/measure.ts";
-import { REDACTED, type Redactor } from "./redactor.ts";
+import { JSON_STRING } from "../json/tokens.ts";
+import { redactJson } from "../redaction/redact-json.ts";
+import type { Redactor } from "../redaction/redactor.ts";
 
 /** More than 8 MiB of ordinary records holds, and few enough to fit the isolate once parsed. */
 const MAX_VALUES = 1_000_000;
 
-/** It also matches when unclosed, or each escaped quote in broken text would start the scan again. */
-const STRING = String.raw`"[^"\\]*(?:\\[^][^"\\]*)*"?`;
-const STRING_OR_NUMBER = new RegExp(String.raw`${STRING}|-?\d[\d.eE+-]*`, "g");
 const MAY_HAVE_LAYOUT = /[\t\n\r]|(?:^|[,:[{]) | (?:[,:\]}]|$)/;
-const STRING_OR_SPACE = new RegExp(String.raw`(${STRING})|\s+`, "g");
-
-/** An escaped letter, digit, `%` or `\` could hide the signs of a secret until its string is decoded. */
-const HIDING_ESCAPE = /\\u00(?:25|3\d|[4-7])/;
+const STRING_OR_SPACE = new RegExp(String.raw`(${JSON_STRING})|\s+`, "g");
 
 /** A response's JSON, with no secret left in its strings, keys or numbers. */
 export interface JsonBody {
   text: string;
   value: unknown;
-  hasExactNumbers: boolean;
 }
 
 /** Undefined if `text` is not JSON. */
@@ -32,25 +27,11 @@ export function readJson(text: string, redactor: Redactor): JsonBody | undefined
     );
   }
   try {
-    const clean = mayHoldSecret(text, redactor)
-      ? text.replace(STRING_OR_NUMBER, (token) => redactToken(token, redactor))
-      : text;
-    return { text: clean, ...readExact(clean) };
+    const clean = redactJson(text, redactor);
+    return { text: clean, value: parseExact(clean) };
   } catch {
     return undefined;
   }
-}
-
-function mayHoldSecret(text: string, redactor: Redactor): boolean {
-  if (redactor.isIdle) return false;
-  if (!text.includes("\\u00")) return redactor.finds(text);
-  return redactor.suspects(text) || HIDING_ESCAPE.test(text);
-}
-
-function redactToken(token: string, redactor: Redactor): string {
-  if (!token.startsWith('"')) return redactor.finds(token) ? `"${REDACTED}"` : token;
-  const decoded = token.includes("\\") ? (JSON.parse(token) as string) : token.slice(1, -1);
-  return redactor.finds(decoded) ? JSON.stringify(redactor.redact(decoded)) : token;
 }
 
 /** Works on the text, so `10.50` keeps its last digit. */

@@ -1,4 +1,4 @@
-import type { Redactor } from "./redactor.ts";
+import type { Redactor } from "../redaction/redactor.ts";
 import { cutText } from "./shorten.ts";
 
 const MAX_LINK_CHARS = 4000;

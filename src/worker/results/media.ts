@@ -1,10 +1,13 @@
 import type { ContentBlock } from "@modelcontextprotocol/server";
 import { Failure } from "../call/failure.ts";
 import type { UpstreamResponse } from "../upstream/send.ts";
-import type { Redactor } from "./redactor.ts";
+import type { Redactor } from "../redaction/redactor.ts";
 
 const TEXTUAL =
   /^text\/|[/+-](?:json|xml|yaml|ndjson|jsonl|json-seq|javascript|graphql|sql|csv|toml|urlencoded)$/;
+
+/** A byte order mark wins over the declared charset, as in the Encoding Standard. */
+const UTF16_BY_BOM: Record<string, string> = { fffe: "utf-16le", feff: "utf-16be" };
 
 const utf8 = new TextDecoder();
 
@@ -18,9 +21,10 @@ export function mediaTypeOf({ headers }: UpstreamResponse): string {
 /** The body as text, by its charset. Undefined where it is not text, unless `insist`. */
 export function textOfBody(response: UpstreamResponse, insist: boolean): string | undefined {
   const type = mediaTypeOf(response);
-  const charset = /;\s*charset="?([\w.:-]+)/i.exec(response.headers.get("content-type") ?? "")?.[1];
+  const declared = /;\s*charset="?([\w.:-]+)/i.exec(response.headers.get("content-type") ?? "")?.[1];
+  const charset = UTF16_BY_BOM[response.body.subarray(0, 2).toHex()] ?? declared;
   const isText = insist || TEXTUAL.test(type);
-  if (!isText && type !== "" && (!charset || /^(?:image|audio|video)\//.test(type))) return undefined;
+  if (!isText && type !== "" && (!declared || /^(?:image|audio|video)\//.test(type))) return undefined;
   try {
     const isUtf8 = !charset || charset.toLowerCase() === "utf-8";
     const decoder = isText && isUtf8 ? utf8 : new TextDecoder(charset, { fatal: !isText, ignoreBOM: false });
@@ -31,7 +35,7 @@ export function textOfBody(response: UpstreamResponse, insist: boolean): string 
 }
 
 export function bytesBlock(response: UpstreamResponse, redactor: Redactor, uri: string): ContentBlock {
-  if (!redactor.isIdle && redactor.finds(utf8.decode(response.body))) {
+  if (!redactor.isIdle && redactor.find(utf8.decode(response.body)).length > 0) {
     throw new Failure("bad_response", "The API's response was withheld, because it holds a credential.");
   }
   const mimeType = redactor.redact(mediaTypeOf(response)) || "application/octet-stream";

@@ -13,8 +13,8 @@ import { pickFields } from "./fields.ts";
 import { compact, type JsonBody, readJson, removeFields } from "./json-body.ts";
 import { linksOf } from "./links.ts";
 import { bytesBlock, mediaTypeOf, textOfBody } from "./media.ts";
-import type { Redactor } from "./redactor.ts";
-import { select } from "./select.ts";
+import type { Redactor } from "../redaction/redactor.ts";
+import { selectFromSuccess } from "./reported-failure.ts";
 import { cutText, shorten } from "./shorten.ts";
 
 /** Indentation seldom makes JSON longer than this many times its compact form. */
@@ -47,10 +47,12 @@ export function shape(
   if (status >= 400) throw upstreamFailure(response, output, redactor);
   if (status >= 300 && status !== 304) throw redirectFailure(response, redactor);
 
-  const shown = showBody(response, output, redactor, call.wrapper?.fields);
+  const shown = showBody(response, output, redactor, call);
+  const links = linksOf(response.headers, redactor);
   const notes = [
     ...(output.includeStatus ? [`Status: ${status}`] : []),
-    ...linksOf(response.headers, redactor),
+    ...links,
+    ...redactor.notesOn(shown?.text ?? "", ...links),
     ...(shown?.cuts.length ? [shortenedNote(shown.cuts, call)] : []),
   ];
   const body = shown
@@ -67,7 +69,7 @@ function showBody(
   response: UpstreamResponse,
   output: OutputPlan,
   redactor: Redactor,
-  fields?: string[],
+  call: Call,
 ): Shown | undefined {
   if (response.body.length === 0 && !output.schema) {
     return { text: `The API answered ${response.status}, with no content.`, cuts: [] };
@@ -77,7 +79,7 @@ function showBody(
   const mayBeJson =
     text !== undefined && (needsJson || mediaTypeOf(response).endsWith("json") || /^\s*[[{]/.test(text));
   const json = mayBeJson ? readJson(text, redactor) : undefined;
-  if (json) return showJson(json, output, fields);
+  if (json) return showJson(json, output, call);
   if (needsJson)
     throw new Failure(
       "bad_response",
@@ -93,7 +95,8 @@ function showBody(
   };
 }
 
-function showJson(json: JsonBody, output: OutputPlan, fields?: string[]): Shown {
+function showJson(json: JsonBody, output: OutputPlan, { wrapper, trace }: Call): Shown {
+  const fields = wrapper?.fields;
   const { maxOutputChars } = output;
   if (!output.select && !output.redact && !fields && json.text.length <= MOST_LAYOUT * maxOutputChars) {
     const text = output.raw ? json.text : compact(json.text);
@@ -101,7 +104,7 @@ function showJson(json: JsonBody, output: OutputPlan, fields?: string[]): Shown 
   }
   try {
     if (output.redact) removeFields(json.value, output.redact);
-    const selected = output.select ? select(output.select, json) : json.value;
+    const selected = output.select ? selectFromSuccess(output.select, json, output, trace) : json.value;
     return shorten(fields ? pickFields(selected, fields) : selected, maxOutputChars);
   } catch (error) {
     throw error instanceof RangeError

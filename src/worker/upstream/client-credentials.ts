@@ -1,9 +1,11 @@
+import { hostOf } from "../../catalog/hosts.ts";
 import { isObject } from "../../catalog/json.ts";
 import type { HttpLimits } from "../../catalog/request.ts";
 import { MIN_SECRET_LENGTH } from "../../catalog/settings.ts";
 import { BoundedMap } from "../bounded-map.ts";
 import type { Call } from "../call/call.ts";
 import { Failure, misconfigured } from "../call/failure.ts";
+import { obtainedCredentials } from "../redaction/held.ts";
 import { Allowance } from "./allowance.ts";
 import { basicHeader, type Credentials } from "./authorization.ts";
 import { USER_AGENT } from "./headers.ts";
@@ -34,19 +36,35 @@ export async function sendWithToken(
 ): Promise<UpstreamResponse> {
   const { clientId, clientSecret, tokenUrl, scopes, audience } = client;
   const key = JSON.stringify([clientId, clientSecret, tokenUrl, scopes, audience]);
-  for (const credential of client.scope.otherCredentials) request.scope.otherCredentials.add(credential);
+  const hosts = [hostOf(request.url), hostOf(tokenUrl)];
 
   const attempt = async () => {
     const grant = grantFor(key, client, request.limits, call);
-    const token = await grant.token;
-    request.scope.otherCredentials.add(token);
+    const token = await inTime(grant.token, request.limits, call.signal);
+    obtainedCredentials.hold(token, hosts);
     request.headers.set("authorization", `Bearer ${token}`);
     const response = await send(request, call);
+    obtainedCredentials.hold(token, hosts); // it may have been forgotten meanwhile
     if (response.status === 401 && grants.get(key) === grant) grants.delete(key);
     return response;
   };
   const response = await attempt();
   return response.status === 401 && call.trace.effect === undefined ? attempt() : response;
+}
+
+/** The fetch may be another call's, with a longer timeout, or one that the runtime has dropped. */
+async function inTime(token: Promise<string>, { timeoutMs }: HttpLimits, signal?: AbortSignal) {
+  const { promise: givenUp, reject } = Promise.withResolvers<never>();
+  const late = `No token could be obtained. The API's token service timed out after ${timeoutMs} ms. Try again later.`;
+  const timer = setTimeout(() => reject(new Failure("timeout", late)), timeoutMs);
+  const cancel = () => reject(new Failure("cancelled", "The call was cancelled."));
+  signal?.addEventListener("abort", cancel);
+  try {
+    return await Promise.race([token, givenUp]);
+  } finally {
+    clearTimeout(timer);
+    signal?.removeEventListener("abort", cancel);
+  }
 }
 
 function grantFor(key: string, client: Credentials, limits: HttpLimits, call: Call): Grant {
@@ -80,7 +98,9 @@ async function fetchToken(client: Credentials, limits: HttpLimits) {
   if (typeof accessToken !== "string" || !USABLE_TOKEN.test(accessToken)) {
     throw misconfigured("The API's token service gave no usable access token.");
   }
-  return { accessToken, lifetimeMs: 1000 * (Number(lifetime) >= 0 ? Number(lifetime) : DEFAULT_LIFETIME_S) };
+  // Some issuers give it as a string. `Number` would read null and "" as zero.
+  const seconds = parseFloat(String(lifetime));
+  return { accessToken, lifetimeMs: 1000 * (seconds >= 0 ? seconds : DEFAULT_LIFETIME_S) };
 }
 
 async function askIssuer(client: Credentials, limits: HttpLimits, credentialsIn: "header" | "form") {

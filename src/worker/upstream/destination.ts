@@ -20,7 +20,7 @@ function objectionTo(url: URL, { scope, limits, client }: Outgoing): string | un
     if (!secrets[name]?.hosts.includes(host)) return `The secret ${name} is not bound to the API's host.`;
   }
   if (url.protocol === "https:" || isLoopback(url.hostname)) return undefined;
-  if (client || scope.secretsUsed.size + scope.otherCredentials.size > 0)
+  if (client || scope.secretsUsed.size + scope.forwarded.size > 0)
     return "Credentials are never sent over plain http.";
   return limits.allowInsecureHttp ? undefined : `Plain http needs "allowInsecureHttp" in the spec.`;
 }
@@ -34,7 +34,8 @@ export function checkDestination(url: URL, request: Outgoing): void {
 export function mayFollow(from: URL, to: URL, request: Outgoing): boolean {
   if (to.username || to.password) return false;
   if (to.origin === from.origin) return true;
-  const { secretsUsed, otherCredentials } = request.scope;
+  const { secretsUsed, forwarded } = request.scope;
   const isSafeScheme = to.protocol === "https:" || (to.protocol === "http:" && from.protocol === "http:");
-  return isSafeScheme && secretsUsed.size > 0 && otherCredentials.size === 0 && !objectionTo(to, request);
+  const isAllBound = secretsUsed.size > 0 && forwarded.size === 0 && !request.client;
+  return isSafeScheme && isAllBound && !objectionTo(to, request);
 }

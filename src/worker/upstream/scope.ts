@@ -15,8 +15,8 @@ export class Scope {
   readonly call: Call;
   /** The spec's secrets that were read. They decide where the request may go. */
   readonly secretsUsed = new Set<string>();
-  /** Credentials that no spec binds to hosts: tokens, and the caller's own headers. They stay in their origin. */
-  readonly otherCredentials = new Set<string>();
+  /** The headers of the MCP request that were read, by name. No spec binds them to hosts, so they stay in their origin. */
+  readonly forwarded = new Map<string, string>();
 
   constructor(call: Call) {
     this.call = call;
@@ -57,24 +57,6 @@ export class Scope {
       text += scalarText(value);
     }
     return text;
-  }
-
-  /** All that a response must not show. An API may echo a secret of the server's that this call did not send. */
-  sensitiveValues(): string[] {
-    const { store, caller, env } = this.call;
-    const values: string[] = [];
-    const add = (value = "") => {
-      // Of "Bearer abc" or "user:abc", an API may echo only the token.
-      for (const part of [value, value.replace(/^[^ :]+(?: +|:(?!\/))/, "")])
-        if (part.length >= MIN_SECRET_LENGTH && !values.includes(part)) values.push(part);
-    };
-    for (const name in store.info.secrets) {
-      const callersOwn = own(caller.rules.secrets, name);
-      add(settingIn(env, name));
-      if (callersOwn) add(settingIn(env, callersOwn));
-    }
-    for (const credential of this.otherCredentials) add(credential);
-    return values;
   }
 
   #look(reference: Reference): unknown {
@@ -131,7 +113,7 @@ export class Scope {
     if (carriesCredential(request, value)) throw refuse("must not hold the key to this server");
     if (value.length > MAX_FORWARDED_HEADER_LENGTH)
       throw refuse(`is over ${MAX_FORWARDED_HEADER_LENGTH} characters`);
-    this.otherCredentials.add(value);
+    this.forwarded.set(name, value);
     return value;
   }
 }

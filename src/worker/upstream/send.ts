@@ -15,6 +15,8 @@ export interface UpstreamRequest {
   body?: EncodedBody["content"];
   limits: HttpLimits;
   scope: Scope;
+  /** Set where it carries an OAuth token, which stays in its origin. */
+  client?: unknown;
 }
 
 export interface UpstreamResponse {
@@ -108,6 +110,8 @@ async function follow(request: UpstreamRequest, signal: AbortSignal, trace: Trac
       body,
       signal,
       redirect: "manual",
+      // Cloudflare's cache is keyed by URL alone, so it would give one caller's file to another.
+      cache: "no-store",
     });
     const { status } = response;
     trace.status = status;

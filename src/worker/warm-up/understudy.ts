@@ -5,7 +5,8 @@ import { checkArguments } from "../arguments/check.ts";
 import type { Call, Input, Result } from "../call/call.ts";
 import { prepare } from "../call/prepare.ts";
 import { resolve } from "../call/resolve.ts";
-import { redactorFor } from "../results/redactor.ts";
+import { CredentialIndex } from "../redaction/credential-index.ts";
+import { Redactor } from "../redaction/redactor.ts";
 import { shape } from "../results/shape.ts";
 import { stores } from "../store.ts";
 
@@ -58,5 +59,8 @@ async function rehearse(name: string, input: Input): Promise<Result> {
   const { url } = prepare(call, TOOL.request);
   const headers = new Headers({ "content-type": "application/json" });
   const body = new TextEncoder().encode(JSON.stringify(input));
-  return shape({ status: 200, headers, url, body }, TOOL.output, redactorFor(["no-real-secret"]), call);
+  const index = new CredentialIndex();
+  index.add("no-real-secret", [url.host]);
+  const redactor = new Redactor(index, [url.host], () => false);
+  return shape({ status: 200, headers, url, body }, TOOL.output, redactor, call);
 }

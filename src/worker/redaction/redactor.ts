@@ -1,0 +1,40 @@
+import type { CredentialIndex } from "./credential-index.ts";
+import type { Span } from "./substring-index.ts";
+
+export const REDACTED = "[redacted]";
+
+const NOTE = `Redacted: ${REDACTED} stands where the API gave a credential. It is not the real value, so never write it back.`;
+
+/** Removes credentials from one response. */
+export class Redactor {
+  /** Nothing could be removed. */
+  readonly isIdle: boolean;
+  readonly #find: (text: string) => Span[];
+  #hasFound = false;
+
+  constructor(index: CredentialIndex, audiences: string[], wasSentAs: (name: string) => boolean) {
+    this.isIdle = !index.hasAnyFor(audiences);
+    this.#find = (text) => index.find(text, audiences, wasSentAs);
+  }
+
+  /** Where the credentials are, in order. */
+  find(text: string): Span[] {
+    const spans = this.isIdle ? [] : this.#find(text);
+    this.#hasFound ||= spans.length > 0;
+    return spans;
+  }
+
+  redact(text: string): string {
+    return withMarkers(text, this.find(text));
+  }
+
+  /** What to tell the model, if a removal can be seen in what it is shown. */
+  notesOn(...shown: string[]): string[] {
+    return this.#hasFound && shown.some((text) => text.includes(REDACTED)) ? [NOTE] : [];
+  }
+}
+
+export function withMarkers(text: string, spans: Span[]): string {
+  const kept = spans.map(({ start }, index) => text.slice(spans[index - 1]?.end ?? 0, start));
+  return [...kept, text.slice(spans.at(-1)?.end ?? 0)].join(REDACTED);
+}
