@@ -124,7 +124,7 @@ describe("client credentials", () => {
         headers: { authorization: `Basic ${btoa("app:client%20secret%21")}` },
       },
     ]);
-    expect(results.map(({ text }) => JSON.parse(text).headers.authorization)).toEqual(
+    expect(results.map(({ content }) => JSON.parse(content[0].text).headers.authorization)).toEqual(
       Array(8).fill("Bearer [redacted]"),
     );
   });

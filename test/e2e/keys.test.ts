@@ -79,7 +79,7 @@ test("tenants calling at once each send their own credential and values", async 
   const clients = { acme: await as("acme", "tenants"), globex: await as("globex", "tenants") };
   const names = Array.from({ length: 40 }, (_, index) => (index % 2 ? "acme" : "globex"));
   const results = await Promise.all(names.map((name) => clients[name].call("mine")));
-  expect(results.map(({ text }) => JSON.parse(text))).toEqual(
+  expect(results.map(({ content }) => JSON.parse(content[0].text))).toEqual(
     names.map((name) => ({ url: `/${name}/${name}`, key: "[redacted]" })),
   );
   expect(new Set(upstream.requests.map(({ url, headers }) => `${url} ${headers["x-key"]}`))).toEqual(

@@ -1,6 +1,7 @@
 import * as fc from "fast-check";
 import { afterAll, expect, test } from "vitest";
 import { startPostern } from "../support/postern.ts";
+import { REDACTION_NOTE } from "../support/redaction.ts";
 import { startUpstream } from "../support/upstream.ts";
 
 const anySecret = fc
@@ -18,6 +19,10 @@ const ENCODINGS = {
   "JSON in a string": (text) => JSON.stringify(text).slice(1, -1).replaceAll("/", "\\/"),
   HTML: (text) => text.replaceAll("&", "&amp;").replaceAll('"', "&quot;").replaceAll("/", "&#x2F;"),
   base64,
+  hex: (text) => Buffer.from(text).toString("hex").toUpperCase(),
+  "wrapped base64": (text) => base64(text).replace(/^.{16}(?=.{4})/, "$&\r\n"),
+  "wrapped base64 in JSON": (text) => base64(text).replace(/^.{16}(?=.{4})/, "$&\\n"),
+  "base64 of UTF-16": (text) => Buffer.from(text, "utf16le").toString("base64"),
   base64url: (text) => base64(text, "base64url"),
   "percent-encoded base64": (text) => encodeURIComponent(base64(text)),
   "Basic, as the password": (text) => base64(`me:${text}`),
@@ -82,7 +87,7 @@ test("no secret survives in Location, Link or the log", async () => {
     const target = `https://a.example/?key=${encodeURIComponent(secret)}`;
     upstream.answer = () => ({ json: 1, headers: { location: target, link: `<${target}>; rel=next` } });
     expect((await client.call("read")).text).toBe(
-      "1\nLocation: https://a.example/?key=[redacted]\nNext page: https://a.example/?key=[redacted]",
+      `1\nLocation: https://a.example/?key=[redacted]\nNext page: https://a.example/?key=[redacted]\n${REDACTION_NOTE}`,
     );
     expect(postern.logs.join()).not.toContain(secret);
   }
@@ -90,10 +95,10 @@ test("no secret survives in Location, Link or the log", async () => {
 
 test("a secret of digits is redacted as a number, and the JSON stays valid", async () => {
   upstream.answer = () => json('{"pin":12345678,"n":1}');
-  expect((await client.call("read")).text).toBe('{"pin":"[redacted]","n":1}');
+  expect((await client.call("read")).content[0].text).toBe('{"pin":"[redacted]","n":1}');
 });
 
 test("of a secret that is a whole header or a pair, the token alone is redacted too", async () => {
   upstream.answer = () => json('["tokenOfHeader","wordOfPair"]');
-  expect((await client.call("read")).text).toBe('["[redacted]","[redacted]"]');
+  expect((await client.call("read")).content[0].text).toBe('["[redacted]","[redacted]"]');
 });

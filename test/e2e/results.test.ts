@@ -1,6 +1,7 @@
 import { deflateSync, gzipSync } from "node:zlib";
 import { afterAll, describe, expect, test } from "vitest";
 import { startPostern } from "../support/postern.ts";
+import { REDACTION_NOTE } from "../support/redaction.ts";
 import { startUpstream } from "../support/upstream.ts";
 
 const SECRET = "hunter2/hunter2+x";
@@ -92,7 +93,7 @@ describe("a success", () => {
         },
       },
       "plain",
-      "1\nLocation: /x/1\nNext page: https://a.example/?p=3&k=[redacted]",
+      `1\nLocation: /x/1\nNext page: https://a.example/?p=3&k=[redacted]\n${REDACTION_NOTE}`,
     ],
   ])("%s", async (_name, reply, name, text) => {
     expect(await answered(reply, name)).toMatchObject({ isError: false, text });

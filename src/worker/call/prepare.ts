@@ -1,7 +1,7 @@
 import { hostOf } from "../../catalog/hosts.ts";
 import type { RequestPlan } from "../../catalog/request.ts";
 import { redactorFor } from "../redaction/held.ts";
-import { looksLikeToken } from "../redaction/recognise.ts";
+import { isPlainlyToken } from "../redaction/recognise.ts";
 import { refuseMarker } from "../redaction/write-back.ts";
 import { type Credentials, resolveAuthorization } from "../upstream/authorization.ts";
 import { encodeBody } from "../upstream/body.ts";
@@ -12,9 +12,6 @@ import { credentialUseOf } from "../upstream/sent-credentials.ts";
 import { buildUrl } from "../upstream/url.ts";
 import { Scope } from "../upstream/scope.ts";
 import type { Call } from "./call.ts";
-
-/** A header of such a name holds data, however random it looks. */
-const IDENTIFIER = /(?:id|tenant|org|account|workspace|user|name|trace(?:parent)?|idempotency-key)$/;
 
 export interface PreparedRequest extends UpstreamRequest {
   /** To be exchanged for a token, once the call has been admitted. */
@@ -35,7 +32,7 @@ export function prepare(call: Call, plan: RequestPlan): PreparedRequest {
 
   const { names, requestHeaders } = credentialUseOf(plan);
   const credentials = [...scope.forwarded, ...(client?.scope.forwarded ?? [])]
-    .filter(([name, value]) => requestHeaders.has(name) || (looksLikeToken(value) && !IDENTIFIER.test(name)))
+    .filter(([name, value]) => requestHeaders.has(name) || isPlainlyToken(name, value))
     .map(([, value]) => value);
 
   const request = {

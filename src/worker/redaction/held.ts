@@ -12,7 +12,8 @@ const MAX_RECENT_CHARS = 250_000;
 
 /** Every credential that this isolate holds. */
 const index = new CredentialIndex();
-let hasWorkerSecrets = false;
+/** When only a secret changes, Cloudflare may keep the isolate and give it a new `env`. */
+const indexedEnvs = new WeakSet<Env>();
 
 /** By host, the names of the headers, parameters and fields that credentials were sent under. */
 const namesSent = new BoundedMap<string, Set<string>>(1000);
@@ -46,9 +47,9 @@ export function noteNamesSent(host: string, names: Iterable<string>): void {
   for (const name of names) namesSent.remember(host, () => new Set()).add(name.toLowerCase());
 }
 
-/** Each server's secrets, and every caller's own value for them. They change only with a new isolate. */
+/** Each server's secrets, and every caller's own value for them. */
 function holdWorkerSecrets(env: Env): void {
-  hasWorkerSecrets = true;
+  indexedEnvs.add(env);
   const entries = entriesOf(settings);
   for (const { info } of stores.values()) {
     for (const [name, { hosts }] of Object.entries(info.secrets)) {
@@ -62,7 +63,7 @@ function holdWorkerSecrets(env: Env): void {
 
 /** For what these hosts answer to this call. */
 export function redactorFor(call: Call, hosts: string[]): Redactor {
-  if (!hasWorkerSecrets) holdWorkerSecrets(call.env);
+  if (!indexedEnvs.has(call.env)) holdWorkerSecrets(call.env);
   const audiences = [...hosts, serverAudience(call.store.info.name), callerAudience(call)];
   return new Redactor(index, audiences, (name) => hosts.some((host) => namesSent.get(host)?.has(name)));
 }

@@ -19,10 +19,17 @@ export const isCredentialParameter = (name: string): boolean =>
   /(?<!(?:idempotency|partition|routing|cache|sort|project|space|issue)[-_]?)key$/i.test(name);
 
 /** A JWT, a prefixed key such as `sk_live_…`, or a long random string. Not a name, an email or a UUID. */
-export const looksLikeToken = (value: string): boolean =>
+const looksLikeToken = (value: string): boolean =>
   /^(?:bearer|basic) \S+$/i.test(value) ||
   (/^[\w.+/=~-]{20,}$/.test(value) &&
     value.split(/[-_.]/).some((run) => run.length >= 16 && /\d/.test(run) && /[a-z]/i.test(run)));
+
+const IDENTIFIER =
+  /(?:(?<!app-?)id|tenant|org|account|workspace|user|name|trace(?:parent)?|idempotency-key)$/;
+
+/** A header named as an identifier holds data, however random it looks. */
+export const isPlainlyToken = (header: string, value: string): boolean =>
+  looksLikeToken(value) && !IDENTIFIER.test(header);
 
 const MIN_STRONG_LENGTH = 16;
 const WORD_OR_NUMBER = /^(?:[\d.-]+|[A-Z]?[a-z]*[A-Z]*[a-z]*\d{0,4})$/;

@@ -5,7 +5,7 @@ import type { Span } from "./substring-index.ts";
 const STRING_OR_NUMBER = new RegExp(String.raw`(${JSON_STRING})(\s*:)?|-?\d[\d.eE+-]*`, "g");
 const INSIDE_ESCAPE = /(?<=(?<!\\)(?:\\\\)*\\(?:u[\da-f]{0,3})?)/iy;
 
-/** Valid JSON stays valid: a number that is a credential becomes a string. */
+/** Valid JSON stays valid: a number that is a credential becomes a string. It may throw on other text. */
 export function redactJson(text: string, redactor: Redactor): string {
   const spans = redactor.find(text);
   if (spans.length === 0) return text;
@@ -19,7 +19,7 @@ export function redactJson(text: string, redactor: Redactor): string {
     if (last === first) return token;
     if (!string) return `"${REDACTED}"`;
     const inside = spans.slice(first, last).map((span) => within(string, span.start - at, span.end - at));
-    const clean = withMarkers(string, inside);
+    const clean = JSON.stringify(JSON.parse(withMarkers(string, inside)));
     return colon ? distinctKey(string, clean) + colon : clean;
   });
 }
