@@ -12,6 +12,16 @@ export interface CompiledTool {
   operationId?: string;
   tags: string[];
   keywords: string[];
+  /** For a chosen tool: which of its hints come from its names alone. */
+  guesses?: Record<keyof Judgements, boolean>;
+}
+
+/** The operations and tools whose kind was concluded from their names. */
+export interface Judgements {
+  /** Writes, though their method is a read's. */
+  acts: { name: string; operation?: string }[];
+  /** Writes that are not destructive. */
+  onlyCreates: { name: string; operation?: string }[];
 }
 
 /** One file of `specs/`, compiled, before it is listed, indexed and written. */
@@ -28,6 +38,9 @@ export interface CompiledServer {
   /** Of the document, exposed or not. */
   operationCount: number;
   skipped: { operation: string; reason: string }[];
+  judged: Judgements;
+  /** POSTs that are named as reads. They stay writes until the spec says otherwise. */
+  likelyReads: string[];
   /** Where each secret and variable is declared or first read, to say that it is unset. */
   settingPlaces: Map<string, Place>;
 }

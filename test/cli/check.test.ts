@@ -22,6 +22,8 @@ test("check --json gives each server's figures, and tools --json the list that t
       toolCount: 3,
       tokens: await countTokens(JSON.stringify(tools)),
       skipped: [{ operation: "GET /broken", reason: expect.stringContaining("#/nothing") }],
+      judged: { acts: [], onlyCreates: [{ name: "addNote", operation: "POST /notes" }] },
+      likelyReads: [],
     },
   ]);
   const { stdout, code } = await folder.run(["check"]);

@@ -4,6 +4,7 @@ import { shellWord } from "../../catalog/clients.ts";
 import { OWNER_KEY_SECRET } from "../../catalog/settings.ts";
 import { counted } from "../../catalog/text.ts";
 import { type OfferedServer, tokensOf, toolList } from "../../compiler/offer.ts";
+import { judgementLines, likelyReadLines } from "../judgements.ts";
 import { posternCommand, printSteps } from "../next-steps.ts";
 import { summaryOf } from "../project.ts";
 import { capped, oneLine, paint, printJson } from "../terminal.ts";
@@ -36,6 +37,8 @@ export async function printAdded(
       secrets,
       variables,
       skipped: server.skipped,
+      judged: server.judged,
+      likelyReads: server.likelyReads,
     });
 
   const facts = [
@@ -46,6 +49,8 @@ export async function printAdded(
   for (const line of capped(files.map((file) => `Wrote ${file}`))) console.log(line);
   console.log(`\n${paint("bold", name)}: ${summaryOf(server)}; the list costs ${counted(tokens, "token")}`);
   for (const fact of facts) console.log(`  ${oneLine(fact)}`);
+  for (const line of [...judgementLines(server.judged), ...likelyReadLines(server.likelyReads)])
+    console.log(`  ${line}`);
 }
 
 export async function askForSettings(projectDir: string, server: OfferedServer): Promise<void> {

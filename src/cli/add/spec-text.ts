@@ -14,6 +14,8 @@ export interface Draft {
   credentials: Credential[];
   /** An operation to show as an example of a curated tool. */
   example?: string;
+  /** POSTs to propose for `api.reads`. */
+  likelyReads?: string[];
 }
 
 const when = (condition: unknown, ...lines: string[]): string[] => (condition ? lines : []);
@@ -28,7 +30,7 @@ function optional(indent: string, key: string, entries: [line: string, isUsed: b
 
 /** The spec file that `add` writes. All that comes from the document goes through `inline`. */
 export function specText(draft: Draft, expose: Selector[]): string {
-  const { title, servers, credentials, example } = draft;
+  const { title, servers, credentials, example, likelyReads = [] } = draft;
   const { baseUrl, urls, elsewhere } = servers;
   const [first] = expose;
   return [
@@ -74,6 +76,13 @@ export function specText(draft: Draft, expose: Selector[]): string {
       "  # These have servers of their own, which baseUrl would override.",
       `  exclude: ${inline({ operations: elsewhere.map(({ label }) => label) })}`,
     ),
+    ...when(
+      likelyReads.length,
+      "  # These POSTs are named as reads. Uncomment those that change nothing: until then they are writes.",
+      "  # reads:",
+      "  #   operations:",
+    ),
+    ...likelyReads.map((label) => `  #     - ${inline(label)}`),
     "  # Has each write show a preview first, and act only when it is confirmed.",
     "  # confirm: writes",
     "",

@@ -2,6 +2,7 @@ import { counted } from "../../catalog/text.ts";
 import { buildProject } from "../../compiler/build.ts";
 import { listAll } from "../../compiler/listing.ts";
 import { type OfferedServer, tokensOf, toolList } from "../../compiler/offer.ts";
+import { judgementLines } from "../judgements.ts";
 import { printProblems } from "../problems.ts";
 import { buildFailure, summaryOf } from "../project.ts";
 import { capped, oneLine, paint, printJson, withProgress } from "../terminal.ts";
@@ -35,6 +36,8 @@ async function factsOf(server: OfferedServer) {
     toolCount: server.tools.length,
     tokens: await tokensOf(toolList(server)),
     skipped: server.skipped,
+    judged: server.judged,
+    likelyReads: server.likelyReads,
   };
 }
 
@@ -44,6 +47,7 @@ async function describe(server: OfferedServer): Promise<string> {
     `The tool list costs ${counted(tokens, "token")}.`,
     `Costliest tools${listing === "search" ? ", once found" : ""}: ${await costliestOf(server)}.`,
     ...capped(skipped.map(({ operation, reason }) => oneLine(`Skipped ${operation}: ${reason}`))),
+    ...judgementLines(server.judged),
   ];
   return `${paint("bold", name)}: ${summaryOf(server)}\n${lines.map((line) => `  ${line}\n`).join("")}`;
 }

@@ -36,6 +36,8 @@ export interface Operation extends OperationIdentity {
   description?: string;
   deprecated: boolean;
   hints: Hints;
+  /** The hints that the document or the spec gave. The others follow from the method and the names. */
+  stated: Partial<Hints>;
   /** The nearest server, its variables filled in and no slash at its end. It may be relative, or absent. */
   serverUrl?: string;
   /** The path to request, without any `#fragment` or `?query` that the document wrote into it. */

@@ -1,22 +1,65 @@
 import type { Hints } from "../../catalog/tool.ts";
+import { isNamedAsAction, isNamedAsCreation } from "../effect/judge.ts";
+import type { Naming } from "../effect/phrases.ts";
 import { flagIn, objectIn, textIn } from "./fields.ts";
 
 const SAFE_METHODS = new Set(["GET", "HEAD", "OPTIONS", "TRACE", "QUERY", "SEARCH", "PROPFIND", "REPORT"]);
 const IDEMPOTENT_WRITES = new Set(["PUT", "DELETE"]);
 
-/** What HTTP says of `method` (RFC 9110, 9.2), corrected by the MCP annotations that someone wrote. */
-export function hintsOf(method: string, annotations?: unknown): Hints {
-  const written = objectIn(annotations);
-  const title = textIn(written.title);
+export interface Hinted extends Naming {
+  hints: Hints;
+  /** The hints that a document or a spec gave. The others follow from the method and the names. */
+  stated: Partial<Hints>;
+}
+
+/** What HTTP says of the method (RFC 9110, 9.2) and the names say of the effect, where nothing is stated. */
+export function hintsOf(naming: Naming, stated: Partial<Hints> = {}): Hints {
+  const { method } = naming;
   const isSafe = SAFE_METHODS.has(method);
-  const destructive = flagIn(written.destructiveHint);
-  const readOnlyHint = flagIn(written.readOnlyHint) ?? (isSafe && !destructive);
+  const readOnlyHint = stated.readOnlyHint ?? (isSafe && !isNamedAsAction(naming));
+  const mayOnlyCreate = isSafe || method === "POST";
   return {
-    ...(title && { title }),
+    ...(stated.title && { title: stated.title }),
     readOnlyHint,
-    // POST adds; the other writes replace or remove.
-    destructiveHint: destructive ?? (!readOnlyHint && !isSafe && method !== "POST"),
-    idempotentHint: flagIn(written.idempotentHint) ?? (readOnlyHint || IDEMPOTENT_WRITES.has(method)),
-    openWorldHint: flagIn(written.openWorldHint) ?? true,
+    destructiveHint:
+      stated.destructiveHint ?? !(readOnlyHint || (mayOnlyCreate && isNamedAsCreation(naming))),
+    idempotentHint: stated.idempotentHint ?? (readOnlyHint || IDEMPOTENT_WRITES.has(method)),
+    openWorldHint: stated.openWorldHint ?? true,
   };
+}
+
+/** `naming`, with the hints that follow from it and from MCP `annotations`. */
+export function withHints<T extends Naming>(naming: T, annotations?: unknown): T & Hinted {
+  const stated = statedIn(annotations);
+  return { ...naming, stated, hints: hintsOf(naming, stated) };
+}
+
+/** With these MCP annotations on top of what was stated before. A hint that they leave out stays. */
+export function restated<T extends Hinted>(earlier: T, annotations: unknown): T {
+  const later = statedIn(annotations);
+  const { title, openWorldHint } = earlier.stated;
+  // What was said of a read's destructiveness and idempotence does not hold for a write, nor the reverse.
+  const changesKind = later.readOnlyHint === !earlier.hints.readOnlyHint;
+  return withHints(earlier, { ...(changesKind ? { title, openWorldHint } : earlier.stated), ...later });
+}
+
+/** What was concluded from the names alone, for the operator to check. */
+export function guessesOf({ method, hints, stated }: Hinted): { acts: boolean; onlyCreates: boolean } {
+  return {
+    acts: !hints.readOnlyHint && SAFE_METHODS.has(method) && stated.readOnlyHint === undefined,
+    onlyCreates: !hints.readOnlyHint && !hints.destructiveHint && stated.destructiveHint === undefined,
+  };
+}
+
+function statedIn(annotations: unknown): Partial<Hints> {
+  const written = objectIn(annotations);
+  const destructiveHint = flagIn(written.destructiveHint);
+  const stated = {
+    title: textIn(written.title),
+    readOnlyHint: flagIn(written.readOnlyHint) ?? (destructiveHint ? false : undefined),
+    destructiveHint,
+    idempotentHint: flagIn(written.idempotentHint),
+    openWorldHint: flagIn(written.openWorldHint),
+  };
+  return Object.fromEntries(Object.entries(stated).filter(([, value]) => value !== undefined));
 }

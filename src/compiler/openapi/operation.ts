@@ -1,7 +1,7 @@
 import type { Operation, OperationBody } from "./api.ts";
 import { type Context, OperationFlaw } from "./context.ts";
 import { type Fields, flagIn, objectIn, textIn, textsIn } from "./fields.ts";
-import { hintsOf } from "./hints.ts";
+import { withHints } from "./hints.ts";
 import { declaredParameters, readParameter } from "./parameter.ts";
 import type { FoundOperation } from "./path-item.ts";
 import { readPathTemplate } from "./path-template.ts";
@@ -35,13 +35,15 @@ export function readOperation(found: FoundOperation, toolName: string, context: 
     isBodyParameter(parameter) ? [] : (readParameter(parameter, context) ?? []),
   );
 
-  return {
+  const naming = {
     ...identity,
-    toolName,
     summary: textIn(operation.summary ?? (operation.description ? undefined : pathItem.summary)),
     description: textIn(operation.description ?? pathItem.description),
+  };
+  return {
+    ...withHints(naming, operation["x-mcp-annotations"]),
+    toolName,
     deprecated: flagIn(operation.deprecated) === true,
-    hints: hintsOf(method, operation["x-mcp-annotations"]),
     serverUrl:
       context.version === "2.0"
         ? swaggerServerUrl(context.root, operation)

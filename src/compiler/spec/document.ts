@@ -5,13 +5,11 @@ import type { Site } from "../site.ts";
 import { readSource } from "../source/read.ts";
 import { specFilesOf } from "../spec-files.ts";
 import type { ApiSpec } from "./format.ts";
+import { withCorrectedKinds } from "./kinds.ts";
 
-/** The document that a spec's `api` names, with its overlays applied. */
-export async function loadDocument(
-  { overlays = [] }: ApiSpec,
-  site: Site,
-  projectDir: string,
-): Promise<Api | undefined> {
+/** The document that a spec's `api` names, with its overlays and corrections applied. */
+export async function loadDocument(spec: ApiSpec, site: Site, projectDir: string): Promise<Api | undefined> {
+  const { overlays = [] } = spec;
   const { problems } = site;
   const read = (at: Site) => {
     if (/^https?:\/\//i.test(at.text))
@@ -29,7 +27,7 @@ export async function loadDocument(
   const sources = overlays.flatMap(
     (_, index) => read(Array.isArray(listed.value) ? listed.at(index) : listed) ?? [],
   );
-  return document && sources.length === overlays.length
-    ? loadApi(document, { projectDir, overlays: sources, problems })
-    : undefined;
+  if (!document || sources.length < overlays.length) return undefined;
+  const api = await loadApi(document, { projectDir, overlays: sources, problems });
+  return api && withCorrectedKinds(api, spec, site);
 }

@@ -93,7 +93,10 @@ const preview = section({
     .optional()
     .describe("Values for the operation's parameters, where their names differ from the tool's."),
   select: jmesPath.optional(),
-  readOnly: z.boolean().optional().describe("Vouches that a preview which is not a GET changes nothing."),
+  readOnly: z
+    .boolean()
+    .optional()
+    .describe("Vouches that a preview which counts as a write changes nothing."),
 });
 
 const confirm = section({

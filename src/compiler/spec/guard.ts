@@ -2,10 +2,12 @@ import { own } from "../../catalog/json.ts";
 import type { RequestPlan } from "../../catalog/request.ts";
 import type { SchemaObject } from "../../catalog/schema.ts";
 import { CONFIRMATION_ARGUMENT, type Guard, type Hints, type OutputPlan } from "../../catalog/tool.ts";
+import { hintsOf } from "../openapi/hints.ts";
 import type { Site } from "../site.ts";
 import type { SpecContext } from "./context.ts";
 import type { PreviewSpec } from "./format.ts";
 import { compileHttp } from "./http.ts";
+import { namingOf } from "./naming.ts";
 import type { ToolEntry, Wiring } from "./operation-tool.ts";
 import { expressionAt } from "./output.ts";
 import { isFilled, isOffered, type Slots } from "./slots.ts";
@@ -65,7 +67,7 @@ function previewRequest(
     if (preview.arguments)
       site.at("arguments").error("arguments goes with operation. With http, use templates.");
     const request = compileHttp(context, preview.http, site.at("http"));
-    if (request.method !== "GET") checkIsVouchedFor(entry);
+    if (!hintsOf(namingOf(preview.http)).readOnlyHint) checkIsVouchedFor(entry);
     return request;
   }
 

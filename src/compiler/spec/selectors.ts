@@ -21,11 +21,12 @@ const FIELDS: Record<
   paths: { valuesOf: ({ path }) => [path], pattern: pathGlob },
 };
 
-/** The operations that `expose` or `exclude` names. Whatever matches nothing is reported: it is a typo. */
+/** The operations that a key such as `expose` names. Whatever matches nothing is reported: it is a typo. */
 export function selectOperations(
   selectors: Selector[],
   site: Site,
   all: Candidate[],
+  checkEntry?: (matched: Candidate[], entry: Site) => void,
 ): Set<OperationIdentity> {
   return new Set(
     selectors.flatMap((selector, index) => {
@@ -34,6 +35,7 @@ export function selectOperations(
       const selected = select(selector, at, all);
       if (selected.length === 0 && all.length > 0 && site.problems.errorCount === errorsBefore)
         at.error(`This entry of ${String(site.path.at(-1))} matches no operation.`);
+      checkEntry?.(selected, at);
       return selected;
     }),
   );
@@ -42,7 +44,7 @@ export function selectOperations(
 function select(selector: Selector, site: Site, all: Candidate[]): Candidate[] {
   if (selector === "all") return all;
   if (selector === "reads")
-    return all.filter((each) => ("hints" in each ? each.hints : hintsOf(each.method)).readOnlyHint);
+    return all.filter((each) => ("hints" in each ? each.hints : hintsOf(each)).readOnlyHint);
   const fields = Object.entries(selector) as [Field, string[]][];
   if (fields.length === 0) site.error("Name some operations, tags, methods or paths, or write all.");
   const matches = fields.map(

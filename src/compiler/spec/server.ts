@@ -14,6 +14,7 @@ import type { SpecContext } from "./context.ts";
 import { loadDocument } from "./document.ts";
 import { exposedTools } from "./exposed.ts";
 import { type Spec, specFormat, toolFormat } from "./format.ts";
+import { judgementsOf, likelyReadsOf } from "./judgements.ts";
 import { checkInputReferences, referencesOf } from "./references.ts";
 import { siteOf } from "./sites.ts";
 import { compileTool } from "./tool.ts";
@@ -91,6 +92,8 @@ export async function compileServer(
         : { limit: spec.maxListTokens, place: root.at("maxListTokens").place },
     operationCount: api ? api.operations.length + api.skipped.length : 0,
     skipped: exposed.skipped,
+    judged: judgementsOf(chosen, api?.operations ?? []),
+    likelyReads: likelyReadsOf(api?.operations ?? []),
     settingPlaces: new Map([
       ...Object.keys(secrets).map((secret, index) => [secret, root.at("secrets", index).place] as const),
       ...variables,

@@ -2,13 +2,14 @@ import { own } from "../../catalog/json.ts";
 import { CONFIRMATION_ARGUMENT, type Tool } from "../../catalog/tool.ts";
 import type { CompiledTool } from "../compiled.ts";
 import type { Operation } from "../openapi/api.ts";
-import { hintsOf } from "../openapi/hints.ts";
+import { guessesOf, type Hinted, restated, withHints } from "../openapi/hints.ts";
 import type { Site } from "../site.ts";
 import type { SpecContext } from "./context.ts";
 import type { ToolSpec } from "./format.ts";
 import { compileGuard, isGuardedByDefault, withConfirmation } from "./guard.ts";
 import { compileHttp } from "./http.ts";
 import { mergeRateLimits } from "./limits.ts";
+import { namingOf } from "./naming.ts";
 import { type ToolEntry, wireCurated, wireGenerated, type Wiring } from "./operation-tool.ts";
 import { compileOutput, defaultOutput } from "./output.ts";
 import { defaultsOfReferences } from "./schema-defaults.ts";
@@ -63,11 +64,15 @@ export function compileTool(
   if (!/^[\w-]{1,64}$/.test(written.name))
     site.at("name").warn("Some clients refuse a tool name with a dot, or of over 64 characters.");
 
-  const annotations = hintsFor(written, operation);
+  const hinted = hintsFor(written, operation);
+  const annotations = hinted.hints;
   const isGuarded =
     written.confirm === undefined ? isGuardedByDefault(context, annotations) : written.confirm !== false;
   const entry = { written, site, isGuarded };
-  const wiring = upstream && operation ? wireCurated(upstream, operation, entry) : wireHttp(context, entry);
+  const wiring =
+    upstream && operation
+      ? wireCurated(upstream, { ...operation, hints: annotations }, entry)
+      : wireHttp(context, entry);
   if (isGuarded && own(wiring.input.properties, CONFIRMATION_ARGUMENT) !== undefined) {
     site
       .at("input")
@@ -94,6 +99,7 @@ export function compileTool(
     tool,
     chosen: true,
     keywords: written.keywords ?? [],
+    guesses: guessesOf(hinted),
     ...searchable(operation),
     ...(written.description && { summary: written.title }),
   };
@@ -108,11 +114,18 @@ function argumentFlags({ spec: { api } }: SpecContext, written?: ToolSpec) {
   };
 }
 
-function hintsFor({ annotations, http }: ToolSpec, operation: Operation | undefined): Tool["annotations"] {
-  const method = operation?.method ?? http?.method?.toUpperCase() ?? "GET";
-  // The document's other hints were meant for the kind of operation that it says this is.
-  const overridesKind = (annotations?.readOnlyHint ?? annotations?.destructiveHint) !== undefined;
-  return hintsOf(method, overridesKind ? annotations : { ...operation?.hints, ...annotations });
+function hintsFor(
+  { name, title, description, http = {}, annotations }: ToolSpec,
+  operation?: Operation,
+): Hinted {
+  if (!operation)
+    return withHints({ ...namingOf(http), operationId: name, summary: title, description }, annotations);
+  // The tool's own name may say that it acts where the document's names do not, but never the reverse.
+  const renamed = withHints({ ...operation, operationId: name }, operation.stated);
+  return restated(
+    operation.hints.readOnlyHint && !renamed.hints.readOnlyHint ? renamed : operation,
+    annotations,
+  );
 }
 
 function wireHttp(context: SpecContext, { written, site }: ToolEntry): Wiring {

@@ -54,7 +54,7 @@ describe("hints", () => {
   test.each([
     ["get", undefined, [true, false, true, true]],
     ["query", undefined, [true, false, true, true]],
-    ["post", undefined, [false, false, false, true]],
+    ["post", undefined, [false, true, false, true]],
     ["put", undefined, [false, true, true, true]],
     ["patch", undefined, [false, true, false, true]],
     ["delete", undefined, [false, true, true, true]],
