@@ -63,13 +63,18 @@ function effectOfId({ id, idEnd, pathEnd, isProcedure }: Phrases): Effect {
   // `stop_times` at `/stop_times` is a collection.
   const isCollection = !isProcedure && id.join() === pathEnd.join() && /[^s]s$/.test(id.join());
   const isCommand = id.length > 1 && (!isCollection || SETTERS.has(first));
-  return effectOf(idEnd, isCommand && idEnd.length > 1 && !READ_VERBS.has(first)) ?? effectOf(id, isCommand);
+  // `ListItems_Delete` acts, and `List_for_AutoAllocate` does not.
+  if (READ_VERBS.has(first)) return effectOf(idEnd.slice(0, 1), false) ?? "reads";
+  return effectOf(idEnd, isCommand && idEnd.length > 1) ?? effectOf(id, isCommand);
 }
 
 function effectOfPath({ prose: [opening], pathEnd, isProcedure, endsInParameter }: Phrases): Effect {
   if (isProcedure && PROCEDURE_VERBS.has(pathEnd[0] ?? "")) return "acts";
   // `/account/transfer` is a thing where its summary is "Network utilisation".
-  const isCommand = pathEnd.length === 1 && !endsInParameter && (opening === undefined || isVerb(opening));
+  const isCommand =
+    pathEnd.length === 1 &&
+    !endsInParameter &&
+    (opening === undefined || (isVerb(opening) && opening !== "create"));
   return effectOf(pathEnd, isProcedure || isCommand);
 }
 

@@ -25,7 +25,7 @@ export const NOUN_LIKE_VERBS = setOf(`
 
 /** Too often nouns to count anywhere but in a procedure's name, such as `/files.share`. */
 export const PROCEDURE_VERBS = setOf(`
-  share request exchange complete record authorize deauthorize swap configure clone reorder increase decrease
+  share request exchange record authorize deauthorize swap configure clone reorder increase decrease
   rebalance define resync switchover`);
 
 /** After a verb, these make it part of a thing's name: "cancel status". Only a setter takes them as its object. */
