@@ -183,3 +183,13 @@ test.each([
     want.map((text) => expect.stringContaining(text)),
   );
 });
+
+test("a glob that makes a read of a DELETE gets a warning", async () => {
+  const { problems } = await compile({
+    "specs/openapi/api.json": openapi(upstream.url, { "/runs/filter": { post: {}, delete: {} } }),
+    "specs/a.json": spec({ reads: { paths: "/**/filter" } }),
+  });
+  expect(problems.all).toMatchObject([
+    { severity: "warning", message: expect.stringContaining("DELETE /runs/filter") },
+  ]);
+});

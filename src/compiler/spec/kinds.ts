@@ -26,6 +26,15 @@ export function withCorrectedKinds(api: Api, written: ApiSpec, site: Site): Api 
       selected.has(each) && !(isForWrites && each.hints.readOnlyHint) ? restated(each, hints) : each,
     );
   }
+  // A wide glob can take in more than was meant.
+  const unlikely = operations.find(
+    ({ method, hints }, index) =>
+      /^(?:PUT|PATCH|DELETE)$/.test(method) &&
+      hints.readOnlyHint &&
+      !api.operations[index]?.hints.readOnlyHint,
+  );
+  if (unlikely)
+    site.at("reads").warn(`This makes a read of ${unlikely.label}, so a read-only key may call it.`);
   return { ...api, operations };
 }
 
