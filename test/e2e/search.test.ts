@@ -180,8 +180,11 @@ test.each([
 
 test("fields choose from what redaction left", async () => {
   const fields = ["email", "token", "lines.count"];
-  const { text } = await owner.call("call_read_tool", { name: "getOrder", arguments: orderSeven, fields });
-  expect(JSON.parse(text)).toEqual({ token: expect.not.stringContaining(SECRET), lines: [{ count: 2 }] });
+  const { content } = await owner.call("call_read_tool", { name: "getOrder", arguments: orderSeven, fields });
+  expect(JSON.parse(content[0].text)).toEqual({
+    token: expect.not.stringContaining(SECRET),
+    lines: [{ count: 2 }],
+  });
 });
 
 test("a guard holds through call_write_tool", async () => {
