@@ -77,8 +77,8 @@ async function wranglerVars({ project, env }: VarSources, names: string[]): Prom
   const { vars } = await readConfig(join(project, file), environment);
   return Object.fromEntries(
     Object.entries(vars)
-      .filter(([name, value]) => names.includes(name) && value !== "")
-      .map(([name, value]) => [name, typeof value === "string" ? value : JSON.stringify(value)]),
+      .filter(([name, value]) => names.includes(name) && value !== "" && typeof value !== "object")
+      .map(([name, value]) => [name, String(value)]),
   );
 }
 

@@ -56,6 +56,11 @@ test("an environment borrows neither production's secrets nor its variables", as
   expect([...sent(), ...other.sent()]).toEqual([]);
 });
 
+test.for([null, "", {}])("a variable of %j is unset, as in a deployed Worker", async (STAGE) => {
+  const { folder } = await staged("wrangler.jsonc", { "wrangler.jsonc": { vars: { STAGE } } });
+  expect((await folder.run(["check"])).stdout).toContain("The variable STAGE is not set.");
+});
+
 test("dev --env keeps its key with that environment's secrets", async () => {
   const { folder, sent } = await staged("wrangler.jsonc", { ".dev.vars.staging": "NOTES_KEY=test-secret" });
   const { url, key } = await folder.dev(["--env", "staging"]);
