@@ -32,7 +32,9 @@ export async function withClient<T>(
   );
   if (ask) {
     client.setRequestHandler("elicitation/create", async ({ params }) =>
-      (await ask(plain(params.message))) ? { action: "accept", content: {} } : { action: "decline" },
+      (await ask(plain(params.message)))
+        ? { action: "accept", content: { confirm: true } }
+        : { action: "decline" },
     );
   }
   const requestInit = { headers: { ...headers, ...(key && { authorization: `Bearer ${key}` }) } };

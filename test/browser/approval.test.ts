@@ -40,22 +40,26 @@ async function openProposal(reason, options = {}) {
   return { ...opened, again: () => client.call("refund_order", { ...input, confirmation: tokenIn(asked) }) };
 }
 
+async function enterKey(page, name) {
+  await page.getByLabel("Approver key").fill(keyOf(name));
+  await page.keyboard.press("Enter");
+}
+
 test.each([
   ["Approve", "Approved by finance", false],
   ["Decline", "Declined by finance", true],
 ])("%s takes an approver's key", async (name, want, isError) => {
   const { page, errors, again } = await openProposal("<script>document.body.remove()</script>");
+  await enterKey(page, "support-bot");
+  expect(await page.getByRole("alert").textContent()).toContain("not the key of an approver");
+  expect(await page.locator("main").textContent()).not.toContain("1001");
+
+  await enterKey(page, "finance");
+  await page.getByRole("button", { name }).waitFor();
   expect(await page.locator("pre").allTextContents()).toEqual([
     expect.stringContaining("<script>"),
     expect.stringContaining(`"total": 129.5`),
   ]);
-
-  await page.getByLabel("Approver key").fill(keyOf("support-bot"));
-  await page.getByRole("button", { name }).click();
-  expect(await page.getByRole("alert").textContent()).toContain("not the key of an approver");
-
-  await page.getByLabel("Approver key").fill(keyOf("finance"));
-  await page.keyboard.press("Enter");
   expect((await again()).text).toContain("nobody has approved");
   await page.getByRole("button", { name }).click();
   expect(await page.getByRole("status").textContent()).toContain(want);
@@ -68,6 +72,8 @@ test.each([
   ["dark", 340, "W".repeat(200)],
 ])("the %s page fits a width of %i", async (colorScheme, width, reason) => {
   const { page } = await openProposal(reason, { colorScheme, viewport: { width, height: 700 } });
+  await enterKey(page, "finance");
+  await page.getByRole("button", { name: "Approve" }).waitFor();
   await screenshot(page, `approval-${colorScheme}`);
   expect(await page.evaluate("document.documentElement.scrollWidth")).toBe(width);
 });

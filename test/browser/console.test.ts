@@ -215,10 +215,9 @@ describe("a guarded tool", () => {
       page.getByRole("link", { name: "Open the approval page" }).click(),
     ]);
     await approval.getByLabel("Approver key").fill(keyOf("finance"));
-    await Promise.all([
-      approval.waitForResponse(/approve/),
-      approval.getByRole("button", { name: "Approve" }).click(),
-    ]);
+    await approval.getByRole("button", { name: "Show the call" }).click();
+    await approval.getByRole("button", { name: "Approve" }).click();
+    await approval.getByRole("status").waitFor();
     expect(await outcomeOf(page, "Confirm and call")).toContain("Done");
     expect(upstream.requests).toHaveLength(1);
   });

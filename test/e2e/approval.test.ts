@@ -31,16 +31,19 @@ const files = {
       approver("tipper", { tools: "tip" }),
       approver("old", { expires: "2020-01-01" }),
       approver("gone"),
+      approver("leaver"),
     ],
   },
 };
 const postern = await startPostern(files);
 afterAll(() => Promise.all([postern.close(), upstream.close()]));
 beforeEach(() => void (upstream.requests.length = 0));
-await fetch(`${postern.url}/admin/keys/${sha256(keyOf("gone"))}/revoke`, {
-  method: "POST",
-  headers: bearer(OWNER_KEY),
-});
+const revoke = (name) =>
+  fetch(`${postern.url}/admin/keys/${sha256(keyOf(name))}/revoke`, {
+    method: "POST",
+    headers: bearer(OWNER_KEY),
+  });
+await revoke("gone");
 
 const payments = () => upstream.requests.filter(({ method }) => method === "POST").map(({ body }) => body);
 
@@ -48,9 +51,11 @@ async function propose(to = "Ada", options = {}) {
   const client = await postern.connect("shop", { key: keyOf("bot"), ...options });
   const asked = await client.call("pay", { to });
   const [link] = /http\S+\/approve\/\w+/.exec(asked.text);
+  const post = (fields) => fetch(link, { method: "POST", body: new URLSearchParams(fields) });
   return {
     link,
-    page: async () => (await (await fetch(link)).text()).split("<main>")[1],
+    post,
+    page: async (key = keyOf("finance")) => (await (await post({ key })).text()).split("<main>")[1],
     decide: async (key, decision = "approve", headers = { origin: postern.url }) =>
       (await fetch(link, { method: "POST", headers, body: new URLSearchParams({ key, decision }) })).status,
     again: (input = { to }) => client.call("pay", { ...input, confirmation: tokenIn(asked) }),
@@ -103,6 +108,40 @@ test.each([
   const call = await propose();
   expect(await call.decide(...form)).toBe(want);
   expect((await call.again()).text).toContain("nobody has approved");
+});
+
+test("without an approver's key the page shows nothing of the call, before or after the decision", async () => {
+  const call = await propose();
+  const pages = async () => [
+    (await (await fetch(call.link)).text()).split("<main>")[1],
+    ...(await Promise.all(["", "wrong", keyOf("bot"), keyOf("banker")].map(call.page))),
+  ];
+  const before = await pages();
+  await call.decide(keyOf("finance"));
+  for (const html of [...before, ...(await pages())]) {
+    expect(html).toContain("Approver key");
+    expect(html).not.toMatch(/Ada|due|pay|shop|bot|finance/);
+  }
+});
+
+const passIn = (html) => /name="pass" value="(\w+)"/.exec(html)[1];
+
+test("the page holds a pass and not the key, and the pass decides that call alone", async () => {
+  const [call, other] = [await propose(), await propose("Eve")];
+  const html = await call.page();
+  for (const secret of [keyOf("finance"), sha256(keyOf("finance"))]) expect(html).not.toContain(secret);
+  expect((await call.again()).text).toContain("nobody has approved");
+
+  const form = { pass: passIn(html), decision: "approve" };
+  expect([(await other.post(form)).status, (await call.post(form)).status]).toEqual([403, 200]);
+  expect((await call.again()).isError).toBe(false);
+});
+
+test("a pass ends with its key", async () => {
+  const call = await propose();
+  const pass = passIn(await call.page(keyOf("leaver")));
+  await revoke("leaver");
+  expect((await call.post({ pass, decision: "approve" })).status).toBe(403);
 });
 
 test("nothing is decided by a GET", async () => {

@@ -115,31 +115,23 @@ test("a failed preview blocks the call", async () => {
 });
 
 test("a call that the limiter refuses keeps its token", async () => {
-  const input = await confirmed({ id: "1" }, "scarce");
+  const [first, input] = [await confirmed({ id: "1" }, "scarce"), await confirmed({ id: "2" }, "scarce")];
+  expect((await client.call("scarce", first)).isError).toBe(false);
   expect((await client.call("scarce", input)).text).toMatch(/Rate limit/);
   const objects = await postern.miniflare.getDurableObjectNamespace("CONFIRMATIONS");
   expect((await objects.getByName(input.confirmation).state()).status).toBe("ready");
 });
 
-test.each([
-  ["accept", 1],
-  ["decline", 0],
-  ["cancel", 0],
-])("a client that can ask its user is given no token; on %s", async (action, expectedWrites) => {
+test("a client that can ask its user is given no token, and one from elsewhere does not skip the question", async () => {
   const questions = [];
   const onQuestion = ({ message }) => {
     questions.push(message);
-    return { action, ...(action === "accept" && { content: {} }) };
+    return { action: "accept", content: { confirm: true } };
   };
   const asking = await postern.connect("a", { onQuestion });
-  // Not even a token from another client of the same key skips the question.
   const result = await asking.call("remove", await confirmed({ id: "1" }));
   expect(questions).toEqual([expect.stringMatching(/Delete 1\?.*"state":"open"/s)]);
-  expect([tokenIn(result), result.isError, writes()]).toEqual([
-    undefined,
-    expectedWrites === 0,
-    expectedWrites,
-  ]);
+  expect([tokenIn(result), result.isError, writes()]).toEqual([undefined, false, 1]);
 });
 
 test("api.confirm guards operations without listing them", async () => {

@@ -66,7 +66,7 @@ describe("2026-07-28", () => {
     },
     { given: "missing", want: { result: { resultType: "input_required" } } },
   ])("a yes whose requestState is $given does nothing", async ({ requestState, want }) => {
-    const inputResponses = { confirm: { action: "accept", content: {} } };
+    const inputResponses = { confirm: { action: "accept", content: { confirm: true } } };
     expect(await answer2026("tools/call", { name: "erase", inputResponses, requestState })).toMatchObject(
       want,
     );
@@ -75,7 +75,10 @@ describe("2026-07-28", () => {
 
   test("a yes counts among answers that were not asked for", async () => {
     const { requestState } = (await answer2026("tools/call", { name: "erase" })).result;
-    const inputResponses = { confirm: { action: "accept", content: {} }, other: { action: "decline" } };
+    const inputResponses = {
+      confirm: { action: "accept", content: { confirm: true } },
+      other: { action: "decline" },
+    };
     await answer2026("tools/call", { name: "erase", inputResponses, requestState });
     expect(upstream.requests).toMatchObject([{ method: "DELETE" }]);
   });

@@ -150,15 +150,15 @@ describe.each(TRANSPORTS)("through the %s client", (via) => {
     expect(await client.call("cancel_order", { id: "7", confirmation })).toMatchObject({ isError: true });
     expect(sent()).toEqual(["GET /orders/7", "POST /orders/7/cancel"]);
   });
+});
 
-  test("cancel: aborts the API's request, and the client carries on", async () => {
-    const client = await postern.connect("shop", { via });
-    const controller = new AbortController();
-    const { hungUp } = await startWaiting(client, { signal: controller.signal });
-    controller.abort();
-    await hungUp;
-    expect(await client.call("get_order", { id: "1" })).toMatchObject({ isError: false });
-  });
+test.each(["2026", "sse"])("cancel: a %s client aborts the API's request, and carries on", async (via) => {
+  const client = await postern.connect("shop", { via });
+  const controller = new AbortController();
+  const { hungUp } = await startWaiting(client, { signal: controller.signal });
+  controller.abort();
+  await hungUp;
+  expect(await client.call("get_order", { id: "1" })).toMatchObject({ isError: false });
 });
 
 describe.each(["2026", "sse"])("a user behind the %s client", (via) => {
@@ -168,7 +168,9 @@ describe.each(["2026", "sse"])("a user behind the %s client", (via) => {
     async function onQuestion({ message }) {
       if (++count === 2) questions.resolve();
       await questions.promise;
-      return message.includes("/orders/yes") ? { action: "accept", content: {} } : { action: "decline" };
+      return message.includes("/orders/yes")
+        ? { action: "accept", content: { confirm: true } }
+        : { action: "decline" };
     }
     const client = await postern.connect("shop", { via, onQuestion });
     const results = await Promise.all(["no", "yes"].map((id) => client.call("cancel_order", { id })));
@@ -187,8 +189,7 @@ test.each(TRANSPORTS)("cancel: a %s client that disconnects aborts the API's req
 test("cancel: a 2025 client's notification does not stop another client's call with the same id", async () => {
   const [staying, leaving] = await Promise.all([1, 2].map(() => postern.connect("shop", { via: "2025" })));
   const { hungUp } = await startWaiting(staying);
-  const controller = new AbortController();
-  await startWaiting(leaving, { signal: controller.signal });
-  controller.abort();
+  await leaving.call("get_order", { id: "1" });
+  await leaving.sdk.notification({ method: "notifications/cancelled", params: { requestId: 1 } });
   expect(await Promise.race([hungUp, sleep(1500, "still running")])).toBe("still running");
 });

@@ -1,6 +1,8 @@
 import { once } from "node:events";
-import { readFile } from "node:fs/promises";
+import { mkdtemp, readFile, rm } from "node:fs/promises";
 import { get } from "node:http";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout } from "node:timers/promises";
 import { afterAll, beforeEach, describe, expect, test, vi } from "vitest";
@@ -152,7 +154,7 @@ describe("a session", () => {
     await session.post(cancel(1));
     const withdrawal = await session.find(({ method }) => method === "notifications/cancelled");
     expect(withdrawal.params.requestId).toBe(id);
-    await session.post({ jsonrpc: "2.0", id, result: { action: "accept", content: {} } });
+    await session.post({ jsonrpc: "2.0", id, result: { action: "accept", content: { confirm: true } } });
     await session.post(PING);
     await session.answerTo("ping");
     expect(session.messages().map(({ id }) => id)).not.toContain(1);
@@ -219,7 +221,7 @@ describe.each(["hibernate", "close"])(
       await postern.evict("SseSession", session.id, { webSockets });
       expect((await session.post(callMessage("erase"))).status).toBe(202);
       const { id } = await questionOn(session);
-      await session.post({ jsonrpc: "2.0", id, result: { action: "accept", content: {} } });
+      await session.post({ jsonrpc: "2.0", id, result: { action: "accept", content: { confirm: true } } });
       expect((await session.answerTo(1)).result.content[0].text).toBe("done");
     });
   },
@@ -229,10 +231,7 @@ describe("when the object restarts in the middle of a call", () => {
   /** The runtime evicts only an idle object, so the built class gets a method that resets it. */
   async function startResettable() {
     const wrapper = await readFile(new URL("sse-resettable.js", import.meta.url), "utf8");
-    const built = postern.build.files;
-    return startPostern(files, {
-      files: new Map(built).set("built.js", built.get("index.js")).set("index.js", wrapper),
-    });
+    return startPostern(files, { wrapper });
   }
 
   test("the call is aborted and reported, and the session goes on", async ({ onTestFinished }) => {
@@ -309,6 +308,18 @@ describe("a stream", () => {
     expect((await open(strict)).response.statusCode).toBe(200);
     held[0].response.destroy();
     await eventually(async () => expect((await open(strict, key)).response.statusCode).toBe(200));
+  });
+
+  test("that a local rebuild ended leaves its slot free", async ({ onTestFinished }) => {
+    const stateDir = await mkdtemp(join(tmpdir(), "postern-"));
+    onTestFinished(() => rm(stateDir, { recursive: true }));
+    const statuses = [];
+    for (const _run of ["before", "after"]) {
+      const worker = await startPostern(files, { stateDir, vars: { POSTERN_SSE_MAX_SESSIONS: "1" } });
+      statuses.push((await open(worker)).response.statusCode, (await open(worker)).response.statusCode);
+      await worker.close();
+    }
+    expect(statuses).toEqual([200, 429, 200, 429]);
   });
 
   test("of a revoked key takes no more calls and is closed, with a word for the call that it cuts off", async () => {

@@ -8,15 +8,20 @@ export const OWNER_KEY = "owner-key-for-tests-0123456789abcdef";
 
 export const sha256 = (text) => createHash("sha256").update(text).digest("hex");
 
-/** Builds these project files and runs the Worker in workerd. Limits are off unless `postern.yaml` is given. */
-export async function startPostern(files, { vars = {}, ...options } = {}) {
+/**
+ * Builds these project files and runs the Worker in workerd. Limits are off unless `postern.yaml` is given.
+ * `wrapper` is the source of a module that stands in front of the Worker, and imports it as `./built.js`.
+ */
+export async function startPostern(files, { vars = {}, wrapper = "", ...options } = {}) {
   const build = await inProject({ "postern.yaml": "rateLimit: off", ...files }, (dir) => buildProject(dir));
   if (!build.files) throw new Error(`The build failed: ${JSON.stringify(build.problems.all, null, 2)}`);
 
   const logs = [];
   const clients = [];
   const { url, miniflare } = await startRuntime({
-    files: build.files,
+    files: wrapper
+      ? new Map(build.files).set("built.js", build.files.get("index.js")).set("index.js", wrapper)
+      : build.files,
     vars: { POSTERN_KEY: OWNER_KEY, ...vars },
     onLog: (line) => logs.push(line),
     ...options,

@@ -1,4 +1,4 @@
-import type { ConfirmationState, Proposal } from "../confirmations/confirmation.ts";
+import type { ConfirmationState, Proposal } from "../confirmations/state.ts";
 import { parseExact } from "../json/exact.ts";
 import { answerPage } from "../pages/page.tsx";
 import { KeyField, Problem } from "../pages/parts.tsx";
@@ -22,7 +22,35 @@ function indented(text: string): string {
   }
 }
 
-export function answerApprovalPage(approval: Approval, problem?: { status: number; text: string }): Response {
+interface PageProblem {
+  status: number;
+  text: string;
+}
+
+/** All that the link alone shows. It travels through chats and logs, so it says nothing of the call. */
+export function answerKeyPage({ proposal }: Approval, problem?: PageProblem): Response {
+  const title = "Review a call";
+  return answerPage(
+    { title, status: problem?.status },
+    <form class="card" method="post">
+      <h1>{title}</h1>
+      <Problem text={problem?.text} />
+      <p>An assistant has asked to make a call. Enter your key to see it. You decide on the next page.</p>
+      <KeyField
+        label={proposal.callerId ? "The key that you connected with, or an approver key" : "Approver key"}
+      />
+      <div class="actions">
+        <button class="primary">Show the call</button>
+      </div>
+    </form>,
+  );
+}
+
+/** `pass` stands for the key when the decision is posted. */
+export function answerApprovalPage(
+  approval: Approval,
+  { pass, problem }: { pass?: string; problem?: PageProblem } = {},
+): Response {
   const { status, decidedBy, expiresAt, proposal } = approval;
   const title = TITLES[status];
   return answerPage(
@@ -58,17 +86,15 @@ export function answerApprovalPage(approval: Approval, problem?: { status: numbe
           <pre>{visible(indented(proposal.preview))}</pre>
         </>
       )}
-      {status === "waiting" && <Decision />}
+      {pass && <Decision pass={pass} />}
     </form>,
   );
 }
 
-function Decision() {
+function Decision({ pass }: { pass: string }) {
   return (
     <>
-      <KeyField label="Approver key" />
-      {/* Enter presses the first button, and a disabled one does nothing: the choice must be made. */}
-      <button disabled hidden />
+      <input type="hidden" name="pass" value={pass} />
       <div class="actions">
         <button class="primary" name="decision" value="approve">
           Approve

@@ -19,9 +19,17 @@ export interface Visit {
 
 export type Input = Record<string, unknown>;
 
+export interface Reply {
+  token: string;
+  /** "none" if the question was dismissed, or its form came back empty. */
+  answer: "yes" | "no" | "none";
+}
+
 /** A person whom the client can ask, with their reply if it has asked. */
 export interface User {
-  reply?: { token: string; agreed: boolean };
+  /** The request follows up a question, even if it holds no usable reply. */
+  isReplying: boolean;
+  reply?: Reply;
 }
 
 /** A `tools/call`, as the client sent it. */

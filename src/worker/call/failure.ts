@@ -37,6 +37,9 @@ export function misconfigured(problem: string, advice = ""): Failure {
   return new Failure("misconfigured", `This tool is not set up. ${problem} Tell the server's operator.`);
 }
 
+export const unconfirmed = (...lines: string[]): Failure =>
+  new Failure("unconfirmed", lines.filter(Boolean).join("\n"));
+
 export const unknownTool = (name: string): Failure =>
   new Failure("unknown_tool", `Unknown tool: ${JSON.stringify(name.slice(0, 128))}.`);
 

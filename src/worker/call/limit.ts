@@ -1,7 +1,7 @@
 import type { RateLimit } from "../../catalog/tool.ts";
 import { type Claim, takeLeases } from "../limits/leases.ts";
 import { weightOf } from "../mcp/read-message.ts";
-import { Allowance } from "../upstream/allowance.ts";
+import { holdMessage } from "../upstream/allowance.ts";
 import type { Call } from "./call.ts";
 
 const BUILT_IN_TOOL_LIMIT: RateLimit = { perMinute: 60, concurrency: 10 };
@@ -9,41 +9,48 @@ const BUILT_IN_TOOL_LIMIT: RateLimit = { perMinute: 60, concurrency: 10 };
 /** Room beyond the upstream's timeout for the Durable Objects that a call waits on. */
 const LEASE_MARGIN_MS = 15_000;
 
+/** A guarded tool is also called to show what it would do, and to ask whether that has been approved. */
+type Purpose = "act" | "propose" | "poll";
+
 /** Runs `work` if the isolate's memory, the caller's limits and the server's budget admit it. */
-export async function limit<T>(call: Call, work: () => Promise<T>): Promise<T> {
-  const allowance = new Allowance();
-  allowance.take(weightOf(call.request));
-  const claims = claimsOf(call);
+export async function limit<T>(call: Call, purpose: Purpose, work: () => Promise<T>): Promise<T> {
+  const claims = claimsOf(call, purpose);
+  const releaseMessage = holdMessage(call.request, weightOf(call.request));
   let release;
   try {
     if (claims.length > 0) release = await takeLeases(claims, call);
     return await work();
   } finally {
     release?.();
-    allowance.release();
+    releaseMessage();
   }
 }
 
-export function claimsOf({
-  caller,
-  tool,
-  store: { info },
-}: Pick<Call, "caller" | "tool" | "store">): Claim[] {
+/** Every call counts for its caller, one that reaches the API for the server, and one that acts for the tool. */
+export function claimsOf(
+  { caller, tool, store: { info } }: Pick<Call, "caller" | "tool" | "store">,
+  purpose: Purpose = "act",
+): Claim[] {
+  const acts = purpose === "act";
+  const preview = tool.confirm?.preview;
   const forCaller = caller.rules.rateLimit === "off" ? undefined : caller.rules.rateLimit;
   const builtIn = forCaller && BUILT_IN_TOOL_LIMIT;
   const forTool =
-    tool.rateLimit === "off" || !(builtIn || tool.rateLimit) ? undefined : { ...builtIn, ...tool.rateLimit };
-  if (!forCaller && !forTool && !info.rateLimit) return [];
+    acts && tool.rateLimit !== "off" && (builtIn || tool.rateLimit)
+      ? { ...builtIn, ...tool.rateLimit }
+      : undefined;
+  const forServer = acts || (purpose === "propose" && preview) ? info.rateLimit : undefined;
+  if (!forCaller && !forTool && !forServer) return [];
 
-  const { timeoutMs } = tool.request.limits;
+  const { limits, authorization } = acts || !preview ? tool.request : preview.request;
   // With client credentials a call may fetch a token and send, twice.
-  const sends = tool.request.authorization?.kind === "clientCredentials" ? 4 : 1;
-  const leaseMs =
-    Math.max(timeoutMs, tool.confirm?.preview?.request.limits.timeoutMs ?? 0) * sends + LEASE_MARGIN_MS;
+  const sends = authorization?.kind === "clientCredentials" ? 4 : 1;
+  const leaseMs = limits.timeoutMs * sends + LEASE_MARGIN_MS;
   const own: Claim = {
     object: caller.id,
     whose: "you",
-    tool: `${info.name}/${tool.name}`,
+    // No tool has an empty name, so that row adds only to the caller's total.
+    tool: `${info.name}/${acts ? tool.name : ""}`,
     total: forCaller,
     forTool,
     leaseMs,
@@ -52,7 +59,7 @@ export function claimsOf({
     object: `server:${info.name}`,
     whose: "this server's callers together",
     tool: "",
-    total: info.rateLimit,
+    total: forServer,
     leaseMs,
   };
   return [own, shared].filter((claim) => claim.total || claim.forTool);

@@ -1,69 +1,63 @@
 import { DurableObject } from "cloudflare:workers";
-
-/** How the go-ahead arrives: as a tool argument, as the user's reply to the client, or from an approver. */
-export type Channel = "argument" | "question" | "approval";
-
-/** What an approver is shown. */
-export interface Proposal {
-  server: string;
-  tool: string;
-  caller: string;
-  /** JSON. */
-  arguments: string;
-  message: string;
-  preview: string;
-}
-
-export interface ConfirmationState {
-  /** A hash of the caller and its account, the channel, the tool's definition and the arguments. */
-  binding: string;
-  status: "waiting" | "ready" | "declined" | "spent";
-  expiresAt: number;
-  proposal?: Proposal;
-  decidedBy?: string;
-  outcome?: string;
-}
-
-export type Verdict =
-  | { status: "granted" }
-  | { status: "invalid" }
-  | { status: "waiting" }
-  | { status: "declined" }
-  | { status: "spent"; outcome?: string };
+import { randomId } from "../random-id.ts";
+import {
+  type ConfirmationState,
+  type Fingerprint,
+  type History,
+  type Proposal,
+  type Verdict,
+  verdictOf,
+} from "./state.ts";
 
 const MINUTE = 60_000;
 const LIFETIME_MS = { unattended: 10 * MINUTE, approval: 60 * MINUTE, spent: 24 * 60 * MINUTE };
 const STATE = "state";
+const HISTORY = "history";
 
 /**
- * One confirmation token. Stored: `state` holds a `ConfirmationState`, until an alarm deletes it.
- * Every method decides without waiting, so of any number of calls at once only one is granted.
+ * Named by a token, it stores `state`, a `ConfirmationState`, and `pass:<id>`, the hash of a key that
+ * opened its approval page. Named `call:<callId>`, it stores `history`, a `History`. An alarm deletes all.
+ *
+ * Every method decides without waiting, so of any number of calls at once only one spends the token.
+ * Every method is safe to repeat.
  */
 export class Confirmation extends DurableObject {
-  /** With a proposal, the token is no good until an approver has approved it. */
-  issue(binding: string, proposal?: Proposal): true {
+  readonly #rows = this.ctx.storage.kv;
+
+  /** With a proposal, the token is no good until a person has approved it. */
+  issue(binding: string, proposal?: Proposal): void {
     const expiresAt = Date.now() + (proposal ? LIFETIME_MS.approval : LIFETIME_MS.unattended);
-    this.#save({ binding, status: proposal ? "waiting" : "ready", expiresAt, proposal });
+    this.#rows.put(STATE, { binding, status: proposal ? "waiting" : "ready", expiresAt, proposal });
     void this.ctx.storage.setAlarm(expiresAt);
-    return true;
   }
 
-  spend(binding: string, declined: boolean): Verdict {
+  /** "ready" means that this attempt, and no other, may act. */
+  spend(fingerprint: Fingerprint, attemptId: string): Verdict {
     const state = this.state();
-    if (state?.binding !== binding) return { status: "invalid" };
-    if (state.status !== "ready") return { status: state.status, outcome: state.outcome };
-    if (declined) {
-      this.#save({ ...state, status: "declined" });
-      return { status: "declined" };
+    if (state?.spentBy?.attemptId === attemptId) return { status: "ready" };
+    const verdict = verdictOf(state, fingerprint);
+    if (state && verdict.status === "ready") {
+      const spentBy = { callId: fingerprint.callId, attemptId, expiresAt: state.expiresAt };
+      this.#change({ status: "spent", spentBy, expiresAt: Date.now() + LIFETIME_MS.spent });
     }
-    this.#save({ ...state, status: "spent", expiresAt: Date.now() + LIFETIME_MS.spent });
-    return { status: "granted" };
+    return verdict;
+  }
+
+  /** Undoes `spend`, for an attempt that sent nothing. */
+  restore(attemptId: string): void {
+    const spentBy = this.state()?.spentBy;
+    if (spentBy?.attemptId !== attemptId) return;
+    this.#change({ status: "ready", spentBy: undefined, expiresAt: spentBy.expiresAt });
   }
 
   /** Keeps what happened, for whoever repeats the token. */
   settle(outcome: string): void {
-    const state = this.state();
-    if (state) this.#save({ ...state, outcome });
+    this.#change({ outcome });
+  }
+
+  /** The user's no to the client's question. */
+  decline(fingerprint: Fingerprint): void {
+    if (verdictOf(this.state(), fingerprint).status === "ready") this.#change({ status: "declined" });
   }
 
   /** The first decision stands. */
@@ -72,22 +66,48 @@ export class Confirmation extends DurableObject {
     if (state?.status === "waiting") {
       // An approval in the last minute must still leave time to use it.
       const expiresAt = Math.max(state.expiresAt, Date.now() + LIFETIME_MS.unattended);
-      this.#save({ ...state, status: approved ? "ready" : "declined", decidedBy: approver, expiresAt });
+      this.#change({ status: approved ? "ready" : "declined", decidedBy: approver, expiresAt });
     }
     return this.state();
   }
 
+  /** What the approval page carries in place of a key. It is good for this token alone. */
+  issuePass(keyHash: string): string {
+    const pass = randomId();
+    if (this.state()) this.#rows.put(`pass:${pass}`, keyHash);
+    return pass;
+  }
+
+  keyHashOf(pass: string): string | null {
+    return this.#rows.get<string>(`pass:${pass}`) ?? null;
+  }
+
   state(): ConfirmationState | null {
-    const state = this.ctx.storage.kv.get<ConfirmationState>(STATE);
-    return state && state.expiresAt > Date.now() ? state : null;
+    return this.#unexpired<ConfirmationState>(STATE);
+  }
+
+  history(): History {
+    return this.#unexpired<History>(HISTORY) ?? {};
+  }
+
+  remember(news: History): void {
+    const expiresAt = Date.now() + LIFETIME_MS.approval;
+    this.#rows.put(HISTORY, { ...this.history(), ...news, expiresAt });
+    void this.ctx.storage.setAlarm(expiresAt);
   }
 
   override async alarm(): Promise<void> {
-    const state = this.state();
-    await (state ? this.ctx.storage.setAlarm(state.expiresAt) : this.ctx.storage.deleteAll());
+    const kept = this.#unexpired(STATE) ?? this.#unexpired(HISTORY);
+    await (kept ? this.ctx.storage.setAlarm(kept.expiresAt) : this.ctx.storage.deleteAll());
   }
 
-  #save(state: ConfirmationState): void {
-    this.ctx.storage.kv.put(STATE, state);
+  #unexpired<T>(row: string): (T & { expiresAt: number }) | null {
+    const value = this.#rows.get<T & { expiresAt: number }>(row);
+    return value && value.expiresAt > Date.now() ? value : null;
+  }
+
+  #change(change: Partial<ConfirmationState>): void {
+    const state = this.state();
+    if (state) this.#rows.put(STATE, { ...state, ...change });
   }
 }

@@ -3,7 +3,7 @@ import { BoundedMap } from "../bounded-map.ts";
 import type { Visit } from "../call/call.ts";
 import { Failure } from "../call/failure.ts";
 import { askLimiter } from "./ask.ts";
-import { reportEnding, takeEndings } from "./endings.ts";
+import { reportEnding, safeToRepeat, takeEndings } from "./endings.ts";
 import type { Admission, Application } from "./limiter.ts";
 
 export interface Claim extends Application {
@@ -58,12 +58,19 @@ function refuseFromMemory(claim: Claim): void {
   }
 }
 
-async function admit(claim: Claim, { env }: Visit): Promise<Admitted> {
+async function admit(claim: Claim, visit: Visit): Promise<Admitted> {
   const { object, tool, total, forTool, leaseMs } = claim;
   const askedAt = Date.now();
   const application: Application = { tool, total, forTool, leaseMs, endings: takeEndings(object) };
-  const answer = await askLimiter(env, object, (limiter) => limiter.admitJson(JSON.stringify(application)));
-  if (!answer) throw new Failure("unavailable", "The rate limiter could not be reached. Try again shortly.");
+  const answer = await askLimiter(visit.env, object, (limiter, isRetry) => {
+    if (isRetry) application.endings = safeToRepeat(application.endings);
+    return limiter.admitJson(JSON.stringify(application));
+  });
+  if (!answer) {
+    // They were other calls' releases, and those calls' slots would stay taken.
+    for (const ending of safeToRepeat(application.endings)) reportEnding(object, ending, visit);
+    throw new Failure("unavailable", "The rate limiter could not be reached. Try again shortly.");
+  }
 
   const admission = JSON.parse(answer) as Admission;
   noteRevocation(object, admission.status === "revoked", askedAt);

@@ -8,10 +8,17 @@ import {
   type Server,
   type ServerContext,
 } from "@modelcontextprotocol/server";
-import type { Question, User } from "../call/call.ts";
+import type { Input, Question, Reply, User } from "../call/call.ts";
 import { isRandomId } from "../random-id.ts";
 
 const QUESTION_KEY = "confirm";
+
+/** Some clients accept a form by themselves if it requires nothing, so the yes is a field, with no default. */
+const FORM = {
+  type: "object" as const,
+  properties: { confirm: { type: "boolean" as const, title: "Yes, make this call" } },
+  required: ["confirm"],
+};
 
 /** Declaring elicitation with no mode means forms. */
 export function takesForms({ elicitation }: ClientCapabilities = {}): boolean {
@@ -29,14 +36,18 @@ export function userOf(server: Server, { mcpReq }: ServerContext): User | undefi
   if (typeof token === "string" && !isRandomId(token))
     throw new ProtocolError(ProtocolErrorCode.InvalidParams, "Invalid requestState: send it back unchanged.");
   const response = inputResponse(mcpReq.inputResponses, QUESTION_KEY);
-  if (typeof token !== "string" || response.kind !== "elicit") return {};
-  return { reply: { token, agreed: response.action === "accept" } };
+  const isReplying = token !== undefined || mcpReq.inputResponses !== undefined;
+  if (typeof token !== "string" || response.kind !== "elicit") return { isReplying };
+  return { isReplying, reply: { token, answer: answerIn(response) } };
+}
+
+function answerIn({ action, content }: { action: string; content?: Input }): Reply["answer"] {
+  const confirmed = action === "accept" ? content?.confirm : undefined;
+  if (confirmed === true) return "yes";
+  return action === "decline" || confirmed === false ? "no" : "none";
 }
 
 export function askUser({ question, token }: Question) {
-  const request = inputRequired.elicit({
-    message: question,
-    requestedSchema: { type: "object", properties: {} },
-  });
+  const request = inputRequired.elicit({ message: question, requestedSchema: FORM });
   return inputRequired({ inputRequests: { [QUESTION_KEY]: request }, requestState: token });
 }

@@ -40,7 +40,7 @@ export function createServer(visit: Visit): Server {
       signal: context.mcpReq.signal,
       user: userOf(server, context),
     });
-    // When a client hangs up, its call must still get to release what it holds and write its log line.
+    // When a client hangs up, a write goes on, and any call must still release what it holds and be logged.
     visit.waitUntil(answering.catch(() => {}));
     const answer = await answering;
     if ("question" in answer) return askUser(answer);

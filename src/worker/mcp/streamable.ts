@@ -7,7 +7,6 @@ import { createMcpHandler } from "agents/mcp/server";
 import type { Visit } from "../call/call.ts";
 import { Refusal } from "../http/refusal.ts";
 import { checkBatch } from "./batch.ts";
-import { noteCancellation, stopIfCancelled } from "./cancellation.ts";
 import { keepAlive } from "./keep-alive.ts";
 import { answerOf, isPlainCall } from "./plain-call.ts";
 import { readMessage } from "./read-message.ts";
@@ -16,22 +15,23 @@ import { Splices } from "./splices.ts";
 
 export const MODERN_VERSION = "2026-07-28";
 
-/** Streamable HTTP, stateless, in both eras. Host, Origin and the caller have been checked. */
+/**
+ * Streamable HTTP, stateless, in both eras. Host, Origin and the caller have been checked.
+ * `notifications/cancelled` stops nothing here: without a session, its id could be another client's.
+ */
 export async function serveStreamable(request: Request, visit: Visit): Promise<Response> {
   if (request.method !== "POST") {
     throw new Refusal(405, "Method not allowed. This endpoint takes POST.", { headers: { Allow: "POST" } });
   }
   const parsedBody = await readMessage(request);
   if (Array.isArray(parsedBody)) checkBatch(parsedBody);
-  noteCancellation(parsedBody, visit);
 
   const splices = new Splices();
   const server = createServer({ ...visit, splices });
-  const startedAt = Date.now();
   const answering = serve(request, parsedBody, server).then(async (response) =>
     splices.isEmpty ? response : new Response(splices.into(await response.text()), response),
   );
-  return keepAlive(answering, () => stopIfCancelled(parsedBody, startedAt, server, visit));
+  return keepAlive(answering);
 }
 
 /** Hands the message to the SDK, by the way that suits its era. */

@@ -3,6 +3,7 @@ import { type Env, settingIn } from "../env.ts";
 import { Refusal } from "../http/refusal.ts";
 import { askLimiter } from "../limits/ask.ts";
 import { logForOperator } from "../log.ts";
+import { randomId } from "../random-id.ts";
 
 export const MAX_SESSION_MS = 86_400_000;
 export const MAX_RUNNING_REQUESTS = 256;
@@ -26,6 +27,8 @@ export const idleMsIn = (env: Env): number =>
 /** One of a caller's places for an open session: a lease that lasts as long as a session can. */
 export interface Slot {
   limiter: string;
+  /** The limiter's row. */
+  row?: string;
   lease?: string;
 }
 
@@ -35,12 +38,21 @@ export function maxSessionsOf({ rules }: Caller, env: Env): number | undefined {
   return countIn(env, "POSTERN_SSE_MAX_SESSIONS") ?? byDefault;
 }
 
+let localRunId: string | undefined;
+
+/**
+ * A rebuild under `postern dev` ends the streams and their objects at once, and leaves nobody to free
+ * the slots. So each local run counts its own. A deploy restarts only the objects.
+ */
+const rowFor = (env: Env): string => (env.POSTERN_LOCAL ? (localRunId ??= randomId()) : "");
+
 export async function takeSlot(callerId: string, maxSessions: number, env: Env): Promise<Slot> {
   const limiter = `sessions:${callerId}`;
-  const application = { tool: "", total: { concurrency: maxSessions }, leaseMs: MAX_SESSION_MS };
+  const row = rowFor(env);
+  const application = { tool: row, forTool: { concurrency: maxSessions }, leaseMs: MAX_SESSION_MS };
   const admission = await askLimiter(env, limiter, async (stub) => stub.admit(application));
   if (!admission) throw new Refusal(503, "The rate limiter could not be reached. Try again shortly.");
-  if (admission.status === "admitted") return { limiter, lease: admission.lease };
+  if (admission.status === "admitted") return { limiter, row, lease: admission.lease };
   throw new Refusal(
     429,
     `Too many open SSE sessions: the limit is ${maxSessions} for each caller. Close one, or use Streamable HTTP.`,
@@ -49,7 +61,7 @@ export async function takeSlot(callerId: string, maxSessions: number, env: Env):
 }
 
 /** Whether the limiter was reached. */
-export async function freeSlot({ limiter, lease }: Slot, env: Env): Promise<boolean> {
-  const freed = await askLimiter(env, limiter, (stub) => stub.release("", lease).then(() => true));
+export async function freeSlot({ limiter, row = "", lease }: Slot, env: Env): Promise<boolean> {
+  const freed = await askLimiter(env, limiter, (stub) => stub.release(row, lease).then(() => true));
   return freed ?? false;
 }

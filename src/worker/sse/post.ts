@@ -43,6 +43,7 @@ export async function postMessage(
     text: JSON.stringify(message),
     route: routeOf(message as JSONRPCMessage),
   };
+  // Never retried: the session may already have started the call.
   const receipt = await askObject<Receipt>(() => env.SESSIONS.getByName(sessionId).receive(post));
   if (!receipt)
     throw new Refusal(503, "The session did not answer. If this was a write, check before you try again.");

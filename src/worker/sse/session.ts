@@ -39,7 +39,7 @@ export class SseSession extends DurableObject<Env> {
   override async fetch(request: Request): Promise<Response> {
     const opening = new URL(request.url).searchParams.get("opening");
     try {
-      if (opening) await this.#open(JSON.parse(opening) as Opening);
+      if (opening && !this.#rows.get("opening")) await this.#open(JSON.parse(opening) as Opening);
     } catch (error) {
       return answerError(error);
     }

@@ -1,6 +1,6 @@
 import type { RequestId } from "@modelcontextprotocol/server";
 import { ifInForce } from "../access/in-force.ts";
-import { askObject } from "../ask-object.ts";
+import { askObjectWithRetry } from "../ask-object.ts";
 import type { Visit } from "../call/call.ts";
 import { Refusal } from "../http/refusal.ts";
 import { randomId } from "../random-id.ts";
@@ -40,7 +40,7 @@ export async function openStream(visit: Visit): Promise<Response> {
 
 function connect({ env }: Visit, sessionId: string, opening?: Opening): Promise<Response | undefined> {
   const query = new URLSearchParams(opening && { opening: JSON.stringify(opening) });
-  return askObject(() =>
+  return askObjectWithRetry(() =>
     env.SESSIONS.getByName(sessionId).fetch(`https://session/?${query}`, {
       headers: { Upgrade: "websocket" },
     }),

@@ -43,3 +43,17 @@ export class Allowance {
     this.#bytes = 0;
   }
 }
+
+const messages = new WeakMap<Request, { allowance: Allowance; calls: number }>();
+
+/** Counts a request's message once, however many calls of a batch share it. Gives the function that lets go. */
+export function holdMessage(request: Request, bytes: number): () => void {
+  if (bytes <= SMALL_BYTES) return () => {};
+  const held = messages.get(request) ?? { allowance: new Allowance(), calls: 0 };
+  if (held.calls === 0) held.allowance.take(bytes);
+  held.calls++;
+  messages.set(request, held);
+  return () => {
+    if (--held.calls === 0) held.allowance.release();
+  };
+}

@@ -49,7 +49,10 @@ async function call(input: Arguments): Promise<void> {
   // After a failure the same token is safe to send again: it acts once at most, and may await approval.
   const stands = result.isError && CONFIRMATION_ARGUMENT in input && guard;
   toConfirm = token ? { ...input, [CONFIRMATION_ARGUMENT]: token } : stands ? input : undefined;
-  show(result, Boolean(token), guard === "person", performance.now() - startedAt);
+  // A call that its user declined in another client needs the approval page too.
+  const link = `/approve/${String(toConfirm?.[CONFIRMATION_ARGUMENT])}`;
+  const needsApproval = guard === "person" || Boolean(result.content[0]?.text?.includes(link));
+  show(result, Boolean(token), needsApproval, performance.now() - startedAt);
   await refresh("limits");
 }
 
