@@ -46,6 +46,9 @@ const document = openapi(
     "/some": { get: { operationId: "some", parameters: parameters(true) } },
     "/form": posting("form", fields, "application/x-www-form-urlencoded", { meta: { style: "deepObject" } }),
     "/parts": posting("parts", fields, "multipart/form-data"),
+    "/versioned": {
+      delete: { operationId: "versioned", servers: [{ url: `${upstream.url}/v1/?v=2&scope=mine` }] },
+    },
     "/vendor": posting("vendor", object({ force: { type: "boolean", default: true }, q: text })),
   },
   {
@@ -97,7 +100,7 @@ const spec = (api, more) => ({ specVersion: 1, api: { document: "openapi/a.json"
 const postern = await startPostern({
   "specs/openapi/a.json": document,
   "specs/a.json": spec({ expose: "all" }),
-  "specs/loose.json": spec({ expose: "all", allowUnknownMembers: true }),
+  "specs/loose.json": spec({ expose: "all", allowUnknownMembers: true, query: { v: 3 } }),
   "specs/own.json": spec({ allowUnknownMembers: true }, { tools }),
 });
 const [client, loose, own] = await Promise.all(["a", "loose", "own"].map((name) => postern.connect(name)));
@@ -199,4 +202,13 @@ test.each([
 ])("the operator's defaults are sent, and a vendor's are not: %s %j", async (name, input, want) => {
   await own.call(name, input);
   expect(sentBodies()).toEqual([want]);
+});
+
+test("a query in the server's URL is sent, unless the spec has its own", async () => {
+  await client.call("versioned");
+  await loose.call("versioned");
+  expect(upstream.requests.map(({ url }) => url)).toEqual([
+    "/v1/versioned?v=2&scope=mine",
+    "/v1/versioned?scope=mine&v=3",
+  ]);
 });

@@ -6,6 +6,7 @@ import { credentialsFor } from "../add/credentials.ts";
 import { locate } from "../add/download.ts";
 import { gather, type Gathered } from "../add/gather.ts";
 import { endingFor, layOut } from "../add/layout.ts";
+import { likelyReadsOf } from "../../compiler/spec/judgements.ts";
 import { checkNameIsFree, defaultName, settingsInUse, sourceToKeep } from "../add/names.ts";
 import { askForSettings, printAdded, printNextCommands } from "../add/report.ts";
 import { exposeFor, type Selection } from "../add/selection.ts";
@@ -56,6 +57,7 @@ export async function add(source: string, options: Options): Promise<void> {
     source: sourceToKeep(project, start),
     servers,
     credentials: credentialsFor(api, { server: name, urls: servers.urls, taken, wanted: options.auth }),
+    likelyReads: likelyReadsOf(api.operations),
     example: api.operations[0]?.toolName,
   };
   const allCosts = async () => costsOf(await trial.server(file, specText(draft, ["all"])));

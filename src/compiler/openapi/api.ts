@@ -40,6 +40,8 @@ export interface Operation extends OperationIdentity {
   stated: Partial<Hints>;
   /** The nearest server, its variables filled in and no slash at its end. It may be relative, or absent. */
   serverUrl?: string;
+  /** The pairs that the document wrote into the server's URL. */
+  serverQuery: [name: string, value: string][];
   /** The path to request, without any `#fragment` or `?query` that the document wrote into it. */
   pathParts: (string | { parameter: string })[];
   /** Query pairs that the document wrote into the path. */

@@ -13,7 +13,7 @@ import type { FoundOperation } from "./path-item.ts";
 import { readPaths } from "./paths.ts";
 import { BrokenReference, References } from "./references.ts";
 import { readSecuritySchemes } from "./security.ts";
-import { serverUrlOf } from "./server.ts";
+import { serverUrlOf, splitServerUrl } from "./server.ts";
 import { swaggerServerUrl } from "./swagger.ts";
 import { toolNames } from "./tool-name.ts";
 
@@ -80,7 +80,7 @@ export async function loadApi(
     }
   }
 
-  const securitySchemes = readSecuritySchemes(context, serverUrl);
+  const securitySchemes = readSecuritySchemes(context, splitServerUrl(serverUrl).serverUrl);
   if (problems.errorCount > errorsBefore) return undefined;
   const info = objectIn(root.info);
   return {

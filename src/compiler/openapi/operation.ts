@@ -8,7 +8,7 @@ import { readPathTemplate } from "./path-template.ts";
 import { readRequestBody } from "./request-body.ts";
 import { acceptOf } from "./responses.ts";
 import { readSecurityRequirements } from "./security.ts";
-import { serverUrlOf } from "./server.ts";
+import { serverUrlOf, splitServerUrl } from "./server.ts";
 import { isBodyParameter, swaggerRequestBody, swaggerServerUrl } from "./swagger.ts";
 
 /** The methods that workerd's `fetch` knows. */
@@ -44,10 +44,11 @@ export function readOperation(found: FoundOperation, toolName: string, context: 
     ...withHints(naming, operation["x-mcp-annotations"]),
     toolName,
     deprecated: flagIn(operation.deprecated) === true,
-    serverUrl:
+    ...splitServerUrl(
       context.version === "2.0"
         ? swaggerServerUrl(context.root, operation)
         : serverUrlOf(located, inheritedServerUrl),
+    ),
     ...readPathTemplate(path, parameters),
     body: bodyOf(method, operation, declared, context),
     accept: acceptOf(operation, context),

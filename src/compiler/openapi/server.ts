@@ -20,7 +20,14 @@ export function chooseServer(urls: string[]): string | undefined {
     .flatMap((url) => URL.parse(url) ?? [])
     .filter((url) => /^https?:$/.test(url.protocol));
   const best = absolute.find((url) => url.protocol === "https:" || isLoopback(url.hostname)) ?? absolute[0];
-  return (best ? best.origin + best.pathname : urls[0])?.replace(/(?<!\/)\/+$/, "");
+  const address = (best ? best.origin + best.pathname : urls[0])?.replace(/(?<!\/)\/+$/, "");
+  return best?.search ? address + best.search : address;
+}
+
+/** OpenAPI allows no query in a server's URL, yet documents put a version or a tenant there. */
+export function splitServerUrl(url?: string): { serverUrl?: string; serverQuery: [string, string][] } {
+  const [serverUrl, query] = url?.split(/\?(.*)/s) ?? [];
+  return { serverUrl, serverQuery: [...new URLSearchParams(query)] };
 }
 
 /** Undefined where a variable has no value, since the rest of the URL would name some other place. */
@@ -39,5 +46,5 @@ function fillVariables({ source, path }: Located, server: [string, number]): str
 function completed(url: string, inherited: string | undefined): string {
   if (url.startsWith("//")) return `https:${url}`;
   if (STARTS_WITH_HOST.test(url)) return `https://${url}`;
-  return URL.parse(url, inherited && `${inherited}/`)?.href ?? url;
+  return URL.parse(url, inherited && `${splitServerUrl(inherited).serverUrl}/`)?.href ?? url;
 }

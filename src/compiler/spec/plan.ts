@@ -31,7 +31,11 @@ export function planOperation(
       return value ? { name: slot.wholeQuery ? "" : slot.name, ...slot.serialization, value } : [];
     });
   const inPath = parametersIn("path");
-  const fixedQuery = operation.fixedQuery.map(([name, value]): Parameter => ({
+  const isTaken = (name: string) => [...slots, ...fixed.query].some((other) => other.name === name);
+  const serverQuery = operation.serverQuery.filter(
+    ([name]) => baseUrl[0] === operation.serverUrl && !isTaken(name),
+  );
+  const fixedQuery = [...serverQuery, ...operation.fixedQuery].map(([name, value]): Parameter => ({
     name,
     style: "form",
     explode: true,
