@@ -31,6 +31,8 @@ export interface Parameter extends Serialization {
   value: Value;
   /** An absent argument refuses the call, as it always does in a path. */
   required?: true;
+  /** It comes from `api.auth`, so its value is a credential whatever it is called. */
+  credential?: true;
 }
 
 /** How one top-level field of a form or multipart body is sent. Without a style, a list repeats it and an object is JSON. */

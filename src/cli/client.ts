@@ -82,10 +82,11 @@ export function parseArguments(text = "{}"): Record<string, unknown> {
   return input;
 }
 
-/** A pipe gets the text as it came. */
+/** A pipe gets the data as it came. The notes that follow it go to stderr. */
 export function printResult({ content }: CallToolResult): void {
-  for (const block of content) {
+  for (const [index, block] of content.entries()) {
     const text = block.type === "text" ? block.text : `[${block.type} content: --json prints it]`;
-    console.log(process.stdout.isTTY ? plain(text) : text);
+    if (index > 0) console.error(plain(text));
+    else console.log(process.stdout.isTTY ? plain(text) : text);
   }
 }

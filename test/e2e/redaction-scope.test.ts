@@ -49,6 +49,15 @@ const postern = await startPostern(
     "specs/open.json": server([], {}),
     "specs/bare.json": server([], { "X-Tenant": "{{request.headers.x-tenant}}" }, bare.url),
     "specs/own.json": server([], { "X-Api-Key": "{{request.headers.x-mine}}" }),
+    "specs/door.json": {
+      specVersion: 1,
+      api: { document: "openapi/door.json", expose: "all", auth: { door: "{{request.headers.x-word}}" } },
+    },
+    "specs/openapi/door.json": openapi(
+      api.url,
+      { "/": { get: { operationId: "read", security: [{ door: [] }] } } },
+      { components: { securitySchemes: { door: { type: "apiKey", in: "header", name: "X-Gate" } } } },
+    ),
     "specs/patient.json": oauth(20_000),
     "specs/hasty.json": oauth(200),
     "specs/openapi/a.json": openapi(
@@ -114,6 +123,12 @@ describe("what the Worker holds for a host", () => {
       expect((await client.call("read")).text).toContain(`{"message":"[redacted]"}\n${REDACTION_NOTE}`);
     }
     expect(await shown(["accepted-9Kq2", "rejected-9Kq2"])).toEqual(["[redacted]", "rejected-9Kq2"]);
+  });
+
+  test("a forwarded header that api.auth sends is one, whatever it is called", async () => {
+    api.answer = ({ headers }) => ({ json: { echo: headers["x-gate"] } });
+    const client = await postern.connect("door", { headers: { "x-word": "open-sesame-7" } });
+    expect((await client.call("read")).text).toContain(`{"echo":"[redacted]"}`);
   });
 
   test("keys that are credentials keep their values apart", async () => {

@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { shellWord } from "../../catalog/clients.ts";
 import { OWNER_KEY_SECRET } from "../../catalog/settings.ts";
@@ -8,7 +7,8 @@ import { judgementLines, likelyReadLines } from "../judgements.ts";
 import { posternCommand, printSteps } from "../next-steps.ts";
 import { summaryOf } from "../project.ts";
 import { capped, oneLine, paint, printJson } from "../terminal.ts";
-import { allVars, DEV_VARS, saveDevVar } from "../vars.ts";
+import { allVars, DEV_VARS, forEnvironment, saveDevVar } from "../vars.ts";
+import { configFileOf } from "../wrangler/read.ts";
 import type { Draft } from "./spec-text.ts";
 
 /** What `add` says once it has written. */
@@ -57,7 +57,7 @@ export async function askForSettings(projectDir: string, server: OfferedServer):
   const { askSecret, askText } = await import("../prompts.ts");
   for (const name of unsetOf(projectDir, server)) {
     const ask = server.info.variables.includes(name) ? askText : askSecret;
-    const value = (await ask(`${name}, to keep in ${DEV_VARS} (Enter skips)`)).trim();
+    const value = (await ask(`${name}, to keep in ${forEnvironment(DEV_VARS)} (Enter skips)`)).trim();
     if (value) saveDevVar(projectDir, name, value);
   }
 }
@@ -70,18 +70,22 @@ export function printNextCommands(projectDir: string, server: OfferedServer): vo
   );
   printSteps("Try it:", [
     ...unsetOf(projectDir, server).map(
-      (setting) => `echo '${setting}=<its value>' >> ${shellWord(join(projectDir, DEV_VARS))}`,
+      (setting) =>
+        `echo '${setting}=<its value>' >> ${shellWord(join(projectDir, forEnvironment(DEV_VARS)))}`,
     ),
     simplest ? postern("call", name, simplest.tool.name) : postern("tools", name),
     postern("dev"),
   ]);
+  const config = configFileOf(projectDir);
   printSteps("Deploy it:", [
-    ...(existsSync(join(projectDir, "wrangler.toml")) ? [] : [postern("init")]),
+    ...(config ? [] : [postern("init")]),
     ...(projectDir === "." ? [] : [`cd ${shellWord(projectDir)}`]),
-    "npx wrangler deploy",
+    "npm run deploy",
     ...[OWNER_KEY_SECRET, ...Object.keys(secrets)].map((secret) => `npx wrangler secret put ${secret}`),
   ]);
   console.log(`\n${OWNER_KEY_SECRET} is your own key to the deployment. "openssl rand -hex 32" makes one.`);
   if (variables.length > 0)
-    console.log(`Before you deploy, add ${variables.join(" and ")} under [vars] in wrangler.toml.`);
+    console.log(
+      `Before you deploy, add ${variables.join(" and ")} to the vars of ${config ?? "wrangler.toml"}.`,
+    );
 }

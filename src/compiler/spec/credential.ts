@@ -45,7 +45,7 @@ function token(scheme: SecurityScheme, site: Site): Credential {
 }
 
 const sentAs = (place: keyof typeof STYLES, name: string, parts: Template): Credential => ({
-  [place]: [{ name, style: STYLES[place], explode: false, value: { kind: "text", parts } }],
+  [place]: [{ name, style: STYLES[place], explode: false, credential: true, value: { kind: "text", parts } }],
 });
 
 function basic(site: Site): Credential {

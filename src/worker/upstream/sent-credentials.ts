@@ -20,18 +20,20 @@ export function credentialUseOf(plan: RequestPlan): CredentialUse {
 
 function findUse({ path, query = [], headers = [], cookies = [], body, authorization }: RequestPlan) {
   const use: CredentialUse = { names: new Set(), requestHeaders: new Set() };
-  function visit(name: string, value: Value): void {
+  function visit(name: string, value: Value, isCredential = false): void {
     if (value.kind === "object") return value.fields.forEach((field) => visit(...field));
     if (value.kind === "array") return value.items.forEach((item) => visit(name, item));
     for (const reference of referencesIn(value)) {
       const isForwarded =
-        reference.kind === "requestHeader" && [name, reference.name].some(isCredentialParameter);
+        reference.kind === "requestHeader" &&
+        (isCredential || [name, reference.name].some(isCredentialParameter));
       if (isForwarded) use.requestHeaders.add(reference.name);
       if (isForwarded || reference.kind === "secret") use.names.add(name);
     }
   }
 
-  for (const { name, value } of [...query, ...headers, ...cookies]) visit(name, value);
+  for (const { name, value, credential } of [...query, ...headers, ...cookies])
+    visit(name, value, credential);
   for (const [index, part] of path.entries()) {
     const before = path[index - 1];
     if (typeof part !== "string")
