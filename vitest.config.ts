@@ -5,6 +5,7 @@ const SLOW_SUITES = ["browser", "package", "conformance", "python"];
 
 export default defineConfig({
   test: {
+    maxWorkers: 2,
     testTimeout: 60_000,
     hookTimeout: 120_000,
     projects: [

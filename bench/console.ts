@@ -1,7 +1,7 @@
 // What the console's views cost in CPU time, and how close its token estimates come. Takes a document's path.
 import { readFileSync } from "node:fs";
 import { setTimeout } from "node:timers/promises";
-import { describedTool, estimateTokens } from "../src/catalog/directory.ts";
+import { describedTool, estimateTokens } from "../src/discovery/listing/directory.ts";
 import { buildProject } from "../src/compiler/build.ts";
 import { buildDirectory } from "../src/compiler/directory.ts";
 import { tokensOf } from "../src/compiler/offer.ts";

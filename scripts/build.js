@@ -42,7 +42,7 @@ if (!process.argv.includes("--if-stale") || !isFresh()) {
   // The console's script runs in browsers. The Worker only serves its text.
   const page = await build({
     ...shared,
-    entryPoints: ["src/worker/console/browser/main.ts"],
+    entryPoints: ["src/web/console/browser/main.ts"],
     splitting: false,
     minify: true,
     write: false,
@@ -59,7 +59,7 @@ if (!process.argv.includes("--if-stale") || !isFresh()) {
     }),
     build({
       ...shared,
-      entryPoints: ["src/worker/index.ts"],
+      entryPoints: { index: "src/worker.ts" },
       outdir: "dist/worker",
       conditions: ["workerd", "worker"],
       external: ["cloudflare:*", "node:*", "*.txt"],

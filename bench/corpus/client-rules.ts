@@ -1,5 +1,5 @@
 import { Ajv2020 } from "ajv/dist/2020.js";
-import { mapSubschemas, type Schema, typesOf } from "../../src/catalog/schema.ts";
+import { mapSubschemas, type Schema, typesOf } from "../../src/formats/json-schema/schema.ts";
 import type { ListedTool } from "../../src/catalog/tool.ts";
 
 const NAME = /^[A-Za-z0-9_-]{1,64}$/;

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { compileProject } from "../../src/compiler/project.ts";
 import { buildSearchTables } from "../../src/compiler/search/index.ts";
-import { searchTools } from "../../src/worker/search/search.ts";
+import { searchTools } from "../../src/discovery/search/search.ts";
 import { packageFolder } from "../on-demand.ts";
 import { withDocument } from "./project.ts";
 

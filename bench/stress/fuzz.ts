@@ -3,9 +3,9 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as fc from "fast-check";
 import { compileProject } from "../../src/compiler/project.ts";
-import { parseExact } from "../../src/worker/json/exact.ts";
-import { measureJson } from "../../src/worker/json/measure.ts";
-import { pickFields } from "../../src/worker/results/fields.ts";
+import { parseExact } from "../../src/formats/json/exact.ts";
+import { measureJson } from "../../src/formats/json/measure.ts";
+import { pickFields } from "../../src/mcp/render/fields.ts";
 import { inProject } from "../harness/project.ts";
 import type { Trial } from "./rig.ts";
 

@@ -1,6 +1,6 @@
-import type { Json } from "./json.ts";
+import type { Json } from "../formats/json/objects.ts";
 import type { RequestPlan } from "./request.ts";
-import type { SchemaObject } from "./schema.ts";
+import type { SchemaObject } from "../formats/json-schema/schema.ts";
 import type { Template } from "./value.ts";
 
 export interface Hints {

@@ -1,4 +1,4 @@
-import type { Json } from "./json.ts";
+import type { Json } from "../formats/json/objects.ts";
 
 /** Something known only at call time. Only an `input` may be absent. */
 export type Reference =

@@ -4,7 +4,7 @@ import {
   type FetchLike,
   StreamableHTTPClientTransport,
 } from "@modelcontextprotocol/client";
-import { isObject } from "../catalog/json.ts";
+import { isObject } from "../formats/json/objects.ts";
 import { CliError } from "./error.ts";
 import { askPostern } from "./http.ts";
 import { plain } from "./terminal.ts";

@@ -1,4 +1,4 @@
-import { isLoopback } from "../catalog/hosts.ts";
+import { isLoopback } from "../formats/http/hosts.ts";
 import { OWNER_KEY_SECRET } from "../catalog/settings.ts";
 import { CliError } from "./error.ts";
 import { isInteractive } from "./terminal.ts";

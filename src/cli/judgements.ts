@@ -1,4 +1,4 @@
-import { counted } from "../catalog/text.ts";
+import { counted } from "../formats/text/format.ts";
 import type { Judgements } from "../compiler/compiled.ts";
 import { capped, oneLine } from "./terminal.ts";
 import { inline } from "./yaml-text.ts";

@@ -1,4 +1,4 @@
-import { shellWord } from "../catalog/clients.ts";
+import { shellWord } from "../clients/setup.ts";
 import { paint } from "./terminal.ts";
 
 /** A Postern command as this user would type it. */

@@ -1,5 +1,5 @@
-import { didYouMean } from "../catalog/nearest.ts";
-import { counted } from "../catalog/text.ts";
+import { didYouMean } from "../formats/text/nearest.ts";
+import { counted } from "../formats/text/format.ts";
 import { emitWorker, type WorkerFiles } from "../compiler/emit.ts";
 import type { OfferedServer } from "../compiler/offer.ts";
 import { compileProject, type Project } from "../compiler/project.ts";

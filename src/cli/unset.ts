@@ -1,6 +1,6 @@
-import { settingsNeeded } from "../catalog/needed.ts";
+import { requiredEnv } from "../policy/required-env.ts";
 import { howToSet, MIN_SECRET_LENGTH } from "../catalog/settings.ts";
-import { counted } from "../catalog/text.ts";
+import { counted } from "../formats/text/format.ts";
 import { firstFew } from "../compiler/problems.ts";
 import type { Project } from "../compiler/project.ts";
 
@@ -9,7 +9,7 @@ export function warnOfUnset({ servers, settings, problems }: Project, vars: Reco
   const seen = new Set<string>();
   for (const { info, file, settingPlaces } of servers) {
     const ofCallers: string[] = [];
-    for (const { name, kind } of settingsNeeded(info, settings)) {
+    for (const { name, kind } of requiredEnv(info, settings)) {
       if (seen.has(name)) continue;
       seen.add(name);
       const place = settingPlaces.get(name);

@@ -1,7 +1,7 @@
 import { chmodSync, existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse as parseEnv } from "dotenv";
-import { settingsNeeded } from "../catalog/needed.ts";
+import { requiredEnv } from "../policy/required-env.ts";
 import { MIN_OWNER_KEY_LENGTH, OWNER_KEY_SECRET } from "../catalog/settings.ts";
 import type { Project } from "../compiler/project.ts";
 import { CliError } from "./error.ts";
@@ -56,9 +56,7 @@ export function allVars({ project, envFile, env }: VarSources, withDevVars = tru
 
 /** Only what the specs name, and Postern's own: the rest of a shell's environment is none of the Worker's business. */
 export async function localVars(sources: VarSources, { servers, settings }: Project): Promise<Vars> {
-  const named = new Set(
-    servers.flatMap(({ info }) => settingsNeeded(info, settings)).map(({ name }) => name),
-  );
+  const named = new Set(servers.flatMap(({ info }) => requiredEnv(info, settings)).map(({ name }) => name));
   const vars = Object.fromEntries(
     Object.entries(allVars(sources)).filter(([name]) => named.has(name) || name.startsWith("POSTERN_")),
   );

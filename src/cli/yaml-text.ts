@@ -1,6 +1,6 @@
 import { parse } from "yaml";
-import { isObject } from "../catalog/json.ts";
-import { unicodeEscape } from "../catalog/text.ts";
+import { isObject } from "../formats/json/objects.ts";
+import { unicodeEscape } from "../formats/text/format.ts";
 
 /** Legal in JSON, but some YAML readers refuse them or take them for line breaks. */
 const UNPRINTABLE = /[\u007f-\u009f\u2028\u2029\ufeff\ufffe\uffff]/g;

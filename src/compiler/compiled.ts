@@ -1,4 +1,4 @@
-import type { Schema } from "../catalog/schema.ts";
+import type { Schema } from "../formats/json-schema/schema.ts";
 import type { ServerInfo } from "../catalog/server.ts";
 import type { Tool } from "../catalog/tool.ts";
 import type { Place } from "./problems.ts";

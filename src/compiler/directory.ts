@@ -4,9 +4,9 @@ import {
   type DirectoryEntry,
   estimateTokens,
   traitsOf,
-} from "../catalog/directory.ts";
-import { firstSentence } from "../catalog/listed/prose.ts";
-import { WHOLE } from "../catalog/manifest.ts";
+} from "../discovery/listing/directory.ts";
+import { firstSentence } from "../formats/text/prose.ts";
+import { WHOLE } from "../catalog/storage/manifest.ts";
 import type { Table } from "./compiled.ts";
 import type { OfferedServer } from "./offer.ts";
 

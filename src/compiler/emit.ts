@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { listingKey } from "../catalog/listing.ts";
-import { type Manifest, TABLES } from "../catalog/manifest.ts";
-import { encodeRecord, shardFile, shardOf } from "../catalog/records.ts";
+import { listingKey } from "../catalog/storage/listing.ts";
+import { type Manifest, TABLES } from "../catalog/storage/manifest.ts";
+import { encodeRecord, shardFile, shardOf } from "../catalog/storage/records.ts";
 import type { Table } from "./compiled.ts";
 import { buildDirectory } from "./directory.ts";
 import type { OfferedServer } from "./offer.ts";

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { parseHost } from "../catalog/hosts.ts";
-import { didYouMean } from "../catalog/nearest.ts";
-import { nameOf, whatCame } from "../catalog/validation/wording.ts";
+import { parseHost } from "../formats/http/hosts.ts";
+import { didYouMean } from "../formats/text/nearest.ts";
+import { nameOf, whatCame } from "../formats/json-schema/wording.ts";
 import type { Site } from "./site.ts";
 
 /** What spec files and `postern.yaml` share: the forms of their values, and how a wrong one is reported. */

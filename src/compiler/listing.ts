@@ -1,4 +1,4 @@
-import { listTool } from "../catalog/listed/tool.ts";
+import { listTool } from "../discovery/listing/tool.ts";
 import type { ListedTool } from "../catalog/tool.ts";
 import type { CompiledServer } from "./compiled.ts";
 

@@ -1,4 +1,4 @@
-import { SEARCH_TOOLS } from "../catalog/search/tools.ts";
+import { SEARCH_TOOLS } from "../discovery/listing/search-tools.ts";
 import type { ListedTool } from "../catalog/tool.ts";
 import type { CompiledServer } from "./compiled.ts";
 import { listAll } from "./listing.ts";

@@ -1,4 +1,4 @@
-import type { PackedTool, Part } from "../catalog/packed-tool.ts";
+import type { PackedTool, Part } from "../catalog/storage/packed-tool.ts";
 import type { Tool } from "../catalog/tool.ts";
 
 /** Sharing costs the Worker a lookup, so it is for what saves this many characters over the whole server. */

@@ -1,4 +1,4 @@
-import { digits } from "../catalog/text.ts";
+import { digits } from "../formats/text/format.ts";
 
 /** A line of one of the project's files. `file` is relative to the project, with forward slashes. */
 export interface Place {

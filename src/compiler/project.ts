@@ -1,5 +1,5 @@
-import { settingsNeeded } from "../catalog/needed.ts";
-import { coversServer } from "../catalog/rules.ts";
+import { requiredEnv } from "../policy/required-env.ts";
+import { coversServer } from "../policy/rules.ts";
 import { OWNER_KEY_SECRET, type Settings } from "../catalog/settings.ts";
 import { type OfferedServer, offerServer } from "./offer.ts";
 import { Problems } from "./problems.ts";
@@ -59,7 +59,7 @@ export async function compileProject(projectDir: string, files?: string[]): Prom
 /** A Worker's secrets and variables share one namespace, and `env` is neither bound to hosts nor redacted. */
 function checkVariablesAreNotSecrets({ servers, settings, problems }: Project): void {
   const needed = servers
-    .flatMap(({ info }) => settingsNeeded(info, settings))
+    .flatMap(({ info }) => requiredEnv(info, settings))
     .filter(({ kind }) => kind === "secret");
   const secrets = new Set([
     OWNER_KEY_SECRET,

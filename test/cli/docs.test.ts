@@ -1,7 +1,7 @@
 import { globSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { clientSetups } from "../../src/catalog/clients.ts";
+import { clientSetups } from "../../src/clients/setup.ts";
 import { program } from "../../src/cli/program.ts";
 import { PACKAGE_DIR } from "../../src/compiler/package.ts";
 

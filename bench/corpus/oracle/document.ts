@@ -1,4 +1,4 @@
-import { isObject } from "../../../src/catalog/json.ts";
+import { isObject } from "../../../src/formats/json/objects.ts";
 
 // The oracle reads documents with its own few lines, so that it cannot share a mistake with the compiler.
 

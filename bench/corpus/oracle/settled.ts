@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { isObject } from "../../../src/catalog/json.ts";
+import { isObject } from "../../../src/formats/json/objects.ts";
 import type { Call } from "./calls.ts";
 import { nodeOf, type Node } from "./document.ts";
 import type { Wire } from "./wire.ts";

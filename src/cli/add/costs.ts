@@ -1,4 +1,4 @@
-import { counted } from "../../catalog/text.ts";
+import { counted } from "../../formats/text/format.ts";
 import { listAll } from "../../compiler/listing.ts";
 import { type OfferedServer, tokensOf } from "../../compiler/offer.ts";
 import { table, withProgress } from "../terminal.ts";

@@ -1,5 +1,5 @@
-import { hostOf } from "../../catalog/hosts.ts";
-import { didYouMean } from "../../catalog/nearest.ts";
+import { hostOf } from "../../formats/http/hosts.ts";
+import { didYouMean } from "../../formats/text/nearest.ts";
 import type { Api, SecurityScheme } from "../../compiler/openapi/api.ts";
 import { CliError } from "../error.ts";
 import { slug } from "../slug.ts";

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { counted } from "../../catalog/text.ts";
+import { counted } from "../../formats/text/format.ts";
 import { splitReference } from "../../compiler/openapi/address.ts";
 import { isOpenApiDocument } from "../../compiler/openapi/load.ts";
 import { prepareFile } from "../../compiler/openapi/prepare.ts";

@@ -1,5 +1,5 @@
 import { autocompleteMultiselect, select } from "@clack/prompts";
-import { counted } from "../../catalog/text.ts";
+import { counted } from "../../formats/text/format.ts";
 import { answerTo } from "../prompts.ts";
 import { oneLine } from "../terminal.ts";
 import { byTag, type Cost, readsOf, totalOf } from "./costs.ts";

@@ -1,7 +1,7 @@
 import { join } from "node:path";
-import { shellWord } from "../../catalog/clients.ts";
+import { shellWord } from "../../clients/setup.ts";
 import { OWNER_KEY_SECRET } from "../../catalog/settings.ts";
-import { counted } from "../../catalog/text.ts";
+import { counted } from "../../formats/text/format.ts";
 import { type OfferedServer, tokensOf, toolList } from "../../compiler/offer.ts";
 import { judgementLines, likelyReadLines } from "../judgements.ts";
 import { posternCommand, printSteps } from "../next-steps.ts";

@@ -1,4 +1,4 @@
-import { nameGlob } from "../../catalog/glob.ts";
+import { nameGlob } from "../../formats/text/glob.ts";
 import type { Api } from "../../compiler/openapi/api.ts";
 import type { Selector } from "../../compiler/spec/format.ts";
 import { CliError } from "../error.ts";

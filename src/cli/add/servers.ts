@@ -1,4 +1,4 @@
-import { isLoopback } from "../../catalog/hosts.ts";
+import { isLoopback } from "../../formats/http/hosts.ts";
 import type { Api, Operation } from "../../compiler/openapi/api.ts";
 import { valueAt } from "../../compiler/source/source.ts";
 import type { Gathered } from "./gather.ts";

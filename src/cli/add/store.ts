@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join, posix } from "node:path";
-import { isObject } from "../../catalog/json.ts";
+import { isObject } from "../../formats/json/objects.ts";
 import { CliError } from "../error.ts";
 import { type Content, replaceFiles } from "../replace.ts";
 import { locate, shown } from "./download.ts";

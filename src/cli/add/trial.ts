@@ -1,6 +1,6 @@
 import { readdirSync, rmSync } from "node:fs";
 import { dirname, join, posix } from "node:path";
-import { isObject } from "../../catalog/json.ts";
+import { isObject } from "../../formats/json/objects.ts";
 import type { Api } from "../../compiler/openapi/api.ts";
 import { loadApi } from "../../compiler/openapi/load.ts";
 import { type OfferedServer, offerServer } from "../../compiler/offer.ts";

@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import type { CallToolResult } from "@modelcontextprotocol/client";
 import { type Request, Response } from "miniflare";
-import { settingsNeeded } from "../../catalog/needed.ts";
+import { requiredEnv } from "../../policy/required-env.ts";
 import { randomKey } from "../key.ts";
 import { compileOne } from "../project.ts";
 import { plain, printJson } from "../terminal.ts";
@@ -29,7 +29,7 @@ const masked = (name: string): string => `MASKED_${name}`;
 export async function dryRun(call: LocalCall, asJson = false): Promise<CallToolResult | undefined> {
   const { project, server } = await compileOne(call.project, call.server);
   const vars = await localVars(call, project);
-  for (const { name, kind } of settingsNeeded(server.info, project.settings))
+  for (const { name, kind } of requiredEnv(server.info, project.settings))
     if (kind === "secret") vars[name] = masked(name);
 
   const tool = targetOf(server, call);

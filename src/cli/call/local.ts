@@ -1,5 +1,5 @@
 import type { CallToolResult } from "@modelcontextprotocol/client";
-import { didYouMean } from "../../catalog/nearest.ts";
+import { didYouMean } from "../../formats/text/nearest.ts";
 import { OWNER_KEY_SECRET } from "../../catalog/settings.ts";
 import type { Tool } from "../../catalog/tool.ts";
 import { type OfferedServer, toolList } from "../../compiler/offer.ts";

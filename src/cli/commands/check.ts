@@ -1,4 +1,4 @@
-import { counted } from "../../catalog/text.ts";
+import { counted } from "../../formats/text/format.ts";
 import { buildProject } from "../../compiler/build.ts";
 import { listAll } from "../../compiler/listing.ts";
 import { type OfferedServer, tokensOf, toolList } from "../../compiler/offer.ts";

@@ -1,4 +1,4 @@
-import { clientSetups } from "../../catalog/clients.ts";
+import { clientSetups } from "../../clients/setup.ts";
 import { specFilesOf } from "../../compiler/spec-files.ts";
 import { originOf } from "../deployment.ts";
 import { compileOne } from "../project.ts";

@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
-import { isObject } from "../../catalog/json.ts";
+import { isObject } from "../../formats/json/objects.ts";
 import { PACKAGE_DIR } from "../../compiler/package.ts";
 import { SETTINGS_FILE } from "../../compiler/settings/settings.ts";
 import { CliError } from "../error.ts";

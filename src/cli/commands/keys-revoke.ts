@@ -1,4 +1,4 @@
-import { didYouMean } from "../../catalog/nearest.ts";
+import { didYouMean } from "../../formats/text/nearest.ts";
 import { KEY_PREFIX, OWNER_KEY_SECRET } from "../../catalog/settings.ts";
 import { keyFor, originOf } from "../deployment.ts";
 import { CliError } from "../error.ts";

@@ -1,4 +1,4 @@
-import { shellWord } from "../../catalog/clients.ts";
+import { shellWord } from "../../clients/setup.ts";
 import { OWNER_KEY_SECRET } from "../../catalog/settings.ts";
 import type { OfferedServer } from "../../compiler/offer.ts";
 import { summaryOf } from "../project.ts";

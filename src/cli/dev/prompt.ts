@@ -1,6 +1,6 @@
 import { clearLine, cursorTo } from "node:readline";
 import { createInterface } from "node:readline/promises";
-import { didYouMean } from "../../catalog/nearest.ts";
+import { didYouMean } from "../../formats/text/nearest.ts";
 import { type OfferedServer, toolList } from "../../compiler/offer.ts";
 import { callTool, parseArguments, printResult } from "../client.ts";
 import { toolTable } from "../commands/tools.ts";

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { OWNER_KEY_SECRET } from "../../catalog/settings.ts";
-import { counted } from "../../catalog/text.ts";
+import { counted } from "../../formats/text/format.ts";
 import { valueAt } from "../../compiler/source/source.ts";
 import { withClient } from "../client.ts";
 import { CliError } from "../error.ts";

@@ -1,4 +1,4 @@
-import { setOf } from "../../catalog/search/words.ts";
+import { setOf } from "../../discovery/search/words.ts";
 import { type Naming, type Phrases, phrasesOf, withoutS } from "./phrases.ts";
 import {
   ACTING_VERBS,

@@ -1,4 +1,4 @@
-import { setOf, wordsOf } from "../../catalog/search/words.ts";
+import { setOf, wordsOf } from "../../discovery/search/words.ts";
 import { ACTING_VERBS } from "./words.ts";
 
 /** What a request is called. A hand-written tool's name stands for the `operationId`. */

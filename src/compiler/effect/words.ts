@@ -1,4 +1,4 @@
-import { setOf } from "../../catalog/search/words.ts";
+import { setOf } from "../../discovery/search/words.ts";
 
 /** The English words that tell what an operation does. */
 

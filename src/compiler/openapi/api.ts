@@ -1,5 +1,5 @@
 import type { BodyFormat, Serialization } from "../../catalog/request.ts";
-import type { Schema } from "../../catalog/schema.ts";
+import type { Schema } from "../../formats/json-schema/schema.ts";
 import type { Hints } from "../../catalog/tool.ts";
 import type { Place } from "../problems.ts";
 

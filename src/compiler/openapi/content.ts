@@ -1,4 +1,4 @@
-import type { Schema, SchemaObject } from "../../catalog/schema.ts";
+import type { Schema, SchemaObject } from "../../formats/json-schema/schema.ts";
 import type { OperationBody } from "./api.ts";
 import { type Context, withDescription } from "./context.ts";
 import { readEncodings } from "./encoding.ts";

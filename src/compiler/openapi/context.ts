@@ -1,5 +1,5 @@
-import type { Flatten } from "../../catalog/listed/flatten.ts";
-import type { Definitions, Schema } from "../../catalog/schema.ts";
+import type { Flatten } from "../../formats/json-schema/flatten.ts";
+import type { Definitions, Schema } from "../../formats/json-schema/schema.ts";
 import type { SchemaNormaliser } from "../schema/normalise.ts";
 import type { Expansion } from "./expansion.ts";
 import type { Fields } from "./fields.ts";

@@ -1,6 +1,11 @@
-import { own } from "../../catalog/json.ts";
+import { own } from "../../formats/json/objects.ts";
 import type { BodyFormat, FieldEncoding } from "../../catalog/request.ts";
-import { definitionName, mapSubschemas, type Schema, type SchemaObject } from "../../catalog/schema.ts";
+import {
+  definitionName,
+  mapSubschemas,
+  type Schema,
+  type SchemaObject,
+} from "../../formats/json-schema/schema.ts";
 import { objectFields } from "../schema/fields.ts";
 import { type Context, withDescription } from "./context.ts";
 import { type Fields, objectIn, textIn } from "./fields.ts";

@@ -1,4 +1,4 @@
-import { isObject } from "../../catalog/json.ts";
+import { isObject } from "../../formats/json/objects.ts";
 
 /** Real documents put anything anywhere, so a field of the wrong type reads as absent. */
 

@@ -1,5 +1,5 @@
-import { isObject } from "../../catalog/json.ts";
-import { flattener } from "../../catalog/listed/flatten.ts";
+import { isObject } from "../../formats/json/objects.ts";
+import { flattener } from "../../formats/json-schema/flatten.ts";
 import type { Problems } from "../problems.ts";
 import { SchemaError, SchemaNormaliser } from "../schema/normalise.ts";
 import type { Source } from "../source/source.ts";

@@ -1,4 +1,9 @@
-import { definitionName, definitionRef, mapSubschemas, type Schema } from "../../catalog/schema.ts";
+import {
+  definitionName,
+  definitionRef,
+  mapSubschemas,
+  type Schema,
+} from "../../formats/json-schema/schema.ts";
 import { orNull } from "../schema/nullable.ts";
 import { objectIn } from "./fields.ts";
 import { essenceOf } from "./media-type.ts";

@@ -1,5 +1,5 @@
 import { exec, type JsonValue } from "jsonpath-rfc9535";
-import { isObject, own } from "../../catalog/json.ts";
+import { isObject, own } from "../../formats/json/objects.ts";
 import type { Problems } from "../problems.ts";
 import { type DataPath, type Source, valueAt } from "../source/source.ts";
 import { MAX_FILE_MEGABYTES } from "../source/syntax.ts";

@@ -1,6 +1,6 @@
-import { own } from "../../catalog/json.ts";
+import { own } from "../../formats/json/objects.ts";
 import type { Serialization, Style } from "../../catalog/request.ts";
-import type { Schema } from "../../catalog/schema.ts";
+import type { Schema } from "../../formats/json-schema/schema.ts";
 import type { OperationParameter, ParameterLocation } from "./api.ts";
 import { type Context, OperationFlaw, withDescription } from "./context.ts";
 import { type Fields, flagIn, listIn, objectIn, textIn } from "./fields.ts";

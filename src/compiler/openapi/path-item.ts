@@ -1,4 +1,4 @@
-import { isObject } from "../../catalog/json.ts";
+import { isObject } from "../../formats/json/objects.ts";
 import type { OperationIdentity } from "./api.ts";
 import type { Context } from "./context.ts";
 import { type Fields, objectIn, textIn, textsIn } from "./fields.ts";

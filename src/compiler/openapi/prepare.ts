@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { isObject } from "../../catalog/json.ts";
+import { isObject } from "../../formats/json/objects.ts";
 import type { DataPath, Source } from "../source/source.ts";
 import { followPointer, isPointer, pointerTo, splitReference } from "./address.ts";
 import type { Fields } from "./fields.ts";

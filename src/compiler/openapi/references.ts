@@ -1,5 +1,5 @@
 import { dirname, posix, relative, resolve, sep } from "node:path";
-import { isObject } from "../../catalog/json.ts";
+import { isObject } from "../../formats/json/objects.ts";
 import type { Problems } from "../problems.ts";
 import { parseSource, readProjectFile } from "../source/read.ts";
 import { type DataPath, type Source, valueAt } from "../source/source.ts";

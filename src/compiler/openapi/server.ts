@@ -1,5 +1,5 @@
-import { isLoopback } from "../../catalog/hosts.ts";
-import { own } from "../../catalog/json.ts";
+import { isLoopback } from "../../formats/http/hosts.ts";
+import { own } from "../../formats/json/objects.ts";
 import { valueAt } from "../source/source.ts";
 import { listIn, objectIn, textIn, textsIn } from "./fields.ts";
 import type { Located } from "./references.ts";

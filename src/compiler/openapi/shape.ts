@@ -1,4 +1,4 @@
-import { type SchemaObject, typesOf } from "../../catalog/schema.ts";
+import { type SchemaObject, typesOf } from "../../formats/json-schema/schema.ts";
 
 /** Questions about a flattened schema that decide how its value travels. */
 

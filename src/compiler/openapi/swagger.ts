@@ -1,5 +1,5 @@
-import { isLoopback } from "../../catalog/hosts.ts";
-import { isObject, own } from "../../catalog/json.ts";
+import { isLoopback } from "../../formats/http/hosts.ts";
+import { isObject, own } from "../../formats/json/objects.ts";
 import type { Serialization, Style } from "../../catalog/request.ts";
 import { type Fields, flagIn, objectIn, textIn, textsIn } from "./fields.ts";
 import { encodingOf } from "./media-type.ts";

@@ -1,4 +1,4 @@
-import { isObject } from "../../catalog/json.ts";
+import { isObject } from "../../formats/json/objects.ts";
 import { type Fields, flagIn, listIn, objectIn, textIn } from "./fields.ts";
 import type { References } from "./references.ts";
 

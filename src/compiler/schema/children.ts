@@ -1,6 +1,6 @@
-import { isObject } from "../../catalog/json.ts";
-import { isUnicodePattern } from "../../catalog/listed/keywords.ts";
-import type { Schema, SchemaObject } from "../../catalog/schema.ts";
+import { isObject } from "../../formats/json/objects.ts";
+import { isUnicodePattern } from "../../discovery/listing/keywords.ts";
+import type { Schema, SchemaObject } from "../../formats/json-schema/schema.ts";
 import { hasItemChoices } from "./values.ts";
 import { isTrue, mapOf, namesIn, type Raw } from "./vendor.ts";
 

@@ -1,4 +1,4 @@
-import { isObject } from "../../catalog/json.ts";
+import { isObject } from "../../formats/json/objects.ts";
 import {
   branchesOf,
   fieldNames,

@@ -1,4 +1,4 @@
-import { definitionRef, type Schema } from "../../catalog/schema.ts";
+import { definitionRef, type Schema } from "../../formats/json-schema/schema.ts";
 import { cutLoops } from "./loops.ts";
 import { referencedNames } from "./reachable.ts";
 

@@ -1,5 +1,5 @@
-import { fieldsOfBranches, flattener } from "../../catalog/listed/flatten.ts";
-import { typesOf, type Definitions, type Schema } from "../../catalog/schema.ts";
+import { fieldsOfBranches, flattener } from "../../formats/json-schema/flatten.ts";
+import { typesOf, type Definitions, type Schema } from "../../formats/json-schema/schema.ts";
 
 export interface ObjectFields {
   properties: Record<string, Schema>;

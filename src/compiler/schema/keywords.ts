@@ -1,5 +1,5 @@
-import { addNote } from "../../catalog/listed/keywords.ts";
-import { typesOf, type SchemaObject } from "../../catalog/schema.ts";
+import { addNote } from "../../discovery/listing/keywords.ts";
+import { typesOf, type SchemaObject } from "../../formats/json-schema/schema.ts";
 import { isLongDigits, typeAndValues } from "./values.ts";
 import { isTrue, type Raw } from "./vendor.ts";
 

@@ -1,4 +1,4 @@
-import { definitionName, mapSubschemas, type Schema } from "../../catalog/schema.ts";
+import { definitionName, mapSubschemas, type Schema } from "../../formats/json-schema/schema.ts";
 
 /** Keywords whose subschemas are applied to the same value, rather than to a field or item of it. */
 const IN_PLACE = new Set(["allOf", "anyOf", "oneOf", "not", "if", "then", "else", "dependentSchemas"]);

@@ -1,6 +1,6 @@
-import { isObject } from "../../catalog/json.ts";
-import { compilePattern } from "../../catalog/pattern.ts";
-import type { Schema, SchemaObject } from "../../catalog/schema.ts";
+import { isObject } from "../../formats/json/objects.ts";
+import { compilePattern } from "../../formats/text/pattern.ts";
+import type { Schema, SchemaObject } from "../../formats/json-schema/schema.ts";
 import { conditionKeywords, fieldKeywords, isSchema, itemKeywords } from "./children.ts";
 import { ALONE, limitOfWhole, isComposite, type Position } from "./composition.ts";
 import { DefinitionTable, SchemaError } from "./definitions.ts";

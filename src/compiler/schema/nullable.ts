@@ -1,6 +1,6 @@
-import { isObject } from "../../catalog/json.ts";
-import { typesOf, type SchemaObject } from "../../catalog/schema.ts";
-import { admitNull } from "../../catalog/listed/merge.ts";
+import { isObject } from "../../formats/json/objects.ts";
+import { typesOf, type SchemaObject } from "../../formats/json-schema/schema.ts";
+import { admitNull } from "../../formats/json-schema/merge.ts";
 import { isTrue, listOf, type Raw } from "./vendor.ts";
 
 const saysNullable = (raw: Raw): boolean => isTrue(raw.nullable) || isTrue(raw["x-nullable"]);

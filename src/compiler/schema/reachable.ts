@@ -1,4 +1,4 @@
-import { definitionName, mapSubschemas, type Schema } from "../../catalog/schema.ts";
+import { definitionName, mapSubschemas, type Schema } from "../../formats/json-schema/schema.ts";
 
 /** The names of the definitions that `schema` itself refers to. */
 export function referencedNames(schema: Schema, names = new Set<string>()): Set<string> {

@@ -1,4 +1,4 @@
-import { isObject, own } from "../../catalog/json.ts";
+import { isObject, own } from "../../formats/json/objects.ts";
 import { branchesOf, listOf, mapOf, namesIn, refOf, type Raw, type VendorSchemas } from "./vendor.ts";
 
 interface Discriminator {

@@ -1,5 +1,5 @@
-import { isObject, type Json } from "../../catalog/json.ts";
-import type { SchemaObject, SchemaType } from "../../catalog/schema.ts";
+import { isObject, type Json } from "../../formats/json/objects.ts";
+import type { SchemaObject, SchemaType } from "../../formats/json-schema/schema.ts";
 import { listOf, type Raw } from "./vendor.ts";
 
 const TYPES = new Map<string, SchemaType>([

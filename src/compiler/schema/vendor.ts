@@ -1,4 +1,4 @@
-import { isObject } from "../../catalog/json.ts";
+import { isObject } from "../../formats/json/objects.ts";
 
 /** A schema as a document wrote it: any keyword may hold anything. */
 export type Raw = Record<string, unknown>;

@@ -1,6 +1,6 @@
-import { type Json, own } from "../../catalog/json.ts";
-import type { Flatten } from "../../catalog/listed/flatten.ts";
-import { type Schema, type SchemaObject, typesOf } from "../../catalog/schema.ts";
+import { type Json, own } from "../../formats/json/objects.ts";
+import type { Flatten } from "../../formats/json-schema/flatten.ts";
+import { type Schema, type SchemaObject, typesOf } from "../../formats/json-schema/schema.ts";
 
 const MOST_ARGUMENTS = 120;
 const DEEPEST_ARGUMENT = 3;

@@ -1,5 +1,5 @@
-import { flattener } from "../../catalog/listed/flatten.ts";
-import { ACTIONS } from "../../catalog/search/actions.ts";
+import { flattener } from "../../formats/json-schema/flatten.ts";
+import { ACTIONS } from "../../discovery/search/actions.ts";
 import {
   exactKey,
   type HitRecord,
@@ -9,7 +9,7 @@ import {
   READ_ONLY,
   type TermRecord,
   TRAITS_KEY,
-} from "../../catalog/search/format.ts";
+} from "../../discovery/search/format.ts";
 import type { CompiledServer, Table } from "../compiled.ts";
 import { sketchRequired } from "./arguments.ts";
 import { handicapOf, type Points, scoresOf } from "./points.ts";
@@ -20,7 +20,7 @@ import { remember } from "./remember.ts";
 /** Coarse enough that most points pack into one character. */
 const STEPS_PER_POINT = 4;
 
-/** The tables that src/catalog/search/format.ts describes. */
+/** The tables that src/discovery/search/format.ts describes. */
 export function buildSearchTables({
   tools,
   definitions,

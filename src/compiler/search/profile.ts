@@ -1,7 +1,7 @@
-import type { Flatten } from "../../catalog/listed/flatten.ts";
-import { firstSentence, plainText } from "../../catalog/listed/prose.ts";
-import { type Action, plainVerbTerm, verbOf } from "../../catalog/search/actions.ts";
-import { joinedWordsOf, wordsOf } from "../../catalog/search/words.ts";
+import type { Flatten } from "../../formats/json-schema/flatten.ts";
+import { firstSentence, plainText } from "../../formats/text/prose.ts";
+import { type Action, plainVerbTerm, verbOf } from "../../discovery/search/actions.ts";
+import { joinedWordsOf, wordsOf } from "../../discovery/search/words.ts";
 import type { Tool } from "../../catalog/tool.ts";
 import type { CompiledTool } from "../compiled.ts";
 import { argumentsOf } from "./arguments.ts";

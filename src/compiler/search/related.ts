@@ -1,4 +1,4 @@
-import { termOf } from "../../catalog/search/words.ts";
+import { termOf } from "../../discovery/search/words.ts";
 import type { Points, Scores } from "./points.ts";
 import { remember } from "./remember.ts";
 import { NEAR_MEANING, SAME_MEANING } from "./thesaurus.ts";

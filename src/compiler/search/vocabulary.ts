@@ -1,4 +1,4 @@
-import { isFiller, termOf, wordsOf } from "../../catalog/search/words.ts";
+import { isFiller, termOf, wordsOf } from "../../discovery/search/words.ts";
 import { remember } from "./remember.ts";
 
 const SHORTEST_PART = 3;

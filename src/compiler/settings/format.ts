@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { isLoopback } from "../../catalog/hosts.ts";
+import { isLoopback } from "../../formats/http/hosts.ts";
 import { listOf, rateLimit, scalar, secretName, section } from "../forms.ts";
 
 /** `postern.yaml`. The descriptions are what an editor shows. */

@@ -1,6 +1,6 @@
-import { own } from "../../catalog/json.ts";
-import { didYouMean } from "../../catalog/nearest.ts";
-import { coversServer } from "../../catalog/rules.ts";
+import { own } from "../../formats/json/objects.ts";
+import { didYouMean } from "../../formats/text/nearest.ts";
+import { coversServer } from "../../policy/rules.ts";
 import type { Key, Rules } from "../../catalog/settings.ts";
 import type { CompiledServer } from "../compiled.ts";
 import { firstFew } from "../problems.ts";

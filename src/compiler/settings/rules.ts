@@ -1,6 +1,6 @@
-import { nameGlob } from "../../catalog/glob.ts";
-import { didYouMean } from "../../catalog/nearest.ts";
-import { coversServer } from "../../catalog/rules.ts";
+import { nameGlob } from "../../formats/text/glob.ts";
+import { didYouMean } from "../../formats/text/nearest.ts";
+import { coversServer } from "../../policy/rules.ts";
 import type { Rules } from "../../catalog/settings.ts";
 import type { CompiledServer } from "../compiled.ts";
 import type { Site } from "../site.ts";

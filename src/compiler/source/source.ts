@@ -1,4 +1,4 @@
-import { own } from "../../catalog/json.ts";
+import { own } from "../../formats/json/objects.ts";
 import type { Place } from "../problems.ts";
 
 /** The keys and indexes that lead to a value inside a file. */

@@ -1,4 +1,4 @@
-import { didYouMean } from "../../catalog/nearest.ts";
+import { didYouMean } from "../../formats/text/nearest.ts";
 import type { Authorization, Parameter } from "../../catalog/request.ts";
 import type { Api, Operation, SecurityScheme } from "../openapi/api.ts";
 import type { Site } from "../site.ts";

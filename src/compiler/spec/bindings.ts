@@ -1,5 +1,5 @@
-import { hostIsAllowed, hostOf, isLoopback } from "../../catalog/hosts.ts";
-import { didYouMean } from "../../catalog/nearest.ts";
+import { hostIsAllowed, hostOf, isLoopback } from "../../formats/http/hosts.ts";
+import { didYouMean } from "../../formats/text/nearest.ts";
 import { valuesOf } from "../../catalog/request.ts";
 import type { SecretBinding } from "../../catalog/server.ts";
 import type { Tool } from "../../catalog/tool.ts";

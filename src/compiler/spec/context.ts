@@ -1,4 +1,4 @@
-import type { Schema } from "../../catalog/schema.ts";
+import type { Schema } from "../../formats/json-schema/schema.ts";
 import type { Site } from "../site.ts";
 import type { Spec } from "./format.ts";
 

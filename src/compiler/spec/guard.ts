@@ -1,6 +1,6 @@
-import { own } from "../../catalog/json.ts";
+import { own } from "../../formats/json/objects.ts";
 import type { RequestPlan } from "../../catalog/request.ts";
-import type { SchemaObject } from "../../catalog/schema.ts";
+import type { SchemaObject } from "../../formats/json-schema/schema.ts";
 import { CONFIRMATION_ARGUMENT, type Guard, type Hints, type OutputPlan } from "../../catalog/tool.ts";
 import { hintsOf } from "../openapi/hints.ts";
 import type { Site } from "../site.ts";

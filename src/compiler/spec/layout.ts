@@ -1,5 +1,5 @@
-import { flattener } from "../../catalog/listed/flatten.ts";
-import type { Schema, SchemaObject } from "../../catalog/schema.ts";
+import { flattener } from "../../formats/json-schema/flatten.ts";
+import type { Schema, SchemaObject } from "../../formats/json-schema/schema.ts";
 import type { Tool } from "../../catalog/tool.ts";
 import type { Value } from "../../catalog/value.ts";
 import type { OperationBody } from "../openapi/api.ts";

@@ -1,6 +1,6 @@
-import { own } from "../../catalog/json.ts";
+import { own } from "../../formats/json/objects.ts";
 import { type RequestPlan, valuesOf } from "../../catalog/request.ts";
-import type { SchemaObject } from "../../catalog/schema.ts";
+import type { SchemaObject } from "../../formats/json-schema/schema.ts";
 import { CONFIRMATION_ARGUMENT, type Tool } from "../../catalog/tool.ts";
 import { referencesIn } from "../../catalog/value.ts";
 import type { Operation } from "../openapi/api.ts";

@@ -1,9 +1,9 @@
 import { compile, TreeInterpreter } from "@jmespath-community/jmespath";
-import { isObject, own } from "../../catalog/json.ts";
-import { inlineSchema } from "../../catalog/listed/inline.ts";
-import { didYouMean } from "../../catalog/nearest.ts";
-import type { SchemaObject } from "../../catalog/schema.ts";
-import { counted } from "../../catalog/text.ts";
+import { isObject, own } from "../../formats/json/objects.ts";
+import { inlineSchema } from "../../discovery/listing/inline.ts";
+import { didYouMean } from "../../formats/text/nearest.ts";
+import type { SchemaObject } from "../../formats/json-schema/schema.ts";
+import { counted } from "../../formats/text/format.ts";
 import type { OutputPlan } from "../../catalog/tool.ts";
 import { referencedNames } from "../schema/reachable.ts";
 import type { Site } from "../site.ts";

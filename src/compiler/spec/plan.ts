@@ -1,5 +1,5 @@
 import type { BodyFormat, Parameter, RequestPlan } from "../../catalog/request.ts";
-import { spells } from "../../catalog/reserved.ts";
+import { spells } from "../../policy/reserved-names.ts";
 import type { Template, Value } from "../../catalog/value.ts";
 import type { Operation } from "../openapi/api.ts";
 import type { Fixed } from "./auth.ts";

@@ -1,10 +1,10 @@
-import { own } from "../../catalog/json.ts";
-import { didYouMean } from "../../catalog/nearest.ts";
+import { own } from "../../formats/json/objects.ts";
+import { didYouMean } from "../../formats/text/nearest.ts";
 import { type RequestPlan, valuesOf } from "../../catalog/request.ts";
-import type { Schema } from "../../catalog/schema.ts";
+import type { Schema } from "../../formats/json-schema/schema.ts";
 import type { Tool } from "../../catalog/tool.ts";
 import { type Reference, referencesIn } from "../../catalog/value.ts";
-import { flattener } from "../../catalog/listed/flatten.ts";
+import { flattener } from "../../formats/json-schema/flatten.ts";
 import { objectFields } from "../schema/fields.ts";
 import type { SpecContext } from "./context.ts";
 import { siteOf } from "./sites.ts";

@@ -1,8 +1,8 @@
-import type { Json } from "../../catalog/json.ts";
-import { flattener } from "../../catalog/listed/flatten.ts";
-import { type Schema, type SchemaObject, typesOf } from "../../catalog/schema.ts";
-import { explain } from "../../catalog/validation/explain.ts";
-import { Validator } from "../../catalog/validation/validator.ts";
+import type { Json } from "../../formats/json/objects.ts";
+import { flattener } from "../../formats/json-schema/flatten.ts";
+import { type Schema, type SchemaObject, typesOf } from "../../formats/json-schema/schema.ts";
+import { explain } from "../../formats/json-schema/explain.ts";
+import { Validator } from "../../formats/json-schema/validator.ts";
 import type { Site } from "../site.ts";
 import type { SpecContext } from "./context.ts";
 import type { ArgumentRule } from "./format.ts";

@@ -1,7 +1,7 @@
-import { type Json, own } from "../../catalog/json.ts";
-import { flattener } from "../../catalog/listed/flatten.ts";
+import { type Json, own } from "../../formats/json/objects.ts";
+import { flattener } from "../../formats/json-schema/flatten.ts";
 import { type RequestPlan, valuesOf } from "../../catalog/request.ts";
-import type { Definitions, Schema, SchemaObject } from "../../catalog/schema.ts";
+import type { Definitions, Schema, SchemaObject } from "../../formats/json-schema/schema.ts";
 import type { Tool } from "../../catalog/tool.ts";
 import { referencesIn } from "../../catalog/value.ts";
 

@@ -1,5 +1,5 @@
-import { nameGlob, pathGlob } from "../../catalog/glob.ts";
-import { didYouMean } from "../../catalog/nearest.ts";
+import { nameGlob, pathGlob } from "../../formats/text/glob.ts";
+import { didYouMean } from "../../formats/text/nearest.ts";
 import { hintsOf } from "../openapi/hints.ts";
 import type { Api, Operation, OperationIdentity, SkippedOperation } from "../openapi/api.ts";
 import type { Site } from "../site.ts";

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { isObject } from "../../catalog/json.ts";
-import type { Schema } from "../../catalog/schema.ts";
+import { isObject } from "../../formats/json/objects.ts";
+import type { Schema } from "../../formats/json-schema/schema.ts";
 import type { CompiledServer, CompiledTool } from "../compiled.ts";
 import { readAs } from "../forms.ts";
 import type { Api } from "../openapi/api.ts";

@@ -1,7 +1,7 @@
-import type { Json } from "../../catalog/json.ts";
-import { didYouMean } from "../../catalog/nearest.ts";
+import type { Json } from "../../formats/json/objects.ts";
+import { didYouMean } from "../../formats/text/nearest.ts";
 import type { Serialization } from "../../catalog/request.ts";
-import type { Definitions, Schema } from "../../catalog/schema.ts";
+import type { Definitions, Schema } from "../../formats/json-schema/schema.ts";
 import type { Value } from "../../catalog/value.ts";
 import type { Operation, OperationBody, OperationParameter, ParameterLocation } from "../openapi/api.ts";
 import { type ObjectFields, objectFields } from "../schema/fields.ts";

@@ -1,4 +1,4 @@
-import { isObject, type Json } from "../../catalog/json.ts";
+import { isObject, type Json } from "../../formats/json/objects.ts";
 import type { Reference, Template, Value } from "../../catalog/value.ts";
 import type { Site } from "../site.ts";
 import { siteOf, writtenAt } from "./sites.ts";

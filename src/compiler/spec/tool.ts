@@ -1,4 +1,4 @@
-import { own } from "../../catalog/json.ts";
+import { own } from "../../formats/json/objects.ts";
 import { CONFIRMATION_ARGUMENT, type Tool } from "../../catalog/tool.ts";
 import type { CompiledTool } from "../compiled.ts";
 import type { Operation } from "../openapi/api.ts";

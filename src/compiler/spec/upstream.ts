@@ -1,4 +1,4 @@
-import { isLoopback } from "../../catalog/hosts.ts";
+import { isLoopback } from "../../formats/http/hosts.ts";
 import type { RequestPlan } from "../../catalog/request.ts";
 import { referencesIn, type Template, type Value } from "../../catalog/value.ts";
 import type { Api, Operation } from "../openapi/api.ts";

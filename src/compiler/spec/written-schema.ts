@@ -1,7 +1,12 @@
-import { isObject, own } from "../../catalog/json.ts";
-import { didYouMean } from "../../catalog/nearest.ts";
-import { compilePattern } from "../../catalog/pattern.ts";
-import { definitionRef, mapSubschemas, type Schema, type SchemaObject } from "../../catalog/schema.ts";
+import { isObject, own } from "../../formats/json/objects.ts";
+import { didYouMean } from "../../formats/text/nearest.ts";
+import { compilePattern } from "../../formats/text/pattern.ts";
+import {
+  definitionRef,
+  mapSubschemas,
+  type Schema,
+  type SchemaObject,
+} from "../../formats/json-schema/schema.ts";
 import { readAs } from "../forms.ts";
 import { objectFields } from "../schema/fields.ts";
 import type { Site } from "../site.ts";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { definitionName } from "../../../src/catalog/schema.ts";
+import { definitionName } from "../../../src/formats/json-schema/schema.ts";
 import { load, loadFiles, STRING } from "./support.ts";
 
 const posting = (schema) => ({ post: { requestBody: { content: { "application/json": { schema } } } } });

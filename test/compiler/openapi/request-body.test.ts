@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { plainText } from "../../../src/catalog/listed/prose.ts";
+import { plainText } from "../../../src/formats/text/prose.ts";
 import { BINARY, load, OBJECT, operationOf, STRING } from "./support.ts";
 
 const FORM = "application/x-www-form-urlencoded";

@@ -1,5 +1,5 @@
 import { buildSearchTables } from "../../../src/compiler/search/index.ts";
-import { searchTools } from "../../../src/worker/search/search.ts";
+import { searchTools } from "../../../src/discovery/search/search.ts";
 
 /** A compiled tool, as far as search reads one. */
 export function toolOf(operation, summary = "", more = {}) {

@@ -1,0 +1,42 @@
+import { createLocalJWKSet, createRemoteJWKSet, customFetch, type JWTVerifyGetKey } from "jose";
+import { BoundedMap } from "../../runtime/platform/bounded-map.ts";
+import { readBounded } from "../../formats/http/read-bounded.ts";
+import { HttpError } from "../../runtime/core/http-error.ts";
+import { logForOperator } from "../../runtime/core/events.ts";
+
+const MAX_JWKS_BYTES = 262_144;
+const TIMES = { timeoutDuration: 5000, cacheMaxAge: 600_000, cooldownDuration: 30_000 };
+
+/** jose would ask a failing issuer again for each JWT, and anyone can send us JWTs. */
+const PAUSE_AFTER_FAILURE_MS = 5000;
+
+const keySets = new BoundedMap<string, JWTVerifyGetKey>(100);
+const pausedUntil = new Map<string, number>();
+
+export function keySetAt(url: string): JWTVerifyGetKey {
+  return keySets.remember(url, () =>
+    createRemoteJWKSet(new URL(url), { ...TIMES, [customFetch]: fetchOrRefuse }),
+  );
+}
+
+async function fetchOrRefuse(url: string, init: RequestInit): Promise<Response> {
+  if (Date.now() >= (pausedUntil.get(url) ?? 0)) {
+    try {
+      return await fetchKeySet(url, init);
+    } catch (error) {
+      pausedUntil.set(url, Date.now() + PAUSE_AFTER_FAILURE_MS);
+      logForOperator(`The JWKS at ${url} could not be read: ${(error as Error).message}`);
+    }
+  }
+  throw new HttpError(503, "The token's issuer could not be reached. Try again shortly.");
+}
+
+async function fetchKeySet(url: string, init: RequestInit): Promise<Response> {
+  const response = await fetch(url, init);
+  if (response.status !== 200) throw new Error(`its status is ${response.status}`);
+  const body = await readBounded(response, MAX_JWKS_BYTES);
+  if (!body) throw new Error(`it is over ${MAX_JWKS_BYTES} bytes`);
+  // Throws on what is no key set, so that the issuer's fault is not taken for the caller's.
+  createLocalJWKSet(JSON.parse(new TextDecoder().decode(body)));
+  return new Response(body);
+}

@@ -1,0 +1,86 @@
+import {
+  AuthorizationError,
+  CimdFetchError,
+  OAuthAuthorizationServer,
+  type OAuthAuthorizationServerOptions,
+  OAuthError,
+} from "@cloudflare/workers-oauth-provider";
+import { ifInForce } from "../callers/in-force.ts";
+import { callerWithKeyHash } from "../callers/keys.ts";
+import type { Env } from "../../runtime/platform/env.ts";
+import { HttpError } from "../../runtime/core/http-error.ts";
+import { logFault, logForOperator } from "../../runtime/core/events.ts";
+import { ENDPOINTS, pathOf, type Resource } from "./resource.ts";
+
+/** All that a grant holds. The provider encrypts it under the token. */
+export interface Grant {
+  keyHash: string;
+}
+
+const HOUR = 3600;
+/** Each refresh costs two KV writes. A long life keeps no ended key alive: it is checked on each request. */
+const ACCESS_TOKEN_SECONDS = 8 * HOUR;
+export const IDLE_GRANT_SECONDS = 30 * 24 * HOUR;
+
+/** Made for each use, and for one resource: the hostname is not known before, and no server is listed. */
+export function providerFor(
+  origin: string,
+  resource: Resource,
+  more?: Partial<OAuthAuthorizationServerOptions<Env>>,
+): OAuthAuthorizationServer<Env> {
+  return new OAuthAuthorizationServer<Env>({
+    issuer: origin,
+    resources: [origin + pathOf(resource)],
+    authorizeEndpoint: ENDPOINTS.authorize,
+    tokenEndpoint: ENDPOINTS.token,
+    clientRegistrationEndpoint: ENDPOINTS.register,
+    accessTokenTTL: ACCESS_TOKEN_SECONDS,
+    refreshTokenTTL: IDLE_GRANT_SECONDS,
+    refreshTokenIdleTTL: IDLE_GRANT_SECONDS,
+    clientIdMetadataDocumentEnabled: true,
+    // Its copy of each document is a KV write that any stranger could cause. See client-documents.ts.
+    clientIdMetadataDocumentFallback: false,
+    // Desktop clients come back by a scheme of their own, such as cursor://.
+    allowPrivateUseRedirectUris: true,
+    tokenExchangeCallback: ({ props, env }) => refuseEndedKey(props as Grant, env),
+    // The reason is a fixed word. The description and detail could quote the request.
+    onError: ({ code, internal }) => logRefusal(`${code} (${internal.reason})`),
+    ...more,
+  });
+}
+
+const logRefusal = (reason: string): void => logForOperator(`An OAuth request was refused: ${reason}`);
+
+/** `invalid_grant` deletes the grant, and sends the client back to the sign-in page. */
+export async function refuseEndedKey({ keyHash }: Grant, env: Env): Promise<void> {
+  if (await ifInForce(await callerWithKeyHash(keyHash, env), env)) return;
+  throw new OAuthError("invalid_grant", {
+    description: "The key behind this grant has ended. Sign in again.",
+  });
+}
+
+/** Runs the provider, and turns whatever it throws into a refusal. */
+export async function askProvider<T>(work: () => Promise<T>): Promise<T> {
+  try {
+    return await work();
+  } catch (error) {
+    if (error instanceof HttpError) throw error;
+    if (error instanceof AuthorizationError) {
+      logRefusal(`${error.code} (${error.description})`);
+      throw new HttpError(
+        400,
+        `The app's request was refused: ${error.description}. Connect again from the app.`,
+      );
+    }
+    if (error instanceof CimdFetchError)
+      throw new HttpError(
+        400,
+        "The app's metadata document could not be fetched, or is not valid. The Worker's log has the reason.",
+      );
+    logFault(error);
+    throw new HttpError(503, "The OAuth store could not be reached. Try again shortly.");
+  }
+}
+
+/** KV throws on a key over 512 bytes, which would read as an outage. No id of ours comes near. */
+export const fitsInKv = (id: string | null): boolean => new TextEncoder().encode(id ?? "").length <= 400;

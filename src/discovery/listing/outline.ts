@@ -1,0 +1,106 @@
+import type { SchemaObject } from "../../formats/json-schema/schema.ts";
+import type { Flatten } from "../../formats/json-schema/flatten.ts";
+import { addNote, isUnabridged, type Wording } from "./keywords.ts";
+import { CUT, headOf, identityOf, keywordsOf, NOTE_CHARS, RECURSIVE, type Part } from "./parts.ts";
+
+const DEEPEST_LEVEL = 30;
+
+interface Node {
+  source: SchemaObject;
+  listed: SchemaObject;
+  parts: Part[];
+  parent?: Node;
+  level: number;
+}
+
+function repeatsAncestor({ source, parent }: Node, part: Part): boolean {
+  const identity = identityOf(source, part);
+  if (typeof identity !== "object") return false;
+  for (let above = parent; above; above = above.parent) {
+    if (identityOf(above.source, part) === identity) return true;
+  }
+  return false;
+}
+
+/**
+ * A self-contained schema of about `maxChars` that allows whatever `root` allows. It is filled in level by
+ * level, so what does not fit is the deepest detail, and the work is bounded by `maxChars`.
+ */
+export function outline(
+  root: SchemaObject,
+  flatten: Flatten,
+  maxChars: number,
+  wording: Wording,
+): SchemaObject {
+  const head = headOf(root, wording);
+  const top: Node = { source: root, listed: { ...head.listed }, parts: head.parts, level: 0 };
+  const queue = [top];
+  const unions: SchemaObject[] = [];
+  let room = maxChars - head.chars;
+
+  /** The nodes that the part brings, or undefined if it does not fit. */
+  function add(node: Node, part: Part, childWording: Wording, isForced: boolean): Node[] | undefined {
+    const children: Node[] = [];
+    let chars = 0;
+    const frame = keywordsOf(
+      node.source,
+      part,
+      (schema) => {
+        if (chars <= room) chars += headOf(flatten(schema), childWording).chars - 2;
+        return {};
+      },
+      wording,
+    );
+    if (chars <= room) chars += JSON.stringify(frame).length;
+    if (chars > room && !isForced) return undefined;
+    room -= chars;
+    const keywords = keywordsOf(
+      node.source,
+      part,
+      (schema) => {
+        const source = flatten(schema);
+        const { listed, parts } = headOf(source, childWording);
+        const child = { source, listed: { ...listed }, parts, parent: node, level: node.level + 1 };
+        if (listed.description === node.listed.description) delete child.listed.description;
+        if (parts.length > 0) children.push(child);
+        return child.listed;
+      },
+      wording,
+    );
+    Object.assign(node.listed, keywords);
+    if (part === "anyOf") unions.push(node.listed);
+    return children;
+  }
+
+  function expand(node: Node): void {
+    room += NOTE_CHARS;
+    let note: string | undefined;
+    for (const part of node.parts) {
+      if (part !== "enum" && repeatsAncestor(node, part)) {
+        note = RECURSIVE;
+        continue;
+      }
+      // A tool's own arguments are always named.
+      const isForced = node === top && part === "fields";
+      const isInReach = isForced || (node.level < DEEPEST_LEVEL && room > 2 * NOTE_CHARS);
+      let children = isInReach ? add(node, part, wording, false) : undefined;
+      if (!children) note = CUT;
+      if (isInReach && isUnabridged(wording)) children ??= add(node, part, "brief", false);
+      if (isInReach) children ??= add(node, part, "bare", isForced);
+      // An array's items are no deeper, to a reader, than the array.
+      for (const child of children ?? []) {
+        if (child.parts.includes("items") && child.parts.length === 1) expand(child);
+        else queue.push(child);
+      }
+    }
+    if (note === undefined) return;
+    addNote(node.listed, note);
+    room -= NOTE_CHARS;
+  }
+
+  for (const node of queue) expand(node);
+  for (const union of unions.toReversed()) {
+    union.anyOf = [...new Map(union.anyOf?.map((branch) => [JSON.stringify(branch), branch])).values()];
+  }
+  return top.listed;
+}

@@ -1,0 +1,71 @@
+import { plainVerbTerm, verbOf } from "./actions.ts";
+import { isFiller, joinedWordsOf, setOf, termOf, wordsOf } from "./words.ts";
+import { commandOf, type Intent, PARTICLES, PREPOSITIONS } from "./intent.ts";
+
+const MOST_TERMS = 16;
+const WEIGHT = { setting: 0.8, innerVerb: 0.8, plainVerb: 0.6, slight: 0.6 };
+const SLIGHT_WORDS = setOf("my me mine myself new");
+
+export interface QueryTerm {
+  term: string;
+  weight: number;
+  /** The terms that may form a phrase with it. */
+  followers: string[];
+  /** A plain verb: it favours some of the tools that other terms found, and finds none itself. */
+  onlyFavours?: boolean;
+}
+
+/** Ways of asking that consist of filler, with the words that they amount to. */
+const IDIOMS: [string, string][] = [
+  ["how do i", ""],
+  ["how can i", ""],
+  ["how to", ""],
+  ["can you", ""],
+  ["i d like to", ""],
+  ["i would like to", ""],
+  ["tool to", ""],
+  ["show me", "show"],
+  ["tell me", "show"],
+  ["give me", "show"],
+  ["who am i", "what whoami"],
+  ["am i", "am my"],
+  ["how many", "how count"],
+  ["how much", "how amount"],
+  ["get notified", "be notified"],
+  ["at once", "bulk"],
+  ["who", "who someone"],
+];
+
+export function parseQuery(query: string): { intent: Intent; terms: QueryTerm[] } {
+  let text = ` ${wordsOf(query).join(" ")} `;
+  for (const [idiom, meaning] of IDIOMS) text = text.replace(` ${idiom} `, ` ${meaning} `);
+  const words = text.split(" ").filter(Boolean);
+  const { intent, verbAt, innerVerb } = commandOf(words);
+
+  const terms = new Map<string, QueryTerm>();
+  const add = (term: string, weight: number, followers: string[] = [], onlyFavours = false) => {
+    if (!terms.has(term) && terms.size < MOST_TERMS)
+      terms.set(term, { term, weight, followers, onlyFavours });
+  };
+  let weight = 1;
+  for (const [at, word] of words.entries()) {
+    if (terms.size === MOST_TERMS) break;
+    // What follows a preposition is mostly the setting: "add a label to an issue" is about labels.
+    if (PREPOSITIONS.has(word) && terms.size > 1) weight = WEIGHT.setting;
+    if (isFiller(word)) continue;
+    const later = words.slice(at + 1);
+    const verb = at === verbAt ? verbOf(word, later[0]) : undefined;
+    if (verb?.plain && verb.word === word) add(plainVerbTerm(verb), WEIGHT.plainVerb, [], true);
+    else
+      add(termOf(word), SLIGHT_WORDS.has(word) ? WEIGHT.slight : weight, followersIn(later, at === verbAt));
+  }
+  if (innerVerb) add(termOf(innerVerb), WEIGHT.innerVerb);
+  for (const word of joinedWordsOf(query)) add(termOf(word), WEIGHT.slight);
+  return { intent, terms: [...terms.values()] };
+}
+
+function followersIn(later: string[], followVerb: boolean): string[] {
+  const particle = followVerb ? later.find((word) => PARTICLES.has(word)) : undefined;
+  const words = new Set([later[0], later.find((word) => !isFiller(word)), particle]);
+  return [...words].filter((word) => word !== undefined).map(termOf);
+}

@@ -1,0 +1,73 @@
+import { own } from "../../formats/json/objects.ts";
+import { type Postings, READ_ONLY, type TermRecord, unpack } from "./format.ts";
+import type { Intent } from "./intent.ts";
+import type { QueryTerm } from "./query.ts";
+
+/** How well each action, in the order of `ACTIONS`, serves an intent. */
+// prettier-ignore
+const FIT: Record<Intent, number[]> = {
+  //       list  get   create put   update delete act
+  list:   [1,    0.8,  0.3,   0.3,  0.3,   0.25,  0.3],
+  get:    [0.9,  1,    0.3,   0.3,  0.3,   0.25,  0.3],
+  read:   [1,    1,    0.35,  0.35, 0.35,  0.3,   0.35],
+  create: [0.35, 0.35, 1,     0.85, 0.55,  0.3,   0.75],
+  put:    [0.4,  0.4,  0.9,   1,    0.9,   0.35,  0.85],
+  update: [0.35, 0.35, 0.55,  0.9,  1,     0.4,   0.75],
+  delete: [0.35, 0.35, 0.35,  0.4,  0.5,   1,     0.7],
+  act:    [0.5,  0.5,  0.85,  0.9,  0.85,  0.6,   1],
+  things: [1,    0.85, 0.8,   0.75, 0.75,  0.55,  0.75],
+  thing:  [1,    1,    0.95,  0.85, 0.85,  0.6,   0.85],
+};
+
+/** Each tool's points for the terms of a query, whose records are in the same order. */
+export function addUp(
+  terms: QueryTerm[],
+  records: (TermRecord | undefined)[],
+  toolCount: number,
+): Float32Array {
+  const points = new Float32Array(toolCount);
+  const add = (postings: Postings | undefined, weight: number, findsMore: boolean) => {
+    const numbers = unpack(postings ?? "");
+    for (let at = 0, tool = 0; at < numbers.length; at += 2) {
+      tool += numbers[at] ?? 0;
+      const before = points[tool] ?? 0;
+      if (findsMore || before > 0) points[tool] = before + weight * (numbers[at + 1] ?? 0);
+    }
+  };
+  terms.forEach(({ weight, followers, onlyFavours }, index) => {
+    const [alone, followedBy] = records[index] ?? [];
+    if (!onlyFavours) add(alone, weight, true);
+    for (const follower of followers) add(own(followedBy, follower), weight, true);
+  });
+  terms.forEach(({ weight, onlyFavours }, index) => {
+    if (onlyFavours) add(records[index]?.[0], weight, terms.length === 1);
+  });
+  return points;
+}
+
+/** Score and tool share one number, so that the sort is native. Of equals, the earlier tool wins. */
+const TOOLS_PER_SCORE = 2 ** 24;
+export const toolIn = (entry: number): number => TOOLS_PER_SCORE - 1 - (entry % TOOLS_PER_SCORE);
+const entryOf = (tool: number, score: number): number => (Math.ceil(score) + 1) * TOOLS_PER_SCORE - 1 - tool;
+
+/** An entry for each tool with any points, best first, after those of the `exact` tools. */
+export function rank(
+  points: Float32Array,
+  traits: Uint32Array,
+  intent: Intent,
+  exact: number[],
+): Float64Array {
+  const fit = FIT[intent];
+  const entries = new Float64Array(points.length + exact.length);
+  let count = 0;
+  for (let tool = 0; tool < points.length; tool++) {
+    if (!points[tool] || exact.includes(tool)) continue;
+    const action = (traits[2 * tool] ?? 0) % READ_ONLY;
+    const handicap = 1 + (traits[2 * tool + 1] ?? 0) / 100;
+    entries[count++] = entryOf(tool, (100 * (points[tool] ?? 0) * (fit[action] ?? 0)) / handicap);
+  }
+  entries.subarray(0, count).sort();
+  // With no score, they set no standard for the hits that follow.
+  for (const tool of exact.toReversed()) entries[count++] = entryOf(tool, 0);
+  return entries.subarray(0, count).reverse();
+}

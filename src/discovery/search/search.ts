@@ -1,0 +1,61 @@
+import {
+  exactKey,
+  type Hit,
+  type HitRecord,
+  NAMES_PER_BLOCK,
+  READ_ONLY,
+  type TermRecord,
+  TRAITS_KEY,
+  unpack,
+} from "./format.ts";
+import { parseQuery } from "./query.ts";
+import { addUp, rank, toolIn } from "./rank.ts";
+
+export type ReadRecord = <T>(table: string, key: string) => Promise<T | undefined>;
+export type MayCall = (name: string, readOnly: boolean) => boolean;
+
+const LONGEST_QUERY = 500;
+const MOST_HITS = 8;
+const LEAST_SHARE_OF_BEST = 0.2;
+const NAME_OR_OPERATION = /^(?:[\w.-]+|[a-z]+\s+\/\S*)$/i;
+
+/** The tools that best answer `query`, best first, among those that the caller may call. */
+export async function searchTools(query: string, read: ReadRecord, mayCall: MayCall): Promise<Hit[]> {
+  const text = query.slice(0, LONGEST_QUERY).trim();
+  const { intent, terms } = parseQuery(text);
+  const [packedTraits, exact = [], records] = await Promise.all([
+    read<string>("terms", TRAITS_KEY),
+    NAME_OR_OPERATION.test(text) ? read<number[]>("exact", exactKey(text)) : undefined,
+    Promise.all(terms.map(({ term }) => read<TermRecord>("terms", term))),
+  ]);
+  const traits = unpack(packedTraits ?? "");
+  const ranked = rank(addUp(terms, records, traits.length / 2), traits, intent, exact);
+
+  const blocks: string[][] = [];
+  const hits: Promise<Hit>[] = [];
+  let least = 0;
+  for (let place = 0; place < ranked.length && hits.length < MOST_HITS; place++) {
+    const entry = ranked[place] ?? 0;
+    if (entry < least) break;
+    const tool = toolIn(entry);
+    const block = Math.floor(tool / NAMES_PER_BLOCK);
+    blocks[block] ??= ((await read<string>("names", String(block))) ?? "").split(" ");
+    const name = blocks[block][tool % NAMES_PER_BLOCK] ?? "";
+    const readOnly = (traits[2 * tool] ?? 0) >= READ_ONLY;
+    if (!mayCall(name, readOnly)) continue;
+    least = Math.max(least, LEAST_SHARE_OF_BEST * entry);
+    hits.push(readHit(read, tool, name, readOnly));
+  }
+  return Promise.all(hits);
+}
+
+async function readHit(read: ReadRecord, tool: number, name: string, readOnly: boolean): Promise<Hit> {
+  const [operation, summary = "", required] = (await read<HitRecord>("hits", String(tool))) ?? [];
+  return {
+    name,
+    ...(operation && { operation }),
+    summary,
+    call: readOnly ? "call_read_tool" : "call_write_tool",
+    ...(required && { required }),
+  };
+}

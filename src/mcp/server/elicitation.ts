@@ -1,0 +1,53 @@
+import {
+  CLIENT_CAPABILITIES_META_KEY,
+  type ClientCapabilities,
+  inputRequired,
+  inputResponse,
+  ProtocolError,
+  ProtocolErrorCode,
+  type Server,
+  type ServerContext,
+} from "@modelcontextprotocol/server";
+import type { Input, Question, Reply, User } from "../../runtime/core/call.ts";
+import { isRandomId } from "../../runtime/platform/random-id.ts";
+
+const QUESTION_KEY = "confirm";
+
+/** Some clients accept a form by themselves if it requires nothing, so the yes is a field, with no default. */
+const FORM = {
+  type: "object" as const,
+  properties: { confirm: { type: "boolean" as const, title: "Yes, make this call" } },
+  required: ["confirm"],
+};
+
+/** Declaring elicitation with no mode means forms. */
+export function takesForms({ elicitation }: ClientCapabilities = {}): boolean {
+  return Boolean(elicitation && (elicitation.form || !elicitation.url));
+}
+
+/** The person behind the client, if the client can put a question to them. */
+export function userOf(server: Server, { mcpReq }: ServerContext): User | undefined {
+  const envelope = mcpReq.envelope as Record<string, ClientCapabilities | undefined> | undefined;
+  if (!takesForms(envelope?.[CLIENT_CAPABILITIES_META_KEY] ?? server.getClientCapabilities()))
+    return undefined;
+
+  const token = mcpReq.requestState();
+  // One that has merely expired gets the question again.
+  if (typeof token === "string" && !isRandomId(token))
+    throw new ProtocolError(ProtocolErrorCode.InvalidParams, "Invalid requestState: send it back unchanged.");
+  const response = inputResponse(mcpReq.inputResponses, QUESTION_KEY);
+  const isReplying = token !== undefined || mcpReq.inputResponses !== undefined;
+  if (typeof token !== "string" || response.kind !== "elicit") return { isReplying };
+  return { isReplying, reply: { token, answer: answerIn(response) } };
+}
+
+function answerIn({ action, content }: { action: string; content?: Input }): Reply["answer"] {
+  const confirmed = action === "accept" ? content?.confirm : undefined;
+  if (confirmed === true) return "yes";
+  return action === "decline" || confirmed === false ? "no" : "none";
+}
+
+export function askUser({ question, token }: Question) {
+  const request = inputRequired.elicit({ message: question, requestedSchema: FORM });
+  return inputRequired({ inputRequests: { [QUESTION_KEY]: request }, requestState: token });
+}

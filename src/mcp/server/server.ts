@@ -1,0 +1,52 @@
+import {
+  type CallToolResult,
+  type ListToolsResult,
+  ProtocolError,
+  ProtocolErrorCode,
+  Server,
+} from "@modelcontextprotocol/server";
+import type { RequestContext } from "../../runtime/core/call.ts";
+import { callTool } from "../../runtime/invoke.ts";
+import { askUser, userOf } from "./elicitation.ts";
+import { listTools } from "../tools/list.ts";
+
+/** A catalog changes only with a deploy. The list is private because it depends on the caller. */
+const CACHE_HINT = { ttlMs: 300_000, cacheScope: "private" } as const;
+
+/** The SDK's low-level server for one caller. It holds no tools, so making one is cheap. */
+export function createServer(context: RequestContext): Server {
+  const { name, title, version, description, instructions } = context.store.info;
+  const server = new Server(
+    { name, version, ...(title && { title }), ...(description && { description }) },
+    {
+      capabilities: { tools: {} },
+      instructions,
+      cacheHints: { "tools/list": CACHE_HINT, "server/discover": CACHE_HINT },
+    },
+  );
+
+  server.setRequestHandler("tools/list", async ({ params }) => {
+    // Some clients send an empty cursor for the first page.
+    if (params?.cursor)
+      throw new ProtocolError(ProtocolErrorCode.InvalidParams, "Invalid cursor: the list has one page.");
+    return { tools: await listTools(context) } as ListToolsResult;
+  });
+
+  server.setRequestHandler("tools/call", async ({ params }, handlerContext) => {
+    const { name, arguments: input = {} } = params;
+    const answering = callTool(context, {
+      name,
+      input,
+      signal: handlerContext.mcpReq.signal,
+      user: userOf(server, handlerContext),
+    });
+    // When a client hangs up, a write goes on, and any call must still release what it holds and be logged.
+    context.waitUntil(answering.catch(() => {}));
+    const answer = await answering;
+    if ("question" in answer) return askUser(answer);
+    const { outputSchema, ...result } = answer;
+    return server.projectCallToolResult(result as CallToolResult, outputSchema);
+  });
+
+  return server;
+}

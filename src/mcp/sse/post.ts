@@ -1,0 +1,66 @@
+import {
+  isInitializeRequest,
+  isJsonContentType,
+  isSpecType,
+  type JSONRPCMessage,
+} from "@modelcontextprotocol/server";
+import { askObject } from "../../runtime/core/ask-object.ts";
+import type { RequestContext } from "../../runtime/core/call.ts";
+import { HttpError } from "../../runtime/core/http-error.ts";
+import { takesForms } from "../server/elicitation.ts";
+import { invalidRequest } from "../messages/invalid-request.ts";
+import { readMessage } from "../messages/read-message.ts";
+import { isRandomId } from "../../runtime/platform/random-id.ts";
+import { MAX_RUNNING_REQUESTS } from "./limits.ts";
+import type { Post } from "./runner.ts";
+import type { Receipt } from "./session.ts";
+
+const REFUSALS: Record<Exclude<Receipt, "accepted">, () => HttpError> = {
+  unknown: () => new HttpError(404, "No such session. It may have closed: open the stream again."),
+  duplicate: () => invalidRequest("a request with this id is still running."),
+  busy: () =>
+    new HttpError(429, `Too many requests at once: the limit is ${MAX_RUNNING_REQUESTS} for each session.`, {
+      headers: { "Retry-After": "1" },
+    }),
+};
+
+/** Hands one message to its session. Any answer arrives on the stream. */
+export async function postMessage(
+  { request, store, caller, env }: RequestContext,
+  sessionId: string,
+): Promise<Response> {
+  if (!isRandomId(sessionId)) throw REFUSALS.unknown();
+  if (!isJsonContentType(request.headers.get("content-type")))
+    throw new HttpError(415, "Unsupported media type: Content-Type must be application/json.");
+  const message = await readMessage(request);
+  if (!isSpecType.JSONRPCMessage(message)) throw invalidRequest("the body must be one JSON-RPC message.");
+
+  const post: Post = {
+    server: store.info.name,
+    caller,
+    url: request.url,
+    headers: [...request.headers],
+    text: JSON.stringify(message),
+    route: routeOf(message as JSONRPCMessage),
+  };
+  // Never retried: the session may already have started the call.
+  const receipt = await askObject<Receipt>(() => env.SESSIONS.getByName(sessionId).receive(post));
+  if (!receipt)
+    throw new HttpError(503, "The session did not answer. If this was a write, check before you try again.");
+  if (receipt !== "accepted") throw REFUSALS[receipt]();
+  return new Response("Accepted", { status: 202 });
+}
+
+function routeOf(message: JSONRPCMessage): Post["route"] {
+  if (!("method" in message))
+    return message.id === undefined ? { kind: "other" } : { kind: "reply", id: message.id };
+  if ("id" in message) return { kind: "request", id: message.id, declares: declaredIn(message) };
+  const id = isSpecType.CancelledNotification(message) ? message.params.requestId : undefined;
+  return id === undefined ? { kind: "other" } : { kind: "cancellation", id };
+}
+
+/** Only what a later request needs, so that a client cannot choose how much is stored. */
+function declaredIn(message: JSONRPCMessage) {
+  if (!isInitializeRequest(message)) return undefined;
+  return takesForms(message.params.capabilities) ? { elicitation: { form: {} } } : {};
+}

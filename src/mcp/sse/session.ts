@@ -1,0 +1,131 @@
+import { DurableObject } from "cloudflare:workers";
+import type { ClientCapabilities, RequestId } from "@modelcontextprotocol/server";
+import type { Env } from "../../runtime/platform/env.ts";
+import { answerError } from "../../runtime/core/http-error.ts";
+import { logFault } from "../../runtime/core/events.ts";
+import { interruptedEvent, type Progress } from "./events.ts";
+import { freeSlot, MAX_RUNNING_REQUESTS, type Slot, takeSlot } from "./limits.ts";
+import { Line } from "./line.ts";
+import type { Post, SseRunner } from "./runner.ts";
+
+export { SseRunner } from "./runner.ts";
+
+export interface Opening {
+  server: string;
+  callerId: string;
+  maxSessions?: number;
+}
+
+export type Receipt = "accepted" | "unknown" | "duplicate" | "busy";
+
+/** How long after a restart the stream's Worker is given to connect again. */
+const RECONNECT_MS = 3000;
+/** How often to look for a stream that went without a word. */
+const SWEEP_MS = 600_000;
+
+/**
+ * The relay between a session's POSTs and the Worker that holds its stream. It hibernates unless a
+ * request is running.
+ *
+ * Stored, until the stream closes: `opening` holds an `Opening`, `capabilities` holds what the client
+ * declared of elicitation, and `slot` holds a `Slot`. No message, header or key is ever stored.
+ */
+export class SseSession extends DurableObject<Env> {
+  readonly #rows = this.ctx.storage.kv;
+  readonly #running = new Map<RequestId, Line>();
+  readonly #connected = Promise.withResolvers<void>();
+
+  /** Connects the stream's Worker, which gives `opening` the first time and not after a restart. */
+  override async fetch(request: Request): Promise<Response> {
+    const opening = new URL(request.url).searchParams.get("opening");
+    try {
+      if (opening && !this.#rows.get("opening")) await this.#open(JSON.parse(opening) as Opening);
+    } catch (error) {
+      return answerError(error);
+    }
+    if (!this.#rows.get("opening")) return new Response(null, { status: 404 });
+
+    for (const stale of this.ctx.getWebSockets()) stale.close();
+    const { 0: theirs, 1: ours } = new WebSocketPair();
+    this.ctx.acceptWebSocket(ours);
+    this.#connected.resolve();
+    return new Response(null, { status: 101, webSocket: theirs });
+  }
+
+  async receive(post: Post): Promise<Receipt> {
+    const opening = this.#rows.get<Opening>("opening");
+    if (opening?.callerId !== post.caller.id || opening.server !== post.server) return "unknown";
+    if (!this.#socket && !(await this.#reconnects())) return "unknown";
+
+    const { route, text } = post;
+    if (route.kind === "cancellation") this.#running.get(route.id)?.hangUp();
+    if (route.kind === "reply") for (const line of this.#running.values()) line.offerReply(route.id, text);
+    if (route.kind !== "request") return "accepted";
+
+    if (this.#running.has(route.id)) return "duplicate";
+    if (this.#running.size >= MAX_RUNNING_REQUESTS) return "busy";
+    if (route.declares?.elicitation) this.#rows.put("capabilities", route.declares);
+    else if (route.declares) this.#rows.delete("capabilities");
+    this.ctx.waitUntil(this.#run(route.id, post));
+    return "accepted";
+  }
+
+  override async webSocketClose(socket: WebSocket): Promise<void> {
+    if (!this.#socket || this.#socket === socket) await this.#end();
+  }
+
+  override webSocketError(socket: WebSocket): Promise<void> {
+    return this.webSocketClose(socket);
+  }
+
+  override async alarm(): Promise<void> {
+    if (this.#socket || (await this.#reconnects())) await this.ctx.storage.setAlarm(Date.now() + SWEEP_MS);
+    else await this.#end();
+  }
+
+  get #socket(): WebSocket | undefined {
+    return this.ctx.getWebSockets().find(({ readyState }) => readyState === WebSocket.OPEN);
+  }
+
+  async #open(opening: Opening): Promise<void> {
+    const { callerId, maxSessions } = opening;
+    if (maxSessions) this.#rows.put("slot", await takeSlot(callerId, maxSessions, this.env));
+    this.#rows.put("opening", opening);
+    await this.ctx.storage.setAlarm(Date.now() + SWEEP_MS);
+  }
+
+  async #reconnects(): Promise<boolean> {
+    await Promise.race([this.#connected.promise, scheduler.wait(RECONNECT_MS)]);
+    return this.#socket !== undefined;
+  }
+
+  async #run(id: RequestId, post: Post): Promise<void> {
+    const emit = (event: Uint8Array) => this.#socket?.send(event);
+    const report = (progress: Progress) => this.#socket?.send(JSON.stringify(progress));
+    const { SseRunner: runner } = this.ctx.exports as { SseRunner: Pick<SseRunner, "run"> };
+    const line = new Line(emit);
+    this.#running.set(id, line);
+    report({ started: id });
+    try {
+      const answer = await runner.run(post, this.#rows.get<ClientCapabilities>("capabilities") ?? {}, line);
+      if (answer) emit(answer);
+    } catch (error) {
+      logFault(error);
+      emit(interruptedEvent(id));
+    } finally {
+      line.hangUp();
+      this.#running.delete(id);
+      report({ ended: id });
+    }
+  }
+
+  async #end(): Promise<void> {
+    this.#rows.delete("opening");
+    for (const line of this.#running.values()) line.hangUp();
+    for (const socket of this.ctx.getWebSockets()) socket.close();
+    const slot = this.#rows.get<Slot>("slot");
+    if (slot && !(await freeSlot(slot, this.env)))
+      return this.ctx.storage.setAlarm(Date.now() + RECONNECT_MS);
+    await this.ctx.storage.deleteAll();
+  }
+}

@@ -1,0 +1,104 @@
+import { CONFIRMATION_ARGUMENT, type Guard } from "../../catalog/tool.ts";
+import type { Channel } from "./binding.ts";
+import { forget, remember, type Standing, standingOf } from "./history.ts";
+import { Token } from "./token.ts";
+import { type Call, type Question, type Result, textOf } from "../core/call.ts";
+import { ToolError, unconfirmed, wordsOfFailure } from "../core/tool-error.ts";
+import { limit } from "../stages/limit.ts";
+import { propose } from "./propose.ts";
+import { alreadyUsed } from "./spent.ts";
+
+const REASONS = {
+  invalid:
+    "That confirmation has expired, or was not given for exactly this call. If it was used over a day ago, that call may have happened.",
+  declined:
+    "This call was declined. Do not try again unless the user asks. If they never saw the question, or change their mind, give them the link below.",
+  unanswered:
+    "The question to the user got no answer, and their client may not have shown it. Give them the link below.",
+};
+
+/** Runs `act` at once for an unguarded tool, and for a guarded one only in exchange for a good token. */
+export async function confirm(call: Call, act: () => Promise<Result>): Promise<Result | Question> {
+  const guard = call.tool.confirm;
+  if (!guard) return act();
+
+  const reply = guard.by === "caller" ? call.user?.reply : undefined;
+  if (reply?.answer === "no") {
+    await new Token(call, reply.token).decline();
+    await remember(call, { declined: true, unansweredAt: undefined });
+  }
+  const standing = guard.by === "caller" ? await standingOf(call) : {};
+  const id = reply ? reply.token : (call.input[CONFIRMATION_ARGUMENT] as string | undefined);
+  if (!id || (reply && reply.answer !== "yes")) return ask(call, guard, standing);
+
+  // The model can send an "argument" token back by itself, so it counts only where no person has a say.
+  const needsPerson = guard.by === "person" || call.user || standing.declined;
+  const token = new Token(call, id);
+  const verdict = await token.spend(
+    reply ? ["question"] : needsPerson ? ["approval"] : ["approval", "argument"],
+  );
+  switch (verdict.status) {
+    case "ready":
+      return actOnce(call, token, async () => {
+        if (standing.declined || standing.unanswered || standing.approval) await forget(call);
+        return act();
+      });
+    case "invalid":
+      return ask(call, guard, standing, REASONS.invalid);
+    case "spent":
+      throw alreadyUsed(verdict);
+    case "declined":
+      throw unconfirmed("Nothing was done: this call was declined. Do not try again unless the user asks.");
+    case "waiting":
+      return limit(call, "poll", () => {
+        throw unconfirmed(
+          `Nothing was done: nobody has approved this yet. Once it is approved at ${token.approvalUrl}, call again with the same confirmation.`,
+        );
+      });
+  }
+}
+
+async function actOnce(call: Call, token: Token, act: () => Promise<Result>): Promise<Result> {
+  const { state } = call;
+  try {
+    const result = await act();
+    // `onStatus` makes a normal answer of a refusal too.
+    await token.settle(`${state.effect === "done" ? "It succeeded" : "Its answer was"}: ${textOf(result)}`);
+    return result;
+  } catch (error) {
+    const wasSent = state.effect ? state.effect !== "not sent" : state.upstreamMs !== undefined;
+    await (wasSent ? token.settle(`It failed: ${wordsOfFailure(error, state)}`) : token.restore());
+    throw error;
+  }
+}
+
+/** Asks for a go-ahead. Whatever then comes back to the model opens with the reason. */
+async function ask(call: Call, guard: Guard, standing: Standing, aboutToken = ""): Promise<Question> {
+  const { channel, reason } = channelFor(call, guard, standing);
+  try {
+    return await limit(call, "propose", () => propose(call, guard, channel, standing));
+  } catch (error) {
+    if (!(error instanceof ToolError)) throw error;
+    throw new ToolError(error.kind, [aboutToken, reason, error.message].filter(Boolean).join("\n"));
+  }
+}
+
+/**
+ * Some clients declare that they can ask, and then hang or decline unseen. The approval page is the way
+ * on: a model cannot take it, so it is safe to offer after a real no as well.
+ */
+function channelFor(
+  { user }: Call,
+  { by }: Guard,
+  standing: Standing,
+): { channel: Channel; reason?: string } {
+  const answer = user?.reply?.answer;
+  if (by === "person") return { channel: "approval" };
+  if (answer === "no") return { channel: "approval", reason: REASONS.declined };
+  if (standing.approval?.isApproved) return { channel: "approval" };
+  if (!user)
+    return standing.declined ? { channel: "approval", reason: REASONS.declined } : { channel: "argument" };
+  if (answer === "none" || (standing.unanswered && !user.isReplying))
+    return { channel: "approval", reason: REASONS.unanswered };
+  return { channel: "question" };
+}

@@ -1,0 +1,102 @@
+import { own } from "../../formats/json/objects.ts";
+import type { BodyFormat, FieldEncoding, RequestPlan } from "../../catalog/request.ts";
+import { ToolError } from "../core/tool-error.ts";
+import { isRecord } from "../../formats/json/exact.ts";
+import { encodeMultipart, type Part } from "./multipart.ts";
+import { encodedPairs, formText, refuseReserved } from "./pairs.ts";
+import type { TemplateContext } from "./template-context.ts";
+import { namedPairs, type Pair, percentEncode, scalarText, verbatim } from "./styles.ts";
+
+export interface EncodedBody {
+  contentType: string;
+  /** Never a stream: a redirect may need it twice. */
+  content: string | Uint8Array | Blob;
+}
+
+export function encodeBody(
+  { body, reserved }: RequestPlan,
+  templates: TemplateContext,
+): EncodedBody | undefined {
+  const value = body && templates.value(body.value);
+  if (!body || value === undefined) return undefined;
+  const callers = body.value.kind === "object" ? body.value.rest && templates.value(body.value.rest) : value;
+  if (isRecord(callers)) refuseReserved(Object.keys(callers), reserved?.body);
+
+  // A field that itself has a reserved name is the operator's own.
+  const reservedFor = ([name]: Field) => (reserved?.body?.includes(name) ? undefined : reserved?.body);
+  const typed = (content: EncodedBody["content"]) => ({ contentType: body.mediaType, content });
+  switch (body.encoding) {
+    case "json":
+      return typed(JSON.stringify(value));
+    case "jsonLines":
+      return typed(
+        [value]
+          .flat()
+          .map((item) => `${JSON.stringify(item)}\n`)
+          .join(""),
+      );
+    case "text":
+      return typed(scalarText(value));
+    case "bytes":
+      return typed(decodeBase64("The body", value));
+    case "form":
+      if (typeof value === "string" && !reserved?.body) return typed(value);
+      return typed(
+        formText(fieldsOf(value, body).flatMap((field) => formPairs(...field, reservedFor(field)))),
+      );
+    case "multipart":
+      return encodeMultipart(
+        body.mediaType,
+        fieldsOf(value, body).flatMap((field) => partsOf(...field, reservedFor(field))),
+      );
+  }
+}
+
+type Field = [name: string, value: unknown, encoding: FieldEncoding];
+
+function fieldsOf(value: unknown, { fields, otherFields = {} }: BodyFormat): Field[] {
+  if (!isRecord(value))
+    throw new ToolError("invalid", "The body is sent as a form, so it must be an object.");
+  return Object.entries(value).map(([name, field]) => [name, field, own(fields, name) ?? otherFields]);
+}
+
+const itemsOf = (value: unknown): unknown[] => [value].flat().filter((item) => item !== null);
+const isJsonType = (type = ""): boolean => /[/+]json\b/.test(type);
+
+function formPairs(name: string, value: unknown, encoding: FieldEncoding, reserved?: string[]): Pair[] {
+  const { style, explode = style === "form", contentType } = encoding;
+  if (style) return encodedPairs(name, value, { ...encoding, style, explode }, reserved);
+  if (isJsonType(contentType)) return [[name, percentEncode(JSON.stringify(value))]];
+  return itemsOf(value).map((item) => [name, percentEncode(scalarText(item))]);
+}
+
+function partsOf(name: string, value: unknown, encoding: FieldEncoding, reserved?: string[]): Part[] {
+  const { style, explode = style === "form", contentType, binary } = encoding;
+  if (binary) {
+    const file = { name, filename: name, contentType: contentType ?? "application/octet-stream" };
+    return itemsOf(value).map((item) => ({ ...file, content: decodeBase64(name, item) }));
+  }
+  if (style) {
+    const pairs = namedPairs(name, value, { ...encoding, style, explode }, verbatim);
+    if (isRecord(value))
+      refuseReserved(
+        pairs.map(([key]) => key).filter((key) => key !== name),
+        reserved,
+      );
+    return pairs.map(([key, content]) => ({ name: key, content }));
+  }
+  return itemsOf(value).map((item) => {
+    const type = contentType ?? (isRecord(item) || Array.isArray(item) ? "application/json" : undefined);
+    return { name, contentType: type, content: isJsonType(type) ? JSON.stringify(item) : scalarText(item) };
+  });
+}
+
+function decodeBase64(name: string, value: unknown): Uint8Array {
+  try {
+    return Uint8Array.fromBase64(value as string, {
+      alphabet: /[-_]/.test(value as string) ? "base64url" : "base64",
+    });
+  } catch {
+    throw new ToolError("invalid", `${name} is sent as bytes, so it must be given as base64.`);
+  }
+}

@@ -1,0 +1,66 @@
+import type { RateLimit } from "../../catalog/tool.ts";
+import { type LimitRequest, takeLeases } from "../limits/leases.ts";
+import { weightOf } from "../../mcp/messages/read-message.ts";
+import { holdMessage } from "../limits/memory-budget.ts";
+import type { Call } from "../core/call.ts";
+
+const BUILT_IN_TOOL_LIMIT: RateLimit = { perMinute: 60, concurrency: 10 };
+
+/** Room beyond the upstream's timeout for the Durable Objects that a call waits on. */
+const LEASE_MARGIN_MS = 15_000;
+
+/** A guarded tool is also called to show what it would do, and to ask whether that has been approved. */
+type Purpose = "act" | "propose" | "poll";
+
+/** Runs `work` if the isolate's memory, the caller's limits and the server's budget admit it. */
+export async function limit<T>(call: Call, purpose: Purpose, work: () => Promise<T>): Promise<T> {
+  const requests = limitRequestsOf(call, purpose);
+  const releaseMessage = holdMessage(call.request, weightOf(call.request));
+  let release;
+  try {
+    if (requests.length > 0) release = await takeLeases(requests, call);
+    return await work();
+  } finally {
+    release?.();
+    releaseMessage();
+  }
+}
+
+/** Every call counts for its caller, one that reaches the API for the server, and one that acts for the tool. */
+export function limitRequestsOf(
+  { caller, tool, store: { info } }: Pick<Call, "caller" | "tool" | "store">,
+  purpose: Purpose = "act",
+): LimitRequest[] {
+  const acts = purpose === "act";
+  const preview = tool.confirm?.preview;
+  const forCaller = caller.rules.rateLimit === "off" ? undefined : caller.rules.rateLimit;
+  const builtIn = forCaller && BUILT_IN_TOOL_LIMIT;
+  const forTool =
+    acts && tool.rateLimit !== "off" && (builtIn || tool.rateLimit)
+      ? { ...builtIn, ...tool.rateLimit }
+      : undefined;
+  const forServer = acts || (purpose === "propose" && preview) ? info.rateLimit : undefined;
+  if (!forCaller && !forTool && !forServer) return [];
+
+  const { limits, authorization } = acts || !preview ? tool.request : preview.request;
+  // With client credentials a call may fetch a token and send, twice.
+  const sends = authorization?.kind === "clientCredentials" ? 4 : 1;
+  const leaseMs = limits.timeoutMs * sends + LEASE_MARGIN_MS;
+  const own: LimitRequest = {
+    object: caller.id,
+    whose: "you",
+    // No tool has an empty name, so that row adds only to the caller's total.
+    tool: `${info.name}/${acts ? tool.name : ""}`,
+    total: forCaller,
+    forTool,
+    leaseMs,
+  };
+  const shared: LimitRequest = {
+    object: `server:${info.name}`,
+    whose: "this server's callers together",
+    tool: "",
+    total: forServer,
+    leaseMs,
+  };
+  return [own, shared].filter((request) => request.total || request.forTool);
+}

@@ -1,0 +1,92 @@
+import { allowsTool, coversServer } from "../../policy/rules.ts";
+import type { Caller } from "../../runtime/core/caller.ts";
+import { ifInForce } from "../../auth/callers/in-force.ts";
+import { callerWithKeyHash } from "../../auth/callers/keys.ts";
+import { askObjectWithRetry } from "../../runtime/core/ask-object.ts";
+import type { Confirmation } from "../../runtime/confirmation/confirmation.ts";
+import type { ConfirmationState, Proposal } from "../../runtime/confirmation/state.ts";
+import { sha256 } from "../../runtime/platform/digest.ts";
+import type { Env } from "../../runtime/platform/env.ts";
+import { HttpError } from "../../runtime/core/http-error.ts";
+import { readOwnForm } from "../pages/form.ts";
+import { showingErrors } from "../pages/page.tsx";
+import { isRandomId } from "../../runtime/platform/random-id.ts";
+import { type Approval, answerApprovalPage, answerKeyPage } from "./approval-page.tsx";
+
+type AskLink = <T>(ask: (confirmation: DurableObjectStub<Confirmation>) => Promise<T>) => Promise<T>;
+
+const unknownLink = () =>
+  new HttpError(404, "This link has expired, or is not complete. Ask for the call to be made again.");
+
+/** The link asks for a key, the key shows the call, and a decision takes the key or the page's pass. */
+export function approve(token: string, request: Request, env: Env): Promise<Response> {
+  const askLink: AskLink = async (ask) => {
+    const answer = await askObjectWithRetry(() => ask(env.CONFIRMATIONS.getByName(token)));
+    if (answer === undefined)
+      throw new HttpError(503, "Confirmations could not be reached. Try again shortly.");
+    return answer;
+  };
+  return showingErrors("Nothing was decided", async () => {
+    const form = request.method === "POST" ? await readOwnForm(request) : undefined;
+    if (!isRandomId(token)) throw unknownLink();
+    const approval = approvalIn(await askLink<ConfirmationState | null>((link) => link.state()));
+    if (!form) return answerKeyPage(approval);
+
+    const decision = form.get("decision");
+    if (decision !== null && decision !== "approve" && decision !== "decline")
+      throw new HttpError(400, `The decision must be "approve" or "decline".`);
+    const keyHash = await keyHashIn(form, askLink);
+    const approver = keyHash && (await ifInForce(await callerWithKeyHash(keyHash, env), env));
+    if (!approver || !mayDecide(approver, approval.proposal))
+      return answerKeyPage(approval, {
+        status: 403,
+        text: "That is not the key of an approver for this call.",
+      });
+
+    if (decision) return decide(approval, decision, approver, askLink);
+    if (approval.status !== "waiting") return answerApprovalPage(approval);
+    return answerApprovalPage(approval, { pass: await askLink((link) => link.issuePass(keyHash)) });
+  });
+}
+
+async function keyHashIn(form: URLSearchParams, askLink: AskLink): Promise<string | null> {
+  const key = form.get("key")?.trim();
+  if (key) return sha256(key);
+  const pass = form.get("pass") ?? "";
+  return isRandomId(pass) ? askLink((link) => link.keyHashOf(pass)) : null;
+}
+
+async function decide(
+  approval: Approval,
+  decision: string,
+  { name }: Caller,
+  askLink: AskLink,
+): Promise<Response> {
+  const isApproved = decision === "approve";
+  const decided = approvalIn(
+    await askLink<ConfirmationState | null>((link) => link.decide(isApproved, name)),
+  );
+  if (decided.decidedBy !== name || isApproved === (decided.status === "declined")) {
+    const problem = { status: 409, text: "This was already decided, and the first decision stands." };
+    return answerApprovalPage(decided, { problem });
+  }
+  const { server, tool, caller } = decided.proposal;
+  if (approval.status === "waiting")
+    console.log(JSON.stringify({ event: `${decision}d`, server, tool, caller, approver: name }));
+  return answerApprovalPage(decided);
+}
+
+function approvalIn(state: ConfirmationState | null): Approval {
+  if (!state?.proposal) throw unknownLink();
+  return { ...state, proposal: state.proposal };
+}
+
+/** An approver's rules say which calls it may decide. */
+function mayDecide({ id, rules }: Caller, { server, tool, callerId }: Proposal): boolean {
+  if (id === callerId) return true;
+  return (
+    Boolean(rules.approver) &&
+    coversServer(rules, server) &&
+    allowsTool({ ...rules, approver: false }, tool, false)
+  );
+}

@@ -1,0 +1,130 @@
+import { clientSetups, type Connection } from "../../../clients/setup.ts";
+import { linkTo } from "../shared/place.ts";
+import { BadField } from "./arguments.ts";
+import { confirmCall, submitCall, switchEditor, withdrawConfirmation } from "./call.ts";
+import { announce, byId, messageOf } from "./dom.ts";
+import { ask, session, SignedOut } from "./session.ts";
+import { clearView, currentPlace, refresh, showPlace } from "./views.ts";
+
+const TYPING_PAUSE_MS = 150;
+const COPIED_MS = 1500;
+
+let typingTimer: number | undefined;
+
+function showProblem(message: string): void {
+  const problem = byId("problem");
+  problem.textContent = message;
+  problem.hidden = !message;
+}
+
+function signOut(): void {
+  session.end();
+  clearView();
+  byId("sign-in").hidden = false;
+  byId("key").focus();
+}
+
+/** Runs what a person asked for, and tells them if it fails. */
+async function attempt(work: () => unknown): Promise<void> {
+  showProblem("");
+  try {
+    await work();
+  } catch (error) {
+    if (error instanceof BadField) return error.report();
+    if (error instanceof SignedOut) signOut();
+    showProblem(messageOf(error));
+    byId("problem").scrollIntoView({ block: "nearest" });
+  }
+}
+
+async function navigate(): Promise<void> {
+  if (!session.key()) return signOut();
+  try {
+    await showPlace();
+  } catch (error) {
+    if (error instanceof SignedOut || byId("view").hasChildNodes()) throw error;
+    // With nothing on screen, a person needs some way on: the servers, or failing that the sign-in form.
+    if (location.hash) {
+      history.replaceState(null, "", "/");
+      await navigate();
+    } else signOut();
+    throw error;
+  }
+}
+
+function signIn(): Promise<void> {
+  const field = byId<HTMLInputElement>("key");
+  session.start(field.value.trim());
+  field.value = "";
+  return navigate();
+}
+
+async function copy(button: HTMLElement, text = ""): Promise<void> {
+  await navigator.clipboard.writeText(text);
+  announce("Copied.");
+  button.classList.add("copied");
+  setTimeout(() => button.classList.remove("copied"), COPIED_MS);
+}
+
+/** The key goes to the clipboard without ever being on screen. */
+function copyWithKey(button: HTMLElement): Promise<void> {
+  const { connection = "" } = button.closest<HTMLElement>("[data-connection]")?.dataset ?? {};
+  const setups = clientSetups({ ...(JSON.parse(connection) as Connection), key: session.key() });
+  return copy(button, setups.find(({ id }) => id === button.dataset.client)?.text);
+}
+
+async function revoke({ dataset: { name, hash } }: HTMLElement): Promise<void> {
+  if (!confirm(`Revoke the key "${name}"? It stops working within seconds, for good.`)) return;
+  await ask(`/admin/keys/${hash}/revoke`, { method: "POST" });
+  await refresh("list");
+  announce(`${name} is revoked.`);
+  byId("list").focus();
+}
+
+function filterBy(q: string): void {
+  history.replaceState(null, "", linkTo({ ...currentPlace(), q, page: undefined }));
+  clearTimeout(typingTimer);
+  typingTimer = setTimeout(() => attempt(navigate), TYPING_PAUSE_MS);
+}
+
+/** By a button's `data-action`. */
+const ACTIONS: Record<string, (button: HTMLElement) => unknown> = {
+  "sign-out": () => {
+    history.replaceState(null, "", "/");
+    signOut();
+  },
+  copy: (button) => copy(button, button.dataset.text),
+  "copy-with-key": copyWithKey,
+  revoke,
+  confirm: confirmCall,
+  "switch-editor": switchEditor,
+};
+
+document.addEventListener("click", ({ target }) => {
+  const button = (target as Element).closest<HTMLElement>("[data-action]");
+  if (button) void attempt(() => ACTIONS[button.dataset.action ?? ""]?.(button));
+});
+
+document.addEventListener("submit", (event) => {
+  event.preventDefault();
+  void attempt(event.target === byId("sign-in") ? signIn : submitCall);
+});
+
+document.addEventListener("input", ({ target }) => {
+  const control = target as HTMLInputElement;
+  if (control.id === "filter") filterBy(control.value);
+  if (control.closest("#call")) {
+    control.setCustomValidity("");
+    withdrawConfirmation();
+  }
+});
+
+document.addEventListener("keydown", (event) => {
+  const filter = document.getElementById("filter");
+  if (event.key !== "/" || !filter || (event.target as Element).matches("input, textarea, select")) return;
+  event.preventDefault();
+  filter.focus();
+});
+
+addEventListener("hashchange", () => attempt(navigate));
+void attempt(navigate);

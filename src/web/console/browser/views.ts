@@ -1,0 +1,62 @@
+import { type Part, type Place, placeIn, queryOf } from "../shared/place.ts";
+import { announce, byId } from "./dom.ts";
+import { ask } from "./session.ts";
+
+/** The request that may still fill each element. An answer to any earlier one is dropped. */
+const latest = new Map<string, symbol>();
+/** The view on screen, apart from its list's filter and page. */
+let onScreen: string | undefined;
+
+export const currentPlace = (): Place => placeIn(location.hash.slice(1));
+
+async function fetchHtml(part?: Part): Promise<string | undefined> {
+  const turn = Symbol();
+  if (!part) latest.clear();
+  latest.set(part ?? "view", turn);
+  const html = await (await ask(`/console/view?${queryOf({ ...currentPlace(), part })}`)).text();
+  return latest.get(part ?? "view") === turn ? html : undefined;
+}
+
+export async function refresh(part: Part): Promise<void> {
+  const html = await fetchHtml(part);
+  if (html !== undefined) byId(part).outerHTML = html;
+}
+
+export function clearView(): void {
+  latest.clear();
+  onScreen = undefined;
+  byId("view").replaceChildren();
+  document.title = "Console · Postern";
+}
+
+/** Shows what the URL names, and moves the focus there as loading a page would. */
+export async function showPlace(): Promise<void> {
+  const { server, tool, view } = currentPlace();
+  const wanted = queryOf({ server, tool, view });
+  if (wanted === onScreen) return showList();
+
+  onScreen = undefined;
+  const html = await fetchHtml();
+  if (html === undefined) return;
+  const scrolled = document.querySelector(".rows")?.scrollTop ?? 0;
+  byId("sign-in").hidden = true;
+  byId("view").innerHTML = html;
+  onScreen = wanted;
+  if (server) document.querySelector(".rows")?.scrollTo(0, scrolled);
+
+  const heading = document.getElementById("tool") ?? document.querySelector<HTMLElement>("#view h1");
+  document.title = `${heading?.textContent} · Postern`;
+  heading?.focus({ preventScroll: true });
+  scrollTo(0, 0);
+}
+
+async function showList(): Promise<void> {
+  if (!document.getElementById("list")) return;
+  const filter = byId<HTMLInputElement>("filter");
+  const isTyping = document.activeElement === filter;
+  const { q = "" } = currentPlace();
+  if (filter.value !== q) filter.value = q;
+  await refresh("list");
+  announce(document.querySelector(".tally")?.textContent ?? "");
+  if (!isTyping) document.getElementById("list")?.focus();
+}

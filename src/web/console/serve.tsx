@@ -1,0 +1,68 @@
+import type { Child } from "hono/jsx";
+import { authenticate } from "../../auth/authenticate.ts";
+import { unauthorised } from "../../auth/admit.ts";
+import type { Env } from "../../runtime/platform/env.ts";
+import { HttpError } from "../../runtime/core/http-error.ts";
+import { answerPage } from "../pages/page.tsx";
+import { placeIn } from "./shared/place.ts";
+import { style } from "./styles/all.ts";
+import { serverAt, type Viewer } from "./views/viewer.ts";
+import { Frame, Shell } from "./views/frame.tsx";
+import { keyList, keysView } from "./views/keys.tsx";
+import { ownLimits } from "./views/limits.tsx";
+import { serverView } from "./views/server.tsx";
+import { serversView } from "./views/servers.tsx";
+import { toolList } from "./views/tools.tsx";
+
+/** browser/main.ts, bundled by the build. */
+declare const CONSOLE_SCRIPT: string;
+
+function answer(body: string, type: string): Response {
+  return new Response(body, {
+    headers: {
+      "Content-Type": `${type}; charset=utf-8`,
+      "Content-Security-Policy": "default-src 'none'; frame-ancestors 'none'",
+      "Cache-Control": "no-store",
+      "X-Content-Type-Options": "nosniff",
+    },
+  });
+}
+
+/** The same for everyone and every project, so it reveals nothing. */
+export const serveShell = (): Response =>
+  answerPage({ title: "Console", wide: true, style, script: "/console/script.js" }, <Shell />);
+
+export const serveScript = (): Response => answer(CONSOLE_SCRIPT, "text/javascript");
+
+/** The key comes in a header, as it does from any client. With no cookie, no other site can ride on it. */
+export async function serveView(request: Request, env: Env): Promise<Response> {
+  const caller = await authenticate(request, env);
+  if (!caller) throw unauthorised(env);
+  const { search, searchParams } = new URL(request.url);
+  const viewer = { caller, env, request, place: placeIn(search) };
+  return answer(String(await contentFor(viewer, searchParams.get("part"))), "text/html");
+}
+
+async function contentFor(viewer: Viewer, part: string | null): Promise<Child> {
+  if (part === "limits") return ownLimits(viewer);
+  const { whole, list = whole } = viewsOf(viewer);
+  if (part === "list") return list();
+  const [limits, content] = await Promise.all([ownLimits(viewer), whole()]);
+  return (
+    <Frame viewer={viewer} limits={limits}>
+      {content}
+    </Frame>
+  );
+}
+
+function viewsOf(viewer: Viewer): { whole: () => Promise<Child>; list?: () => Promise<Child> } {
+  const { caller, place } = viewer;
+  if (place.view === "keys") {
+    if (caller.standing !== "owner") throw new HttpError(403, "Only the owner key may see the keys.");
+    return { whole: () => keysView(viewer), list: () => keyList(viewer) };
+  }
+  if (place.server === undefined) return { whole: () => serversView(viewer) };
+  const access = serverAt(viewer);
+  if (!access) throw new HttpError(404, "No such server for this key.");
+  return { whole: () => serverView(viewer, access), list: () => toolList(viewer, access) };
+}

@@ -1,0 +1,51 @@
+import { firstSentence } from "../../../formats/text/prose.ts";
+import type { ServerInfo } from "../../../catalog/server.ts";
+import { counted } from "../../../formats/text/format.ts";
+import { linkTo } from "../shared/place.ts";
+import { type Access, endpointOf, serversOf, toolCountOf, type Viewer } from "./viewer.ts";
+import { dateOf } from "../shared/date.ts";
+import { Copyable } from "./copyable.tsx";
+
+const SUMMARY_CHARS = 200;
+
+export const summaryOf = ({ description, title = "" }: ServerInfo): string =>
+  description ? firstSentence(description, SUMMARY_CHARS) : title;
+
+export const ServerBadges = ({ info }: { info: ServerInfo }) => (
+  <>
+    {info.public && <span class="badge caution">public</span>}
+    {info.listing === "search" && <span class="badge">search mode</span>}
+  </>
+);
+
+async function serverCard(viewer: Viewer, access: Access) {
+  const { store } = access;
+  const { info } = store;
+  return (
+    <li class="card">
+      <div class="heading">
+        <h2>
+          <a href={linkTo({ server: info.name })}>{info.name}</a>
+        </h2>
+        <ServerBadges info={info} />
+        <span class="cost">{counted(await toolCountOf(access), "tool")}</span>
+      </div>
+      <p class="muted">{summaryOf(info)}</p>
+      <Copyable text={endpointOf(viewer, store)} what={`the URL of ${info.name}`} />
+    </li>
+  );
+}
+
+export async function serversView(viewer: Viewer) {
+  const { approver, expires } = viewer.caller.rules;
+  const cards = await Promise.all(serversOf(viewer).map((access) => serverCard(viewer, access)));
+  return (
+    <>
+      <h1 tabindex={-1}>Servers</h1>
+      {approver && <p class="notice">This key approves calls, from their links, and makes none.</p>}
+      {expires !== undefined && <p class="muted">This key works until {dateOf(expires)}.</p>}
+      {cards.length === 0 && <p class="muted">There is no server that this key may use.</p>}
+      <ul class="servers">{cards}</ul>
+    </>
+  );
+}

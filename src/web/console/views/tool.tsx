@@ -1,0 +1,89 @@
+import { describedTool, estimateTokens } from "../../../discovery/listing/directory.ts";
+import { CONFIRMATION_ARGUMENT } from "../../../catalog/tool.ts";
+import { HttpError } from "../../../runtime/core/http-error.ts";
+import { readTool } from "../../../runtime/core/read-tool.ts";
+import { linkTo } from "../shared/place.ts";
+import { type Access, toolsOf, type Viewer } from "./viewer.ts";
+import { Fields } from "./fields.tsx";
+import { ToolFacts } from "./tools.tsx";
+
+const LONG_DESCRIPTION = 300;
+
+/** As it was written. A long one is folded after its first line, to keep the form in sight. */
+function Description({ text }: { text: string }) {
+  const foldAt = text.length > LONG_DESCRIPTION ? text.indexOf("\n") : -1;
+  if (foldAt < 0) return <p class="description">{text}</p>;
+  return (
+    <details class="description">
+      <summary>{text.slice(0, foldAt)}</summary>
+      {text.slice(foldAt).trim()}
+    </details>
+  );
+}
+
+const Outcome = () => (
+  <section id="outcome" tabindex={-1} aria-labelledby="verdict" hidden>
+    <h3 id="verdict" />
+    <div id="blocks" />
+    <div id="confirming" class="actions" hidden>
+      <a id="approval" target="_blank" rel="noopener" hidden>
+        Open the approval page
+      </a>
+      <button type="button" data-action="confirm" class="primary">
+        Confirm and call
+      </button>
+    </div>
+  </section>
+);
+
+export async function toolPanel(viewer: Viewer, access: Access, name: string) {
+  const { store } = access;
+  const entry = (await toolsOf(access)).find(([each]) => each === name);
+  const tool = entry && (await readTool(store, name));
+  if (!tool) throw new HttpError(404, "No such tool for this key.");
+
+  const described = describedTool(tool, await store.definitions());
+  const [, , traits, tokens = estimateTokens(described)] = entry;
+  const { inputSchema } = described;
+  // The script fills this one in, once the person has seen the preview.
+  const asked = Object.entries(inputSchema.properties ?? {}).filter(
+    ([field]) => !tool.confirm || field !== CONFIRMATION_ARGUMENT,
+  );
+  return (
+    <section class="card panel">
+      <div class="heading">
+        <h2 id="tool" tabindex={-1}>
+          {name}
+        </h2>
+        <a class="close" href={linkTo({ ...viewer.place, tool: undefined })}>
+          Close
+        </a>
+      </div>
+      <div class="heading">
+        {tool.operation && <code class="muted">{tool.operation}</code>}
+        <ToolFacts traits={traits} tokens={tokens} />
+      </div>
+      <Description text={tool.description} />
+      <form id="call" data-server={store.info.name} data-tool={name} data-guard={tool.confirm?.by}>
+        <fieldset id="fields">
+          <Fields schema={{ ...inputSchema, properties: Object.fromEntries(asked) }} />
+        </fieldset>
+        <fieldset id="written" hidden disabled>
+          <label for="arguments">Arguments as JSON</label>
+          <textarea id="arguments" rows={6} spellcheck={false} />
+          <details>
+            <summary>Schema</summary>
+            <pre>{JSON.stringify(inputSchema, null, 2)}</pre>
+          </details>
+        </fieldset>
+        <div class="actions">
+          <button class="primary">{tool.confirm ? "Preview" : "Call"}</button>
+          <button type="button" data-action="switch-editor">
+            Edit as JSON
+          </button>
+        </div>
+      </form>
+      <Outcome />
+    </section>
+  );
+}

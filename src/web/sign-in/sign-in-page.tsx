@@ -1,0 +1,68 @@
+import type { ConsentDescription } from "@cloudflare/workers-oauth-provider";
+import { answerPage } from "../pages/page.tsx";
+import { KeyField, Problem } from "../pages/parts.tsx";
+import { visible } from "../../formats/text/visible.ts";
+
+const MAX_NAME_LENGTH = 60;
+
+interface SignIn {
+  client: ConsentDescription;
+  host: string;
+  /** As the client wrote it. Nothing of the catalog is shown. */
+  server?: string;
+  problem?: string;
+}
+
+export function answerSignInPage({ client, host, server, problem }: SignIn): Response {
+  const { clientName, clientDomain, redirectUri, redirectIsLoopback } = client;
+  const name = visible(
+    clientName.length > MAX_NAME_LENGTH ? `${clientName.slice(0, MAX_NAME_LENGTH)}…` : clientName,
+  );
+  const redirect = new URL(redirectUri);
+  const isWeb = /^https?:$/.test(redirect.protocol);
+  return answerPage(
+    { title: "Connect an app", status: problem ? 403 : 200, leavesSite: true },
+    <form class="card" method="post">
+      <h1>Connect an app</h1>
+      <dl>
+        <dt>App</dt>
+        <dd>
+          <bdi>{name}</bdi>
+          <div class="muted">
+            {clientDomain ? `Published by ${clientDomain}` : "It chose this name, which nobody has checked"}
+          </div>
+        </dd>
+        <dt>Access goes to</dt>
+        <dd>
+          <strong>{isWeb ? redirect.host : redirect.href}</strong>
+          {(redirectIsLoopback || !isWeb) && <div class="muted">A program on this device</div>}
+        </dd>
+        <dt>Server</dt>
+        <dd>
+          {server && <strong>{server}</strong>} on {host}
+        </dd>
+      </dl>
+      <p>
+        The app will be able to do on this server all that your key can. Go on only if you just asked it to
+        connect.
+      </p>
+      <Problem text={problem} />
+      {!server && (
+        <>
+          <label for="server">Server name, from the URL that you gave the app</label>
+          <input id="server" name="server" autocapitalize="none" required />
+        </>
+      )}
+      <KeyField label="Postern key" />
+      <p class="muted">The app never sees the key, and its access ends when the key does.</p>
+      <div class="actions">
+        <button class="primary" name="decision" value="allow">
+          Connect
+        </button>
+        <button name="decision" value="deny" formnovalidate>
+          Cancel
+        </button>
+      </div>
+    </form>,
+  );
+}
