@@ -39,6 +39,7 @@ const document = openapi(
         patterned: object({ a: text }, { patternProperties: { "^x-": text } }),
       }),
     ),
+    "/filter": posting("filter", object({ flow_runs: ref("Filter") })),
     "/items": {
       get: { operationId: "list", parameters: parameters(false) },
       delete: { operationId: "remove", parameters: parameters(false) },
@@ -94,6 +95,7 @@ const tools = [
   written("drop", object({ ids: list }), { query: { ids: "{{input.ids}}" } }),
   { name: "tightened", operation: "vendor", arguments: { q: { schema: { default: "mine" } } } },
   { name: "own_input", operation: "vendor", input: object({ force: { ...dryRun, default: false } }) },
+  { name: "previewed", operation: "bulk", confirm: { preview: { operation: "filter" } } },
   { name: "strict", operation: "bulk", allowUnknownMembers: false },
 ];
 const spec = (api, more) => ({ specVersion: 1, api: { document: "openapi/a.json", ...api }, ...more });
@@ -101,7 +103,7 @@ const postern = await startPostern({
   "specs/openapi/a.json": document,
   "specs/a.json": spec({ expose: "all" }),
   "specs/loose.json": spec({ expose: "all", allowUnknownMembers: true, query: { v: 3 } }),
-  "specs/own.json": spec({ allowUnknownMembers: true }, { tools }),
+  "specs/own.json": spec({ allowUnknownMembers: true, reads: { operations: "filter" } }, { tools }),
 });
 const [client, loose, own] = await Promise.all(["a", "loose", "own"].map((name) => postern.connect(name)));
 afterAll(() => Promise.all([postern.close(), upstream.close()]));
@@ -211,4 +213,9 @@ test("a query in the server's URL is sent, unless the spec has its own", async (
     "/v1/versioned?v=2&scope=mine",
     "/v1/versioned?scope=mine&v=3",
   ]);
+});
+
+test("a preview that reads by POST is given the call's filter", async () => {
+  await own.call("previewed", { flow_runs: { name: "a" } });
+  expect(upstream.requests).toMatchObject([{ path: "/filter", body: `{"flow_runs":{"name":"a"}}` }]);
 });

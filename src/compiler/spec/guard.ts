@@ -101,9 +101,9 @@ function fillFromNamesakes({ operation, all }: Slots, { site, guarded }: Preview
   for (const slot of all.filter(({ value }) => value === undefined)) {
     const namesakes = guarded.slots.filter(({ name }) => name === slot.name);
     const twin = namesakes.find((other) => other.in === slot.in) ?? namesakes[0];
-    // An optional parameter may choose the record. A GET can take them all: it spends no idempotency key.
-    const isShared =
-      operation.method === "GET" && twin?.in === slot.in && (isOffered(twin) || isFilled(twin));
+    // An optional argument may choose the records. Only a GET takes headers: another could spend an idempotency key.
+    const mayShare = operation.method === "GET" || (operation.hints.readOnlyHint && slot.in !== "header");
+    const isShared = mayShare && twin?.in === slot.in && (isOffered(twin) || isFilled(twin));
     if (!slot.required && !twin?.pinned && !isShared) continue;
     const isArgument = own(guarded.input.properties, slot.name) !== undefined;
     slot.value = twin?.value ?? (isArgument ? { kind: "input", path: [slot.name] } : undefined);
