@@ -3,11 +3,11 @@ import { randomUUID } from "node:crypto";
 import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Command } from "commander";
-import { serve } from "../src/cli/dev/serve.ts";
-import { runCommand } from "../src/cli/error.ts";
-import { scratchPath } from "../src/cli/files.ts";
+import { serve } from "../src/cli/commands/dev/serve.ts";
+import { runCommand } from "../src/cli/terminal/error.ts";
+import { scratchPath } from "../src/cli/files/files.ts";
 import { portOption } from "../src/cli/options.ts";
-import { allVars } from "../src/cli/vars.ts";
+import { allVars } from "../src/cli/env/vars.ts";
 import { serverNameOf, specFilesOf } from "../src/compiler/spec-files.ts";
 import { startShop } from "./shop/api.ts";
 

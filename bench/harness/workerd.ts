@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
-import { PLATFORM } from "../../src/cli/platform.ts";
+import { PLATFORM } from "../../src/cli/workerd/platform.ts";
 import type { WorkerFiles } from "../../src/compiler/emit.ts";
 import { startKv } from "./kv.ts";
 import { serving, type Serving } from "./serving.ts";

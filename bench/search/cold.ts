@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { setTimeout } from "node:timers/promises";
-import { startRuntime } from "../../src/cli/runtime.ts";
-import { PLATFORM } from "../../src/cli/platform.ts";
+import { startRuntime } from "../../src/cli/workerd/runtime.ts";
+import { PLATFORM } from "../../src/cli/workerd/platform.ts";
 import { buildProject } from "../../src/compiler/build.ts";
 import type { WorkerFiles } from "../../src/compiler/emit.ts";
 import { withDocument } from "./project.ts";

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import { rmSync } from "node:fs";
-import { startRuntime, WORKER_NAME } from "../../src/cli/runtime.ts";
+import { startRuntime, WORKER_NAME } from "../../src/cli/workerd/runtime.ts";
 import { type Ask, httpClient, textOf } from "../harness/client.ts";
 import { listen } from "../harness/listen.ts";
 import { buildWorker, OWNER_KEY, type ProjectFiles } from "../harness/project.ts";

@@ -1,4 +1,4 @@
-import { runCommand } from "./error.ts";
+import { runCommand } from "./terminal/error.ts";
 import { program } from "./program.ts";
 
 await runCommand(() => program.parseAsync());

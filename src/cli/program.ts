@@ -12,7 +12,7 @@ import {
   portOption,
   yesOption,
 } from "./options.ts";
-import { VERSION } from "./version.ts";
+import { VERSION } from "./package/version.ts";
 
 /** Every command's arguments and help. Its code is imported only when it runs, so that help is quick. */
 
@@ -72,7 +72,7 @@ program
       "add ./crm.yaml --base-url https://crm.example.com/v2 --tags contacts --writes",
     ),
   )
-  .action(run(async () => (await import("./commands/add.ts")).add));
+  .action(run(async () => (await import("./commands/add/add.ts")).add));
 
 program
   .command("update")
@@ -83,7 +83,7 @@ program
   .option("-y, --yes", "write without asking; in a pipe, nothing is written without it")
   .addOption(jsonOption())
   .addHelpText("after", examples("update", "update shop --yes"))
-  .action(run(async () => (await import("./commands/update.ts")).update));
+  .action(run(async () => (await import("./commands/update/update.ts")).update));
 
 program
   .command("dev")
@@ -93,7 +93,7 @@ program
   .addOption(envOption())
   .addOption(envFileOption())
   .addHelpText("after", examples("dev", "dev specs/shop.yaml --port 9000 --env-file .env"))
-  .action(run(async () => (await import("./commands/dev.ts")).dev));
+  .action(run(async () => (await import("./commands/dev/dev.ts")).dev));
 
 program
   .command("check")
@@ -137,7 +137,7 @@ program
       "call shop search_products --url https://mcp.example.com",
     ),
   )
-  .action(run(async () => (await import("./commands/call.ts")).call));
+  .action(run(async () => (await import("./commands/call/call.ts")).call));
 
 const keys = program.command("keys").description("create, list and revoke callers' keys");
 
@@ -165,14 +165,14 @@ keys
       "keys create finance --servers shop --approver",
     ),
   )
-  .action(run(async () => (await import("./commands/keys-create.ts")).createKey));
+  .action(run(async () => (await import("./commands/keys/create.ts")).createKey));
 
 keys
   .command("list")
   .description("list the keys and their rules")
   .addOption(jsonOption())
   .addHelpText("after", examples("keys list --json"))
-  .action(run(async () => (await import("./commands/keys-list.ts")).listKeys));
+  .action(run(async () => (await import("./commands/keys/list.ts")).listKeys));
 
 keys
   .command("revoke")
@@ -183,7 +183,7 @@ keys
   .addOption(envFileOption())
   .addOption(jsonOption())
   .addHelpText("after", examples("keys revoke support-bot --url https://mcp.example.com"))
-  .action(run(async () => (await import("./commands/keys-revoke.ts")).revokeKey));
+  .action(run(async () => (await import("./commands/keys/revoke.ts")).revokeKey));
 
 program
   .command("connect")
@@ -214,7 +214,7 @@ program
   .addOption(envFileOption())
   .addOption(jsonOption())
   .addHelpText("after", examples("doctor --url https://mcp.example.com"))
-  .action(run(async () => (await import("./commands/doctor.ts")).doctor));
+  .action(run(async () => (await import("./commands/doctor/doctor.ts")).doctor));
 
 program
   .command("build")

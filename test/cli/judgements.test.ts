@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { specText } from "../../src/cli/add/spec-text.ts";
+import { specText } from "../../src/cli/commands/add/spec-text.ts";
 import { openapi } from "../support/project.ts";
 import { operation, project } from "./support.ts";
 

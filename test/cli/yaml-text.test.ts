@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { inline } from "../../src/cli/yaml-text.ts";
+import { inline } from "../../src/cli/files/yaml-text.ts";
 import { Problems } from "../../src/compiler/problems.ts";
 import { parseSource } from "../../src/compiler/source/read.ts";
 

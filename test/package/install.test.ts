@@ -3,7 +3,7 @@ import { cpSync, existsSync, readdirSync, readFileSync, symlinkSync } from "node
 import { join, relative } from "node:path";
 import { pathToFileURL } from "node:url";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { startRuntime } from "../../src/cli/runtime.ts";
+import { startRuntime } from "../../src/cli/workerd/runtime.ts";
 import { PACKAGE_DIR } from "../../src/compiler/package.ts";
 import { launch, notesApi, project, upstream } from "../cli/support.ts";
 import { connect } from "../support/clients.ts";

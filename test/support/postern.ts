@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { startRuntime, WORKER_NAME } from "../../src/cli/runtime.ts";
+import { startRuntime, WORKER_NAME } from "../../src/cli/workerd/runtime.ts";
 import { buildProject } from "../../src/compiler/build.ts";
 import { connect } from "./clients.ts";
 import { inProject } from "./project.ts";

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { buffer } from "node:stream/consumers";
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
-import { startRuntime } from "../../../src/cli/runtime.ts";
+import { startRuntime } from "../../../src/cli/workerd/runtime.ts";
 import { buildProject, type Build } from "../../../src/compiler/build.ts";
 import { listen } from "../../harness/listen.ts";
 import { inProject, type ProjectFiles } from "../../harness/project.ts";

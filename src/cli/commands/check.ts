@@ -2,11 +2,11 @@ import { counted } from "../../formats/text/format.ts";
 import { buildProject } from "../../compiler/build.ts";
 import { listAll } from "../../compiler/listing.ts";
 import { type OfferedServer, tokensOf, toolList } from "../../compiler/offer.ts";
-import { judgementLines } from "../judgements.ts";
-import { printProblems } from "../problems.ts";
-import { buildFailure, summaryOf } from "../project.ts";
-import { capped, oneLine, paint, printJson, withProgress } from "../terminal.ts";
-import { localVars, type VarSources, warnOfUnset } from "../vars.ts";
+import { judgementLines } from "../project/judgements.ts";
+import { printProblems } from "../project/problems.ts";
+import { buildFailure, summaryOf } from "../project/compile.ts";
+import { capped, oneLine, paint, printJson, withProgress } from "../terminal/output.ts";
+import { localVars, type VarSources, warnOfUnset } from "../env/vars.ts";
 
 const COSTLIEST_SHOWN = 3;
 /** Counting is slow, and only the longest can be the costliest. */

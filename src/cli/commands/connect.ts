@@ -1,8 +1,8 @@
 import { clientSetups } from "../../clients/setup.ts";
 import { specFilesOf } from "../../compiler/spec-files.ts";
-import { originOf } from "../deployment.ts";
-import { compileOne } from "../project.ts";
-import { paint, plain, printJson } from "../terminal.ts";
+import { originOf } from "../client/deployment.ts";
+import { compileOne } from "../project/compile.ts";
+import { paint, plain, printJson } from "../terminal/output.ts";
 
 interface Options {
   project: string;

@@ -3,15 +3,15 @@ import { basename, join, resolve } from "node:path";
 import { isObject } from "../../formats/json/objects.ts";
 import { PACKAGE_DIR } from "../../compiler/package.ts";
 import { SETTINGS_FILE } from "../../compiler/settings/settings.ts";
-import { CliError } from "../error.ts";
-import { gitIgnore, readUserFile, writeFiles } from "../files.ts";
-import { posternCommand, printSteps } from "../next-steps.ts";
-import { replaceFiles } from "../replace.ts";
-import { schemaHint } from "../schema-hint.ts";
-import { slug } from "../slug.ts";
-import { isInteractive, printWarnings, table } from "../terminal.ts";
-import { DEV_VARS_PATTERN } from "../vars.ts";
-import { WORKER_MAIN } from "../wrangler-config.ts";
+import { CliError } from "../terminal/error.ts";
+import { gitIgnore, readUserFile, writeFiles } from "../files/files.ts";
+import { posternCommand, printSteps } from "../terminal/next-steps.ts";
+import { replaceFiles } from "../files/replace.ts";
+import { schemaHint } from "../package/schema-hint.ts";
+import { slug } from "../files/slug.ts";
+import { isInteractive, printWarnings, table } from "../terminal/output.ts";
+import { DEV_VARS_PATTERN } from "../env/vars.ts";
+import { WORKER_MAIN } from "../wrangler/template.ts";
 import { configFileOf, shadowingConfig, shadowWarnings } from "../wrangler/read.ts";
 import { completeConfig, newConfig } from "../wrangler/write.ts";
 
@@ -39,7 +39,9 @@ export async function init({ project, name: given, env, yes }: Options): Promise
 
   let name = given ?? (slug(basename(resolve(project)), MAX_NAME_LENGTH) || "postern");
   if (!existing && !given && !yes && isInteractive())
-    name = await (await import("../prompts.ts")).askText("The Worker's name, which starts its URL", name);
+    name = await (
+      await import("../terminal/prompts.ts")
+    ).askText("The Worker's name, which starts its URL", name);
   for (const each of [name, env ?? name]) {
     if (!each || each !== slug(each, MAX_NAME_LENGTH))
       throw new CliError(

@@ -1,7 +1,7 @@
 import { dirname, extname, resolve } from "node:path";
 import type { Unstable_Config as Config, Unstable_RawEnvironment as RawEnvironment } from "wrangler";
-import { PLATFORM } from "../platform.ts";
-import { WORKER_MAIN } from "../wrangler-config.ts";
+import { PLATFORM } from "../workerd/platform.ts";
+import { WORKER_MAIN } from "./template.ts";
 import { readConfig } from "./read.ts";
 
 /** Something that the Worker needs and a Wrangler config lacks. */

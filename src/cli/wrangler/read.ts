@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import type { Unstable_Config as Config } from "wrangler";
-import { CliError } from "../error.ts";
+import { CliError } from "../terminal/error.ts";
 
 /** Finds and reads a project's Wrangler config. Wrangler takes a while to load, so it is imported on demand. */
 

@@ -1,10 +1,10 @@
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
-import { CliError } from "../error.ts";
-import { readUserFile } from "../files.ts";
-import { replaceFiles } from "../replace.ts";
-import { environmentConfig, wranglerConfig } from "../wrangler-config.ts";
+import { CliError } from "../terminal/error.ts";
+import { readUserFile } from "../files/files.ts";
+import { replaceFiles } from "../files/replace.ts";
+import { environmentConfig, wranglerConfig } from "./template.ts";
 import { type Need, unmetNeeds } from "./needs.ts";
 import { readConfig } from "./read.ts";
 import { tomlValue, withNeedInToml } from "./toml.ts";

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { credentialsFor } from "../../../src/cli/add/credentials.ts";
-import { defaultName } from "../../../src/cli/add/names.ts";
-import { serversOf } from "../../../src/cli/add/servers.ts";
+import { credentialsFor } from "../../../src/cli/commands/add/credentials.ts";
+import { defaultName } from "../../../src/cli/commands/add/names.ts";
+import { serversOf } from "../../../src/cli/commands/add/servers.ts";
 import { loadApi } from "../../../src/compiler/openapi/load.ts";
 import { Problems } from "../../../src/compiler/problems.ts";
 import { parseSource } from "../../../src/compiler/source/read.ts";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { withKey, withoutKey } from "../../../src/cli/keys/edit.ts";
+import { withKey, withoutKey } from "../../../src/cli/commands/keys/edit.ts";
 
 const ENTRY = { name: "b", servers: ["*"] };
 const B = `  - name: b\n    servers: ["*"]\n`;

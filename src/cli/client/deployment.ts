@@ -1,0 +1,35 @@
+import { isLoopback } from "../../formats/http/hosts.ts";
+import { OWNER_KEY_SECRET } from "../../catalog/settings.ts";
+import { CliError } from "../terminal/error.ts";
+import { isInteractive } from "../terminal/output.ts";
+import { allVars, type VarSources } from "../env/vars.ts";
+
+/** The origin of whatever URL of the deployment was pasted. Keys go there, so plain http stops at loopback. */
+export function originOf(written: string): string {
+  const bare = URL.parse(`http://${written}`);
+  const url = URL.parse(
+    written.includes("://")
+      ? written
+      : `${bare && isLoopback(bare.hostname) ? "http" : "https"}://${written}`,
+  );
+  if (!url || !/^https?:$/.test(url.protocol))
+    throw new CliError("--url must be the deployment's address, such as https://my-mcp.example.workers.dev.");
+  if (url.protocol === "http:" && !isLoopback(url.hostname))
+    throw new CliError(`A key is never sent over plain http, except to loopback. Use https://${url.host}.`);
+  return url.origin;
+}
+
+/** Never from an argument, which others can see. The key in `.dev.vars` is for this machine only. */
+export async function keyFor(
+  origin: string,
+  sources: VarSources,
+  which: string,
+): Promise<string | undefined> {
+  let key = allVars(sources, isLoopback(new URL(origin).hostname))[OWNER_KEY_SECRET];
+  if (!key && isInteractive())
+    key = await (await import("../terminal/prompts.ts")).askSecret(`${which} for ${origin}`);
+  // `fetch` would quote a malformed header in its error.
+  if (key && /[^ -~]/.test(key.trim()))
+    throw new CliError(`${OWNER_KEY_SECRET} holds a character that no key has.`);
+  return key?.trim() || undefined;
+}

@@ -1,0 +1,92 @@
+import {
+  type CallToolResult,
+  Client,
+  type FetchLike,
+  StreamableHTTPClientTransport,
+} from "@modelcontextprotocol/client";
+import { isObject } from "../../formats/json/objects.ts";
+import { CliError } from "../terminal/error.ts";
+import { askPostern } from "./http.ts";
+import { plain } from "../terminal/output.ts";
+import { VERSION } from "../package/version.ts";
+
+export interface Connection {
+  /** The server's MCP endpoint. */
+  url: string;
+  key?: string;
+  headers?: Record<string, string>;
+  /** Puts a guarded tool's question to the user. Without it, the tool answers with a token. */
+  ask?: (question: string) => Promise<boolean>;
+}
+
+/** Longer than a preview, a token request and a call may take together. */
+const CALL_TIMEOUT_MS = 10 * 60_000;
+
+export async function withClient<T>(
+  { url, key, headers, ask }: Connection,
+  work: (client: Client) => Promise<T>,
+): Promise<T> {
+  const client = new Client(
+    { name: "postern", version: VERSION },
+    { capabilities: ask ? { elicitation: {} } : {}, versionNegotiation: { mode: { pin: "2026-07-28" } } },
+  );
+  if (ask) {
+    client.setRequestHandler("elicitation/create", async ({ params }) =>
+      (await ask(plain(params.message)))
+        ? { action: "accept", content: { confirm: true } }
+        : { action: "decline" },
+    );
+  }
+  const requestInit = { headers: { ...headers, ...(key && { authorization: `Bearer ${key}` }) } };
+  // The SDK words a failed request in its own terms, so the first cause is kept here.
+  let failure: unknown;
+  const fetch: FetchLike = (target, init) =>
+    askPostern(target, init).catch((error: unknown) => Promise.reject((failure ??= error)));
+  try {
+    await client.connect(new StreamableHTTPClientTransport(new URL(url), { requestInit, fetch }));
+    return await work(client);
+  } catch (error) {
+    throw failure ?? new CliError((error as Error).message);
+  } finally {
+    await client.close();
+  }
+}
+
+export const callTool = (
+  connection: Connection,
+  name: string,
+  input: Record<string, unknown>,
+): Promise<CallToolResult> =>
+  withClient(connection, (client) =>
+    client.callTool({ name, arguments: input }, { timeout: CALL_TIMEOUT_MS }),
+  );
+
+type SourceAwareJson = JSON & { rawJSON(text: string): unknown };
+
+/** Numbers travel as they were typed, so that it is the Worker that judges them. */
+export function parseArguments(text = "{}"): Record<string, unknown> {
+  let input: unknown;
+  try {
+    input = JSON.parse(text, (_key, value: unknown, { source = "" }: { source?: string } = {}) =>
+      typeof value === "number" && String(value) !== source
+        ? (JSON as SourceAwareJson).rawJSON(source)
+        : value,
+    );
+  } catch (error) {
+    throw new CliError(
+      `The arguments are not JSON: ${(error as Error).message}. Quote them for your shell: '{"id": 1}'.`,
+    );
+  }
+  if (!isObject(input) || !text.trimStart().startsWith("{"))
+    throw new CliError(`The arguments must be a JSON object, such as '{"id": 1}'.`);
+  return input;
+}
+
+/** A pipe gets the data as it came. The notes that follow it go to stderr. */
+export function printResult({ content }: CallToolResult): void {
+  for (const [index, block] of content.entries()) {
+    const text = block.type === "text" ? block.text : `[${block.type} content: --json prints it]`;
+    if (index > 0) console.error(plain(text));
+    else console.log(process.stdout.isTTY ? plain(text) : text);
+  }
+}

@@ -1,0 +1,99 @@
+import { posix } from "node:path";
+import type { Selector } from "../../../compiler/spec/format.ts";
+import { oneLine } from "../../terminal/output.ts";
+import { inline } from "../../files/yaml-text.ts";
+import { type Credential, shortHost } from "./credentials.ts";
+import { isInsecure, type Servers } from "./servers.ts";
+
+export interface Draft {
+  schemaHint: string;
+  title?: string;
+  document: string;
+  source: string;
+  servers: Servers;
+  credentials: Credential[];
+  /** An operation to show as an example of a curated tool. */
+  example?: string;
+  /** POSTs to propose for `api.reads`. */
+  likelyReads?: string[];
+}
+
+const when = (condition: unknown, ...lines: string[]): string[] => (condition ? lines : []);
+
+/** A key and its lines. Those that are not in use are comments, and so is the key if none is. */
+function optional(indent: string, key: string, entries: [line: string, isUsed: boolean][]): string[] {
+  const mark = (isUsed: boolean) => (isUsed ? "" : "# ");
+  if (!entries.some(([, isUsed]) => isUsed))
+    return [`${indent}# ${key}:`, ...entries.map(([line]) => `${indent}#   ${line}`)];
+  return [`${indent}${key}:`, ...entries.map(([line, isUsed]) => `${indent}  ${mark(isUsed)}${line}`)];
+}
+
+/** The spec file that `add` writes. All that comes from the document goes through `inline`. */
+export function specText(draft: Draft, expose: Selector[]): string {
+  const { title, servers, credentials, example, likelyReads = [] } = draft;
+  const { baseUrl, urls, elsewhere } = servers;
+  const [first] = expose;
+  return [
+    draft.schemaHint,
+    "specVersion: 1",
+    ...when(title, `name: ${inline(oneLine(title ?? "", 100))}`),
+    "",
+    "# A secret is sent only to its hosts. Its value goes in .dev.vars here, and to Cloudflare with",
+    `# "npx wrangler secret put NAME".`,
+    ...optional(
+      "",
+      "secrets",
+      credentials.map(({ secret, isUsed }) => [`- ${inline(secret)}`, isUsed]),
+    ),
+    "",
+    ...when(
+      !baseUrl,
+      "# The document names several servers. A later version of it cannot add to these.",
+      `allowedHosts: ${inline([...new Set([...urls.map(shortHost), ...credentials.flatMap(({ secret }) => secret.hosts)])])}`,
+      "",
+    ),
+    ...when(urls.some(isInsecure), "defaults:", "  http: { allowInsecureHttp: true }", ""),
+    "api:",
+    `  document: ${inline(`./${posix.relative("specs", draft.document)}`)}`,
+    `  # Where "postern update" fetches it again.`,
+    `  source: ${inline(draft.source)}`,
+    ...when(
+      servers.isUpgraded,
+      "  # The document says http. To use that, also set defaults.http.allowInsecureHttp.",
+    ),
+    ...when(baseUrl, `  baseUrl: ${inline(baseUrl ?? "")}`),
+    ...optional(
+      "  ",
+      "auth",
+      credentials.map(({ scheme, value, isUsed }) => [`${inline(scheme)}: ${inline(value)}`, isUsed]),
+    ),
+    "  # What becomes a tool: reads, all, or a list of { tags, operations, methods, paths }.",
+    ...(typeof first === "string"
+      ? [`  expose: ${first}`]
+      : ["  expose:", ...expose.map((each) => `    - ${inline(each)}`)]),
+    ...when(
+      elsewhere.length,
+      "  # These have servers of their own, which baseUrl would override.",
+      `  exclude: ${inline({ operations: elsewhere.map(({ label }) => label) })}`,
+    ),
+    ...when(
+      likelyReads.length,
+      "  # These POSTs are named as reads. Uncomment those that change nothing: until then they are writes.",
+      "  # reads:",
+      "  #   operations:",
+    ),
+    ...likelyReads.map((label) => `  #     - ${inline(label)}`),
+    "  # Has each write show a preview first, and act only when it is confirmed.",
+    "  # confirm: writes",
+    "",
+    ...when(
+      example,
+      "# A few tools designed for a task serve a model better than a mirror of the API.",
+      "# tools:",
+      "#   - name: my_tool",
+      `#     operation: ${inline(example ?? "")}`,
+      "#     description: When to use it, and what it gives.",
+      "",
+    ),
+  ].join("\n");
+}

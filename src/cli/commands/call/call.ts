@@ -1,0 +1,46 @@
+import { text } from "node:stream/consumers";
+import type { CallToolResult } from "@modelcontextprotocol/client";
+import { callTool, parseArguments, printResult } from "../../client/mcp.ts";
+import { keyFor, originOf } from "../../client/deployment.ts";
+import type { LocalCall } from "./local.ts";
+import { isInteractive, printJson } from "../../terminal/output.ts";
+
+interface Options extends Pick<LocalCall, "project" | "envFile" | "env" | "as"> {
+  url?: string;
+  header?: Record<string, string>;
+  dryRun?: boolean;
+  json?: boolean;
+}
+
+export async function call(
+  server: string,
+  tool: string,
+  json: string | undefined,
+  options: Options,
+): Promise<void> {
+  const input = parseArguments(json === "-" ? await text(process.stdin) : json);
+  // A token that was typed in is honoured: a client that can ask is given no other way to confirm.
+  const mayAsk = isInteractive() && !options.json && !json?.includes(`"confirmation"`);
+  const ask = mayAsk
+    ? async (question: string) => (await import("../../terminal/prompts.ts")).agrees(question)
+    : undefined;
+  const local = { ...options, server, tool, input, headers: options.header };
+
+  let result: CallToolResult | undefined;
+  if (options.url) {
+    const origin = originOf(options.url);
+    const key = await keyFor(origin, options, "Key");
+    result = await callTool(
+      { url: `${origin}/${encodeURIComponent(server)}/mcp`, key, headers: options.header, ask },
+      tool,
+      input,
+    );
+  } else if (options.dryRun) {
+    result = await (await import("./dry-run.ts")).dryRun(local, options.json);
+  } else {
+    result = await (await import("./local.ts")).callLocally({ ...local, ask });
+  }
+
+  if (result) (options.json ? printJson : printResult)(result);
+  if (result?.isError) process.exitCode = 1;
+}

@@ -1,0 +1,94 @@
+import type { CallToolResult } from "@modelcontextprotocol/client";
+import { didYouMean } from "../../../formats/text/nearest.ts";
+import { OWNER_KEY_SECRET } from "../../../catalog/settings.ts";
+import type { Tool } from "../../../catalog/tool.ts";
+import { type OfferedServer, toolList } from "../../../compiler/offer.ts";
+import type { Project } from "../../../compiler/project.ts";
+import { callTool, type Connection } from "../../client/mcp.ts";
+import { CliError } from "../../terminal/error.ts";
+import { scratchPath } from "../../files/files.ts";
+import { hashOfKey, randomKey } from "../../env/key.ts";
+import { lock } from "../../files/lock.ts";
+import { compileOne, workerOf } from "../../project/compile.ts";
+import { type RuntimeOptions, startRuntime } from "../../workerd/runtime.ts";
+import { plain } from "../../terminal/output.ts";
+import { allVars, forEnvironment, localVars, ownerKey, type VarSources } from "../../env/vars.ts";
+
+export interface LocalCall extends VarSources, Pick<Connection, "headers" | "ask"> {
+  server: string;
+  tool: string;
+  input: Record<string, unknown>;
+  /** The name of a key in `postern.yaml` whose rules, variables and secrets apply. */
+  as?: string;
+}
+
+/** The tool that will act, which search mode's call tools name in an argument. */
+export function targetOf(server: OfferedServer, { tool: name, input }: LocalCall): Tool | undefined {
+  const tools = server.tools.map(({ tool }) => tool);
+  const names = [...tools, ...toolList(server)].map((tool) => tool.name);
+  if (!names.includes(name)) {
+    const advice = didYouMean(name, names) || ` "postern tools ${server.info.name}" lists them.`;
+    throw new CliError(`${server.info.name} has no tool "${name}".${advice}`);
+  }
+  return (
+    tools.find((tool) => tool.name === name) ??
+    tools.find((tool) => name.startsWith("call_") && tool.name === input.name)
+  );
+}
+
+export async function callLocally(call: LocalCall): Promise<CallToolResult> {
+  const { project, server } = await compileOne(call.project, call.server);
+  const vars = await localVars(call, project);
+  const guard = targetOf(server, call)?.confirm;
+  if (!guard) return callInRuntime(call, project, randomKey(), { vars });
+  if (guard.by === "person")
+    throw new CliError(
+      `This tool waits for a person's approval, on a page that must stay up. Run "postern dev", then call it with --url.`,
+    );
+  // The next invocation brings a token back, so it needs the same caller and the same objects. One at a time,
+  // because an object that ran in two runtimes could spend a token twice.
+  await lock(call.project, "call");
+  const stateDir = scratchPath(call.project, forEnvironment("call-state", call.env));
+  return callInRuntime(call, project, ownerKey(call, allVars(call)), { vars, stateDir });
+}
+
+/** Runs the Worker for this one call. */
+export async function callInRuntime(
+  call: LocalCall,
+  project: Project,
+  owner: string,
+  options: Omit<RuntimeOptions, "files">,
+): Promise<CallToolResult> {
+  const key = call.as ? standInKey(project, call.as, owner) : owner;
+  const { url, miniflare } = await startRuntime({
+    ...options,
+    files: workerOf(call.project, project),
+    vars: { ...options.vars, [OWNER_KEY_SECRET]: owner },
+    onLog: (line, level) => level === "error" && console.error(plain(line)),
+  });
+  try {
+    return await callTool(
+      { url: `${url}/${call.server}/mcp`, key, headers: call.headers, ask: call.ask },
+      call.tool,
+      call.input,
+    );
+  } finally {
+    await miniflare.dispose();
+  }
+}
+
+/** Only a key's hash is on file, so this build gets a second key with the same name and rules. */
+function standInKey({ settings }: Project, name: string, owner: string): string {
+  const keys = Object.values(settings.keys);
+  const original = keys.find((key) => key.name === name);
+  if (!original)
+    throw new CliError(
+      `There is no key "${name}" in postern.yaml.${didYouMean(
+        name,
+        keys.map((key) => key.name),
+      )}`,
+    );
+  const key = hashOfKey(`${owner} ${name}`);
+  settings.keys[hashOfKey(key)] = original;
+  return key;
+}

@@ -1,0 +1,42 @@
+import { shellWord } from "../../../clients/setup.ts";
+import { OWNER_KEY_SECRET } from "../../../catalog/settings.ts";
+import type { OfferedServer } from "../../../compiler/offer.ts";
+import { summaryOf } from "../../project/compile.ts";
+import { paint, plain } from "../../terminal/output.ts";
+
+/** What is being served now. */
+export interface Serving {
+  url: string;
+  key: string;
+  servers: OfferedServer[];
+}
+
+export function serverTable({ url, servers }: Serving): string {
+  const width = Math.max(...servers.map(({ info }) => info.name.length));
+  const line = (server: OfferedServer) =>
+    `  ${url}/${`${server.info.name}/mcp`.padEnd(width + "/mcp".length)}  ${paint("dim", summaryOf(server))}`;
+  return servers.map(line).join("\n");
+}
+
+/** A key from the environment may be a real one, and this output may end up in a log. */
+export function banner(serving: Serving, showKey: boolean): string {
+  const { url, key, servers } = serving;
+  const name = servers[0]?.info.name ?? "";
+  const endpoint = `${url}/${name}/mcp`;
+  const header = showKey
+    ? shellWord(`Authorization: Bearer ${plain(key)}`)
+    : `"Authorization: Bearer $${OWNER_KEY_SECRET}"`;
+  return `
+${paint("bold", "Postern is serving")}
+${serverTable(serving)}
+
+Key: ${showKey ? plain(key) : `${OWNER_KEY_SECRET}, from the environment`}
+Console: ${url}/
+
+List the tools of ${name}:
+  curl -s ${endpoint} -H ${header} -H 'Content-Type: application/json' -H 'Accept: application/json, text/event-stream' -d '{"jsonrpc":"2.0","id":1,"method":"tools/list"}'
+
+Add it to Claude Code:
+  claude mcp add --transport http ${name.replaceAll(".", "-")} ${endpoint} --header ${header}
+`;
+}

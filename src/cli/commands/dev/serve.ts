@@ -1,0 +1,120 @@
+import { once } from "node:events";
+import { createServer } from "node:net";
+import { resolve } from "node:path";
+import { OWNER_KEY_SECRET } from "../../../catalog/settings.ts";
+import { buildProject } from "../../../compiler/build.ts";
+import { specFilesOf } from "../../../compiler/spec-files.ts";
+import { SETTINGS_FILE } from "../../../compiler/settings/settings.ts";
+import { CliError, reportError } from "../../terminal/error.ts";
+import { scratchPath } from "../../files/files.ts";
+import { tryLock } from "../../files/lock.ts";
+import { printProblems } from "../../project/problems.ts";
+import { buildFailure } from "../../project/compile.ts";
+import { miniflareOptions, startRuntime } from "../../workerd/runtime.ts";
+import { isInteractive, paint, plain, withProgress } from "../../terminal/output.ts";
+import {
+  DEV_VARS,
+  forEnvironment,
+  localVars,
+  ownerKey,
+  type Vars,
+  type VarSources,
+  warnOfUnset,
+} from "../../env/vars.ts";
+import { CONFIG_FILES } from "../../wrangler/read.ts";
+import { banner, serverTable, type Serving } from "./banner.ts";
+import { Inputs } from "./watcher.ts";
+import type { Prompt } from "./prompt.ts";
+
+export interface ServeOptions extends VarSources {
+  port: number;
+  /** The files to serve, in place of all of `specs/`. Asked again for each build. */
+  specFiles?: () => string[];
+  /** These win over the user's own. */
+  vars?: Vars;
+  /** Prints the owner key even where it comes from the environment. */
+  showKey?: boolean;
+}
+
+/** Serves the project and follows its changes, until a signal ends the process. */
+export async function serve(options: ServeOptions): Promise<never> {
+  const { project, envFile, env, specFiles = () => specFilesOf(project) } = options;
+  // Miniflare stops workerd as the process exits. These come before its own handlers, which exit non-zero.
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => process.exit(0));
+  await checkPortIsFree(options.port);
+
+  const inputs = new Inputs(() => [
+    ...[...specFiles(), SETTINGS_FILE, forEnvironment(DEV_VARS, env), ...CONFIG_FILES].map((file) =>
+      resolve(project, file),
+    ),
+    ...(envFile ? [resolve(envFile)] : []),
+  ]);
+  const first = await buildToServe(options, inputs);
+
+  let prompt: Prompt | undefined;
+  const onLog = (line: string) => {
+    prompt?.hide();
+    console.log(paint("dim", plain(line)));
+    prompt?.show();
+  };
+  const hasState = tryLock(project, forEnvironment("dev", env));
+  const stateDir = hasState ? scratchPath(project, forEnvironment("dev-state", env)) : undefined;
+  if (!stateDir)
+    console.error(
+      `Another "postern dev" is running here, so this one forgets its limits and sign-ins when it stops.`,
+    );
+  const { url, miniflare } = await startRuntime({ ...first, port: options.port, stateDir, onLog }).catch(
+    (error: NodeJS.ErrnoException) => {
+      throw error.code === "ERR_ADDRESS_IN_USE" ? portInUse(options.port) : error;
+    },
+  );
+  const serving: Serving = { url, key: first.key, servers: first.servers };
+  console.log(banner(serving, options.showKey || !process.env[OWNER_KEY_SECRET]));
+  if (isInteractive()) prompt = new (await import("./prompt.ts")).Prompt(serving);
+
+  for (;;) {
+    await inputs.changed();
+    prompt?.hide();
+    try {
+      const next = await buildToServe(options, inputs);
+      await miniflare.setOptions(
+        miniflareOptions({ ...next, port: Number(new URL(url).port), stateDir, onLog }),
+      );
+      Object.assign(serving, { key: next.key, servers: next.servers });
+      console.log(`${paint("green", "Rebuilt.")}\n${serverTable(serving)}`);
+    } catch (error) {
+      reportError(error);
+      console.error("The last good build is still serving.");
+    }
+    prompt?.show();
+  }
+}
+
+async function buildToServe(options: ServeOptions, inputs: Inputs) {
+  const { project } = options;
+  inputs.reset();
+  const built = await withProgress("Building…", () => buildProject(project, options.specFiles?.()));
+  const vars = { ...(await localVars(options, built)), ...options.vars };
+  warnOfUnset(built, vars);
+  printProblems(project, built.problems.all);
+  if (!built.files) throw buildFailure(built);
+
+  const key = ownerKey(options, vars);
+  if (!(OWNER_KEY_SECRET in vars)) inputs.accept(resolve(project, forEnvironment(DEV_VARS, options.env)));
+  return { files: built.files, servers: built.servers, key, vars: { ...vars, [OWNER_KEY_SECRET]: key } };
+}
+
+const portInUse = (port: number): CliError =>
+  new CliError(`Port ${port} is in use. Stop what is using it, or choose another with --port.`);
+
+/** Asked before the build, which may be long. */
+async function checkPortIsFree(port: number): Promise<void> {
+  const probe = createServer().listen(port, "127.0.0.1");
+  try {
+    await once(probe, "listening");
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== "EADDRINUSE") throw error;
+    throw portInUse(port);
+  }
+  await once(probe.close(), "close");
+}

@@ -1,0 +1,72 @@
+import { didYouMean } from "../../../formats/text/nearest.ts";
+import { KEY_PREFIX, OWNER_KEY_SECRET } from "../../../catalog/settings.ts";
+import { keyFor, originOf } from "../../client/deployment.ts";
+import { CliError } from "../../terminal/error.ts";
+import { askPostern, jsonOf } from "../../client/http.ts";
+import { hashOfKey } from "../../env/key.ts";
+import { withoutKey } from "./edit.ts";
+import { editSettings, readSettings } from "./file.ts";
+import { lock } from "../../files/lock.ts";
+import { posternCommand, printSteps } from "../../terminal/next-steps.ts";
+import { printJson } from "../../terminal/output.ts";
+import type { VarSources } from "../../env/vars.ts";
+import { valueAt } from "../../../compiler/source/source.ts";
+
+export async function revokeKey(
+  which: string,
+  options: VarSources & { url?: string; json?: boolean },
+): Promise<void> {
+  const { project } = options;
+  const origin = options.url === undefined ? undefined : originOf(options.url);
+  await lock(project, "keys");
+  const { keys } = readSettings(project);
+  const hashes = Object.keys(keys);
+  const isHash = /^[0-9a-f]{64}$/i.test(which);
+  const named = hashes.find(
+    (hash) => keys[hash]?.name === which || hash === which.toLowerCase() || hash === hashOfKey(which),
+  );
+  // A key that has left the file may still be in a deployment.
+  const sha256 = named ?? (origin && isHash ? which.toLowerCase() : undefined);
+  if (!sha256) {
+    const shown = which.startsWith(KEY_PREFIX) ? `${KEY_PREFIX}…` : which;
+    throw new CliError(
+      `There is no key "${shown}" in postern.yaml.${didYouMean(
+        shown,
+        Object.values(keys).map(({ name }) => name),
+      )}`,
+    );
+  }
+
+  // The deployment comes first: if that fails, the file still has the hash for another try.
+  if (origin) await revokeAt(origin, sha256, options);
+  const name = keys[sha256]?.name;
+  if (origin && !options.json)
+    console.log(`${origin} refuses the key within seconds, even after a rollback.`);
+  if (named)
+    editSettings(
+      project,
+      (text) => withoutKey(text, hashes.indexOf(named)),
+      hashes.filter((hash) => hash !== named),
+    );
+
+  if (options.json) return printJson({ name, sha256, revokedAt: origin ?? null });
+  if (named) console.log(`Removed "${name}" from postern.yaml.`);
+  const heading = origin
+    ? "For any other deployment that has it:"
+    : "A deployment takes it until the next deploy, and again after a rollback. To end it now:";
+  printSteps(heading, [`${posternCommand(project, "keys", "revoke", sha256)} --url <deployment>`]);
+}
+
+async function revokeAt(origin: string, sha256: string, sources: VarSources): Promise<void> {
+  const key = await keyFor(origin, sources, "Owner key");
+  if (!key)
+    throw new CliError(
+      `Revoking at a deployment takes its owner key. Put it in the environment as ${OWNER_KEY_SECRET}.`,
+    );
+  const response = await askPostern(`${origin}/admin/keys/${sha256}/revoke`, {
+    method: "POST",
+    headers: { authorization: `Bearer ${key}` },
+  });
+  if (valueAt(await jsonOf(response), ["revoked"]) !== true)
+    throw new CliError(`${origin} did not confirm the revocation. Is that the deployment's URL?`);
+}

@@ -1,0 +1,95 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { MAX_FILE_MEGABYTES } from "../../compiler/source/syntax.ts";
+import { CliError } from "../terminal/error.ts";
+import { readUserFile } from "../files/files.ts";
+import { request, unreachable } from "../client/http.ts";
+
+export interface Download {
+  /** After redirects. */
+  url: URL;
+  text: string;
+}
+
+export interface Permit {
+  /** The user's, for `origin` only. */
+  headers?: Record<string, string>;
+  origin: string;
+  /** The user's own URL may redirect anywhere. One that a document names stays on the document's origin. */
+  within?: string;
+}
+
+/** The server says that it has no such file, so asking again would not help. */
+export class Absent extends CliError {}
+
+const TIMEOUT_MS = 120_000;
+const MAX_REDIRECTS = 5;
+
+/** What the user wrote, as a URL. A path starts at `folder`. */
+export function locate(written: string, folder: string): URL {
+  if (!/^[a-z][a-z\d+.-]+:\/\//i.test(written)) return pathToFileURL(resolve(folder, written));
+  const url = URL.parse(written);
+  if (!url || !/^(?:https?|file):$/.test(url.protocol))
+    throw new CliError("The source must be an http or https URL, or a file.");
+  if (url.username || url.password)
+    throw new CliError("The URL holds a password. Send credentials with --header.");
+  url.hash = "";
+  return url;
+}
+
+/** Without its query, which may hold a token. */
+export const shown = (url: URL): string =>
+  url.protocol === "file:" ? fileURLToPath(url) : url.origin + url.pathname;
+
+export async function download(start: URL, { headers, origin, within }: Permit): Promise<Download> {
+  if (start.protocol === "file:") {
+    if (!existsSync(start)) throw new Absent(`${shown(start)} does not exist.`);
+    return { url: start, text: readUserFile(shown(start)) };
+  }
+  const signal = AbortSignal.timeout(TIMEOUT_MS);
+  for (let url = start, redirects = 0; ; redirects++) {
+    const accept = "application/json, application/yaml, */*;q=0.5";
+    const response = await request(url, {
+      signal,
+      headers: { accept, ...(url.origin === origin && headers) },
+    });
+    if (response.ok) return { url, text: await textOf(response, url) };
+    await response.body?.cancel();
+
+    const { status } = response;
+    const location = status < 400 ? response.headers.get("location") : null;
+    const next = location === null ? null : URL.parse(location, url.href);
+    const advice = status === 401 || status === 403 ? ` Send credentials with --header "Name: value".` : "";
+    if (!next)
+      throw new (status === 404 || status === 410 ? Absent : CliError)(
+        `${shown(url)} answered ${status}.${advice}`,
+      );
+    if (redirects === MAX_REDIRECTS)
+      throw new CliError(`${shown(start)} redirects more than ${MAX_REDIRECTS} times.`);
+    if (![url.protocol, "https:"].includes(next.protocol) || next.origin !== (within ?? next.origin))
+      throw new Absent(`${shown(url)} redirects to ${next.protocol}//${next.host}, which is not followed.`);
+    url = next;
+  }
+}
+
+async function textOf(response: Response, url: URL): Promise<string> {
+  const chunks: Uint8Array[] = [];
+  let bytes = 0;
+  try {
+    for await (const chunk of response.body ?? []) {
+      bytes += chunk.length;
+      if (bytes > MAX_FILE_MEGABYTES * 1e6) break;
+      chunks.push(chunk);
+    }
+  } catch (error) {
+    throw unreachable(url, error);
+  }
+  if (bytes > MAX_FILE_MEGABYTES * 1e6)
+    throw new CliError(`${shown(url)} is larger than ${MAX_FILE_MEGABYTES} MB, which is the limit.`);
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(Buffer.concat(chunks));
+  } catch {
+    throw new CliError(`${shown(url)} is not UTF-8 text. Save it as UTF-8, and add that file.`);
+  }
+}

@@ -1,0 +1,16 @@
+import type { Tool } from "../../catalog/tool.ts";
+import type { OfferedServer } from "../../compiler/offer.ts";
+import { table } from "../terminal/output.ts";
+
+const effectOf = ({ annotations, confirm }: Tool): string =>
+  `${annotations.readOnlyHint ? "reads" : "writes"}${confirm ? ", guarded" : ""}`;
+
+export const toolTable = (server: OfferedServer, indent = ""): string =>
+  table(
+    server.tools.map(({ tool, summary }) => [
+      tool.name,
+      effectOf(tool),
+      (summary ?? tool.description).slice(0, 120),
+    ]),
+    indent,
+  );

@@ -1,0 +1,246 @@
+import { readFileSync } from "node:fs";
+import { afterAll, beforeEach, describe, expect, test } from "vitest";
+import { parse } from "yaml";
+import { tokenIn } from "../../support/clients.ts";
+import { sha256, startPostern } from "../../support/postern.ts";
+import { compile, openapi } from "../../support/project.ts";
+import { startUpstream } from "../../support/upstream.ts";
+
+const FOUR = ["search_tools", "describe_tool", "call_read_tool", "call_write_tool"];
+const SECRET = "shop-secret-0123456789";
+const order = { id: 7, token: SECRET, email: "a@b.example", lines: [{ sku: "tea", count: 2 }] };
+const upstream = await startUpstream(() => ({ json: order }));
+
+const responses = { 200: { description: "OK" } };
+const id = { name: "id", in: "path", required: true, schema: { type: "integer" } };
+const operation = (operationId, summary, rest = {}) => ({ operationId, summary, responses, ...rest });
+const newOrder = {
+  type: "object",
+  required: ["sku"],
+  properties: {
+    sku: { type: "string" },
+    note: { type: "string", description: "For the packer. Never printed." },
+  },
+};
+const shop = openapi(upstream.url, {
+  "/orders": {
+    get: operation("listOrders", "List orders"),
+    post: operation("createOrder", "Create an order", {
+      requestBody: { required: true, content: { "application/json": { schema: newOrder } } },
+    }),
+  },
+  "/orders/{id}": {
+    parameters: [id],
+    get: operation("getOrder", "Get an order"),
+    delete: operation("deleteOrder", "Delete an order"),
+  },
+  "/products": { get: operation("searchProducts", "Search products") },
+});
+
+const [manualSpec, manualAnswer, manualCall] = readFileSync(
+  new URL("../../../docs/search.md", import.meta.url),
+  "utf8",
+)
+  .matchAll(/^```(?:yaml|json)\n(.*?)^```/gms)
+  .map(([, text]) => parse(text));
+
+const rulesByKey = {
+  reader: { readOnly: true },
+  narrow: { tools: ["get*", "search*"], denyTools: ["searchProducts"] },
+  slow: { rateLimit: { perMinute: 1 } },
+};
+const keyOf = (name) => `${name}-key-0123456789abcdef0123456789abcdef`;
+
+const postern = await startPostern(
+  {
+    "specs/openapi/shop.json": shop,
+    "specs/manual.json": manualSpec,
+    "specs/shop.json": {
+      specVersion: 1,
+      listing: "search",
+      secrets: [{ name: "SHOP_KEY", hosts: [upstream.host] }],
+      defaults: { output: { redact: ["email"] } },
+      api: {
+        document: "./openapi/shop.json",
+        expose: "all",
+        confirm: "destructive",
+        headers: { "X-Key": "{{secrets.SHOP_KEY}}" },
+      },
+      tools: [{ name: "ping", description: "Checks the shop.", http: { url: `${upstream.url}/ping` } }],
+    },
+    "postern.yaml": {
+      rateLimit: "off",
+      keys: Object.entries(rulesByKey).map(([name, rules]) => ({
+        name,
+        sha256: sha256(keyOf(name)),
+        servers: ["shop"],
+        ...rules,
+      })),
+    },
+  },
+  { vars: { SHOP_KEY: SECRET } },
+);
+afterAll(() => Promise.all([postern.close(), upstream.close()]));
+beforeEach(() => void (upstream.requests.length = 0));
+
+const owner = await postern.connect("shop");
+const as = (name) => postern.connect("shop", { key: keyOf(name) });
+const search = async (client, query) => JSON.parse((await client.call("search_tools", { query })).text).tools;
+const namesOf = (tools) => tools.map(({ name }) => name);
+const orderSeven = { pathParameters: { id: 7 } };
+
+describe("listing", () => {
+  const documentOf = (count, description = "") =>
+    openapi(
+      upstream.url,
+      Object.fromEntries(
+        Array.from({ length: count }, (_, n) => [
+          `/t${n}`,
+          { get: operation(`t${n}`, "Get", { description }) },
+        ]),
+      ),
+    );
+  const wordy = {
+    name: "q",
+    in: "query",
+    schema: { enum: Array.from({ length: 25 }, (_, n) => `${n}x${n}y${n}z`) },
+  };
+  const costly = documentOf(40);
+  for (const item of Object.values(costly.paths))
+    item.parameters = [..."abcd"].map((name) => ({ ...wordy, name }));
+  const compileWith = (document, rest) =>
+    compile({
+      "specs/openapi/a.json": document,
+      "specs/a.json": { specVersion: 1, api: { document: "./openapi/a.json", expose: "all" }, ...rest },
+    });
+
+  test.each([
+    ["64 tools", documentOf(64), {}, "full"],
+    ["65 tools", documentOf(65), {}, "search"],
+    ["40 tools of over 15,000 tokens", costly, {}, "search"],
+    ["65 tools, told to list", documentOf(65), { listing: "full" }, "full"],
+    ["one tool, told to search", documentOf(1), { listing: "search" }, "search"],
+  ])("%s", async (_name, document, rest, want) => {
+    expect((await compileWith(document, rest)).servers[0].listing).toBe(want);
+  });
+
+  test.each([
+    ["search", []],
+    ["full", [expect.stringContaining("maxListTokens")]],
+  ])("maxListTokens counts what %s listing gives", async (listing, want) => {
+    const { problems } = await compileWith(documentOf(65), { listing, maxListTokens: 500 });
+    expect(problems.all.filter(({ severity }) => severity === "error").map(({ message }) => message)).toEqual(
+      want,
+    );
+  });
+});
+
+describe.each(["2026", "2025", "sse"])("through the %s client", (via) => {
+  test("chosen tools stay listed beside the four, and are found too", async () => {
+    const client = await postern.connect("shop", { via });
+    expect(namesOf(await client.list())).toEqual(["ping", ...FOUR]);
+    expect(await search(client, "check the shop")).toMatchObject([{ name: "ping" }]);
+  });
+
+  test("a hit is enough to make the call", async () => {
+    const client = await postern.connect("shop", { via });
+    const [{ name, call, required }] = await search(client, "place an order");
+    expect(required).toEqual({ requestBody: { sku: "string" } });
+    expect(await client.call(call, { name, arguments: required })).toMatchObject({ isError: false });
+    expect(upstream.requests).toMatchObject([{ method: "POST", url: "/orders", body: '{"sku":"string"}' }]);
+  });
+});
+
+test("the manual's example", async () => {
+  const client = await postern.connect("manual");
+  expect((await search(client, "look up an order"))[0]).toEqual(manualAnswer.tools[0]);
+  expect(namesOf(await search(client, "assortment"))).toEqual(["find_products"]);
+  expect((await client.call("call_read_tool", manualCall)).text).toBe('{"id":7,"lines":[{"sku":"tea"}]}');
+});
+
+test("describe_tool gives optional arguments and whole descriptions", async () => {
+  const tool = JSON.parse((await owner.call("describe_tool", { name: "createOrder" })).text);
+  expect(tool).toMatchObject({
+    operation: "POST /orders",
+    inputSchema: { properties: { requestBody: newOrder } },
+  });
+});
+
+test.each([
+  ["call_read_tool", { name: "createOrder", arguments: { requestBody: { sku: "tea" } } }, "call_write_tool"],
+  ["call_read_tool", { name: "getOrder", arguments: { pathParameters: { id: "x" } } }, "integer"],
+  ["call_read_tool", { name: "getOrder", ...orderSeven }, "pathParameters"],
+  ["call_read_tool", { name: "call_write_tool" }, "Unknown tool"],
+  ["describe_tool", { name: "getOrders" }, "search_tools"],
+  ["search_tools", {}, "query"],
+])("%s refuses %j and sends nothing", async (tool, input, want) => {
+  expect(await owner.call(tool, input)).toMatchObject({ isError: true, text: expect.stringContaining(want) });
+  expect(upstream.requests).toEqual([]);
+});
+
+test("fields choose from what redaction left", async () => {
+  const fields = ["email", "token", "lines.count"];
+  const { content } = await owner.call("call_read_tool", { name: "getOrder", arguments: orderSeven, fields });
+  expect(JSON.parse(content[0].text)).toEqual({
+    token: expect.not.stringContaining(SECRET),
+    lines: [{ count: 2 }],
+  });
+});
+
+test("a guard holds through call_write_tool", async () => {
+  const asked = await owner.call("call_write_tool", { name: "deleteOrder", arguments: orderSeven });
+  expect([asked.isError, upstream.requests]).toEqual([true, []]);
+  const confirmed = { name: "deleteOrder", arguments: { ...orderSeven, confirmation: tokenIn(asked) } };
+  expect(await owner.call("call_write_tool", confirmed)).toMatchObject({ isError: false });
+  expect(await owner.call("call_write_tool", confirmed)).toMatchObject({ isError: true });
+  expect(upstream.requests).toMatchObject([{ method: "DELETE", url: "/orders/7" }]);
+});
+
+describe("a key's rules", () => {
+  test.each([
+    ["reader", ["getOrder", "listOrders"], "createOrder"],
+    ["narrow", ["getOrder"], "listOrders"],
+  ])("%s finds only its own tools, and the others do not exist for it", async (key, want, name) => {
+    const client = await as(key);
+    expect(namesOf(await search(client, "orders")).sort()).toEqual(want);
+    expect(namesOf(await search(client, name))).not.toContain(name);
+    for (const tool of ["describe_tool", "call_read_tool", "call_write_tool"]) {
+      expect((await client.call(tool, { name })).text).toContain("Unknown tool");
+    }
+    expect(upstream.requests).toEqual([]);
+  });
+
+  test("its rate limit counts calls, and not searches", async () => {
+    const client = await as("slow");
+    await search(client, "orders");
+    const call = () => client.call("call_read_tool", { name: "listOrders" });
+    expect([(await call()).isError, (await call()).isError]).toEqual([false, true]);
+    expect(upstream.requests).toHaveLength(1);
+  });
+});
+
+test("the log names the real tool, and no fault or caller comes from start-up", async () => {
+  await owner.call("call_read_tool", { name: "searchProducts" });
+  await expect.poll(() => postern.logs.join()).toContain('"tool":"searchProducts"');
+  const lines = postern.logs.filter((line) => line.startsWith("{")).map((line) => JSON.parse(line));
+  expect(lines.filter(({ caller }) => caller !== "owner" && !(caller in rulesByKey))).toEqual([]);
+});
+
+test.each([
+  ["茶叶库存", "分页查询茶叶库存"],
+  ["список заказов", "Получить список заказов"],
+  ["größe", "Größe ändern"],
+])("a document's own words are found in any script: %s", async (query, summary) => {
+  const tools = [summary, "Something else"].map((description, index) => ({
+    name: `tool${index}`,
+    description,
+    http: { url: "https://api.example.com" },
+  }));
+  const worker = await startPostern({ "specs/a.json": { specVersion: 1, listing: "search", tools } });
+  try {
+    const { text } = await (await worker.connect("a")).call("search_tools", { query });
+    expect(text).toContain("tool0");
+  } finally {
+    await worker.close();
+  }
+});
