@@ -8,7 +8,7 @@ import { runCommand } from "../src/cli/terminal/error.ts";
 import { scratchPath } from "../src/cli/files/files.ts";
 import { portOption } from "../src/cli/options.ts";
 import { allVars } from "../src/cli/env/vars.ts";
-import { serverNameOf, specFilesOf } from "../src/compiler/spec-files.ts";
+import { serverNameOf, specFilesOf } from "../src/compiler/source/spec-files.ts";
 import { startShop } from "./shop/api.ts";
 
 const project = join(import.meta.dirname, "..");

@@ -2,7 +2,7 @@
 import { writeFileSync } from "node:fs";
 import { z } from "zod";
 import { settingsFormat } from "../src/compiler/settings/format.ts";
-import { specFormat } from "../src/compiler/spec/format.ts";
+import { specFormat } from "../src/compiler/spec/file/format.ts";
 
 /** Draft 7 is the latest that every YAML editor knows. */
 const schemaOf = (format: z.ZodType): string =>

@@ -1,4 +1,4 @@
-import { listAll } from "../../src/compiler/listing.ts";
+import { listAll } from "../../src/compiler/tables/listing.ts";
 import type { DocumentBuild } from "./build.ts";
 import { clientFaults } from "./client-rules.ts";
 

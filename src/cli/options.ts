@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { InvalidArgumentError, Option } from "commander";
-import { SERVER_NAME } from "../compiler/spec-files.ts";
+import { SERVER_NAME } from "../compiler/source/spec-files.ts";
 
 /** Options that several commands take, and the forms of their values. */
 

@@ -1,11 +1,11 @@
 import { requiredEnv } from "../policy/required-env.ts";
 import { coversServer } from "../policy/rules.ts";
 import { OWNER_KEY_SECRET, type Settings } from "../catalog/settings.ts";
-import { type OfferedServer, offerServer } from "./offer.ts";
-import { Problems } from "./problems.ts";
+import { type OfferedServer, offerServer } from "./tables/listing-mode.ts";
+import { Problems } from "./source/problems.ts";
 import { compileSettings } from "./settings/settings.ts";
 import { readSource } from "./source/read.ts";
-import { SERVER_NAME, serverNameOf, specFilesOf } from "./spec-files.ts";
+import { SERVER_NAME, serverNameOf, specFilesOf } from "./source/spec-files.ts";
 import { compileServer } from "./spec/server.ts";
 
 /** A project folder, compiled. It may be served only if `problems` holds no error. */
@@ -30,10 +30,13 @@ export async function compileProject(projectDir: string, files?: string[]): Prom
   const fileByName = new Map<string, string>();
   for (const file of specFiles) {
     const name = serverNameOf(file);
-    const twin = fileByName.get(name.toLowerCase());
+    const existing = fileByName.get(name.toLowerCase());
     fileByName.set(name.toLowerCase(), file);
-    if (twin)
-      problems.error({ file, line: 1 }, `${twin} already makes the server "${name}". Rename one of them.`);
+    if (existing)
+      problems.error(
+        { file, line: 1 },
+        `${existing} already makes the server "${name}". Rename one of them.`,
+      );
     if (!SERVER_NAME.test(name)) {
       problems.error(
         { file, line: 1 },

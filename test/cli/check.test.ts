@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { countTokens } from "../../src/compiler/tokens.ts";
+import { countTokens } from "../../src/compiler/tables/tokens.ts";
 import { wranglerConfig } from "../../src/cli/wrangler/template.ts";
 import { openapi } from "../support/project.ts";
 import { notesApi, notesSpec, operation, project } from "./support.ts";

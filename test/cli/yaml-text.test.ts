@@ -1,7 +1,7 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { inline } from "../../src/cli/files/yaml-text.ts";
-import { Problems } from "../../src/compiler/problems.ts";
+import { Problems } from "../../src/compiler/source/problems.ts";
 import { parseSource } from "../../src/compiler/source/read.ts";
 
 test("any text, written on one line, reads back as itself", async () => {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { isNamedAsRead } from "../../src/compiler/effect/judge.ts";
+import { isNamedAsRead } from "../../src/compiler/effect/classify.ts";
 import { hintsOf, restated, withHints } from "../../src/compiler/openapi/hints.ts";
 
 /** "METHOD /path | operationId | summary | description" */

@@ -1,7 +1,7 @@
 import { counted } from "../../formats/text/format.ts";
 import { buildProject } from "../../compiler/build.ts";
-import { listAll } from "../../compiler/listing.ts";
-import { type OfferedServer, tokensOf, toolList } from "../../compiler/offer.ts";
+import { listAll } from "../../compiler/tables/listing.ts";
+import { type OfferedServer, tokensOf, toolList } from "../../compiler/tables/listing-mode.ts";
 import { judgementLines } from "../project/judgements.ts";
 import { printProblems } from "../project/problems.ts";
 import { buildFailure, summaryOf } from "../project/compile.ts";

@@ -1,5 +1,5 @@
 import { clientSetups } from "../../clients/setup.ts";
-import { specFilesOf } from "../../compiler/spec-files.ts";
+import { specFilesOf } from "../../compiler/source/spec-files.ts";
 import { originOf } from "../client/deployment.ts";
 import { compileOne } from "../project/compile.ts";
 import { paint, plain, printJson } from "../terminal/output.ts";

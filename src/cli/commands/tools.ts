@@ -1,4 +1,4 @@
-import { listAll } from "../../compiler/listing.ts";
+import { listAll } from "../../compiler/tables/listing.ts";
 import { compileOne } from "../project/compile.ts";
 import { toolTable } from "../project/tool-table.ts";
 import { printJson } from "../terminal/output.ts";

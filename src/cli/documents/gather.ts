@@ -3,7 +3,7 @@ import { counted } from "../../formats/text/format.ts";
 import { splitReference } from "../../compiler/openapi/address.ts";
 import { isOpenApiDocument } from "../../compiler/openapi/load.ts";
 import { prepareFile } from "../../compiler/openapi/prepare.ts";
-import { Problems } from "../../compiler/problems.ts";
+import { Problems } from "../../compiler/source/problems.ts";
 import { parseSource } from "../../compiler/source/read.ts";
 import { CliError } from "../terminal/error.ts";
 import { withProgress } from "../terminal/output.ts";

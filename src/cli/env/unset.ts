@@ -1,7 +1,7 @@
 import { requiredEnv } from "../../policy/required-env.ts";
 import { howToSet, MIN_SECRET_LENGTH } from "../../catalog/settings.ts";
 import { counted } from "../../formats/text/format.ts";
-import { firstFew } from "../../compiler/problems.ts";
+import { firstFew } from "../../compiler/source/problems.ts";
 import type { Project } from "../../compiler/project.ts";
 
 /** Warns of secrets and variables that this machine lacks. Each is named once, however many servers read it. */

@@ -1,9 +1,9 @@
 import { didYouMean } from "../../formats/text/nearest.ts";
 import { counted } from "../../formats/text/format.ts";
 import { emitWorker, type WorkerFiles } from "../../compiler/emit.ts";
-import type { OfferedServer } from "../../compiler/offer.ts";
+import type { OfferedServer } from "../../compiler/tables/listing-mode.ts";
 import { compileProject, type Project } from "../../compiler/project.ts";
-import { serverNameOf, specFilesOf } from "../../compiler/spec-files.ts";
+import { serverNameOf, specFilesOf } from "../../compiler/source/spec-files.ts";
 import { CliError } from "../terminal/error.ts";
 import { printProblems } from "./problems.ts";
 import { withProgress } from "../terminal/output.ts";

@@ -1,5 +1,5 @@
 import { counted } from "../../formats/text/format.ts";
-import type { Judgements } from "../../compiler/compiled.ts";
+import type { InferredHints } from "../../compiler/types/compiled.ts";
 import { capped, oneLine } from "../terminal/output.ts";
 import { inline } from "../files/yaml-text.ts";
 
@@ -9,11 +9,11 @@ function listed(heading: string, items: string[]): string[] {
     : [];
 }
 
-const named = (judged: Judgements["acts"]): string[] =>
+const named = (judged: InferredHints["acts"]): string[] =>
   judged.map(({ name, operation }) => (operation ? `${name} (${operation})` : name));
 
 /** What the build concluded from names alone, for the operator to check. */
-export const judgementLines = ({ acts, onlyCreates }: Judgements): string[] => [
+export const judgementLines = ({ acts, onlyCreates }: InferredHints): string[] => [
   ...listed(
     `${counted(acts.length, "operation")} judged to act, so not read-only (correct with api.reads or readOnlyHint):`,
     named(acts),

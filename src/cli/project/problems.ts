@@ -1,4 +1,4 @@
-import type { Problem } from "../../compiler/problems.ts";
+import type { Problem } from "../../compiler/source/problems.ts";
 import { readProjectFile } from "../../compiler/source/read.ts";
 import { capped, paint, plain } from "../terminal/output.ts";
 

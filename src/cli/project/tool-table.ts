@@ -1,5 +1,5 @@
 import type { Tool } from "../../catalog/tool.ts";
-import type { OfferedServer } from "../../compiler/offer.ts";
+import type { OfferedServer } from "../../compiler/tables/listing-mode.ts";
 import { table } from "../terminal/output.ts";
 
 const effectOf = ({ annotations, confirm }: Tool): string =>

@@ -41,7 +41,7 @@ export const RECORD_VERBS = setOf(
 );
 
 /** To run one of these is to read. */
-export const ENQUIRIES = setOf("query queries search report");
+export const QUERY_NOUNS = setOf("query queries search report");
 export const RUNNING_VERBS = setOf("run execute start");
 
 export const CREATING_VERBS = setOf("create add insert append new");

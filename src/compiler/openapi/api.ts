@@ -1,7 +1,7 @@
 import type { BodyFormat, Serialization } from "../../catalog/request.ts";
 import type { Schema } from "../../formats/json-schema/schema.ts";
 import type { Hints } from "../../catalog/tool.ts";
-import type { Place } from "../problems.ts";
+import type { Place } from "../source/problems.ts";
 
 /** An OpenAPI document of any version, with everything inherited, referenced or defaulted worked out. */
 export interface Api {

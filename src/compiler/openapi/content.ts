@@ -8,10 +8,10 @@ import { isMergePatch, patchOf } from "./merge-patch.ts";
 import { isBase64Text, isBinary, isStructured } from "./shape.ts";
 import { xmlOutline } from "./xml.ts";
 
-type Offer = Omit<OperationBody, "required">;
+type Content = Omit<OperationBody, "required">;
 
 /** One entry of a body's `content`: how it is sent, and what the caller gives for it. */
-export function readContent(declared: string, written: unknown, context: Context): Offer {
+export function readContent(declared: string, written: unknown, context: Context): Content {
   const media = context.references.follow(written);
   const schema = context.schemas.normalise(
     media.schema ?? (media.itemSchema === undefined ? {} : { type: "array", items: media.itemSchema }),
@@ -53,7 +53,7 @@ function readForm(
   schema: Schema,
   media: Fields,
   context: Context,
-): Pick<Offer, "schema" | "fields" | "otherFields"> {
+): Pick<Content, "schema" | "fields" | "otherFields"> {
   const shape = context.flatten(schema);
   const hasFields = isStructured(shape) && shape.type !== "array";
   // A form that the document calls a string is one that the caller encodes.
@@ -76,7 +76,7 @@ function concreteType(declared: string, shape: SchemaObject, media: Fields): str
   return isFile ? "application/octet-stream" : "application/json";
 }
 
-function asText(mediaType: string, shape: SchemaObject, outline?: string): Offer {
+function asText(mediaType: string, shape: SchemaObject, outline?: string): Content {
   if (shape.type === "string" && !isBinary(shape)) return { mediaType, encoding: "text", schema: shape };
   // Outside backticks, an element such as <table> would be taken for HTML and left out of the listing.
   const ending = outline ? `, in this outline: \`${outline}\`` : ".";
@@ -106,7 +106,7 @@ function isTextAfterAll(mediaType: string, shape: SchemaObject): boolean {
   return isBase64Text(shape) || (shape.type === "string" && !isBinary(shape) && !isFileType(mediaType));
 }
 
-function asBytes(mediaType: string, shape: SchemaObject): Offer {
+function asBytes(mediaType: string, shape: SchemaObject): Content {
   const fields = fieldNames(shape);
   const note = `The ${essenceOf(mediaType)} content, in base64.${fields && ` It has the fields ${fields}.`}`;
   const schema = withDescription({ type: "string", contentEncoding: "base64" }, note, shape.description);

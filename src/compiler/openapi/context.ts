@@ -19,7 +19,7 @@ export interface Context {
 }
 
 /** Skips one operation. The message is the reason. */
-export class OperationFlaw extends Error {}
+export class UnusableOperation extends Error {}
 
 /** Replaces the description, unless every paragraph is absent. */
 export function withDescription(schema: Schema, ...paragraphs: (string | undefined)[]): Schema {

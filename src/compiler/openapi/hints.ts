@@ -1,5 +1,5 @@
 import type { Hints } from "../../catalog/tool.ts";
-import { isNamedAsAction, isNamedAsCreation } from "../effect/judge.ts";
+import { isNamedAsAction, isNamedAsCreation } from "../effect/classify.ts";
 import type { Naming } from "../effect/phrases.ts";
 import { flagIn, objectIn, textIn } from "./fields.ts";
 

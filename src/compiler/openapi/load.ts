@@ -1,10 +1,10 @@
 import { isObject } from "../../formats/json/objects.ts";
 import { flattener } from "../../formats/json-schema/flatten.ts";
-import type { Problems } from "../problems.ts";
+import type { Problems } from "../source/problems.ts";
 import { SchemaError, SchemaNormaliser } from "../schema/normalise.ts";
 import type { Source } from "../source/source.ts";
 import type { Api, Operation } from "./api.ts";
-import { type Context, OperationFlaw } from "./context.ts";
+import { type Context, UnusableOperation } from "./context.ts";
 import { Expansion, TooLarge } from "./expansion.ts";
 import { objectIn, textIn } from "./fields.ts";
 import { readOperation } from "./operation.ts";
@@ -109,7 +109,7 @@ function versionOf(document: Source, problems: Problems): Context["version"] | u
 }
 
 function reasonOf(error: unknown): string {
-  if (error instanceof OperationFlaw || error instanceof BrokenReference || error instanceof SchemaError)
+  if (error instanceof UnusableOperation || error instanceof BrokenReference || error instanceof SchemaError)
     return error.message;
   throw error;
 }

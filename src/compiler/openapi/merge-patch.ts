@@ -20,7 +20,7 @@ const COMPOSITIONS = new Set(["allOf", "anyOf", "oneOf"]);
 
 /**
  * What an RFC 7396 patch of `resource` may be: at any depth of objects, a member may be left out, or be `null`
- * to remove it. A list is replaced whole, so its items stay as they are. Shared schemas gain a twin in `definitions`.
+ * to remove it. A list is replaced whole, so its items stay as they are. Shared schemas gain a existing in `definitions`.
  */
 export function patchOf(resource: Schema, definitions: Map<string, Schema>): Schema {
   const reached = new Set<string>();
@@ -36,13 +36,14 @@ export function patchOf(resource: Schema, definitions: Map<string, Schema>): Sch
     });
     if (schema.$ref === undefined) return loosened;
     reached.add(definitionName(schema.$ref));
-    return { ...loosened, $ref: definitionRef(twinOf(definitionName(schema.$ref))) };
+    return { ...loosened, $ref: definitionRef(patchNameOf(definitionName(schema.$ref))) };
   }
 
   const patch = loosen(resource);
   // Iterating a set also visits what is added on the way.
   for (const name of reached) {
-    if (!definitions.has(twinOf(name))) definitions.set(twinOf(name), loosen(definitions.get(name) ?? true));
+    if (!definitions.has(patchNameOf(name)))
+      definitions.set(patchNameOf(name), loosen(definitions.get(name) ?? true));
   }
   return patch;
 }
@@ -52,6 +53,6 @@ const isAboutTheWhole = (keyword: string, value: unknown): boolean =>
   ABOUT_THE_WHOLE.has(keyword) || (keyword === "not" && objectIn(value).enum === undefined);
 
 /** A hyphen in a document's own name is followed by a number. */
-const twinOf = (name: string): string => `${name}-patch`;
+const patchNameOf = (name: string): string => `${name}-patch`;
 
 const removable = (member: Schema): Schema => (typeof member === "boolean" ? member : orNull(member));

@@ -1,5 +1,5 @@
 import type { Operation, OperationBody } from "./api.ts";
-import { type Context, OperationFlaw } from "./context.ts";
+import { type Context, UnusableOperation } from "./context.ts";
 import { type Fields, flagIn, objectIn, textIn, textsIn } from "./fields.ts";
 import { withHints } from "./hints.ts";
 import { declaredParameters, readParameter } from "./parameter.ts";
@@ -23,7 +23,7 @@ const BODILESS = new Set(["GET", "HEAD"]);
 export function readOperation(found: FoundOperation, toolName: string, context: Context): Operation {
   const { located, pathItem, inheritedServerUrl, ...identity } = found;
   const { method, path } = identity;
-  if (!SENDABLE.has(method)) throw new OperationFlaw(`A Worker cannot send the method ${method}.`);
+  if (!SENDABLE.has(method)) throw new UnusableOperation(`A Worker cannot send the method ${method}.`);
 
   const operation = context.references.follow(located.value);
   const declared = declaredParameters(pathItem, operation, context).map((parameter) =>
@@ -70,7 +70,7 @@ function bodyOf(
 
   if (Object.values(objectIn(body.content)).every(admitsNothing)) return undefined;
   const cause = `a Worker cannot send a body with ${method}`;
-  if (flagIn(body.required)) throw new OperationFlaw(`It requires a request body, and ${cause}.`);
+  if (flagIn(body.required)) throw new UnusableOperation(`It requires a request body, and ${cause}.`);
   context.warn(`The optional request body is left out: ${cause}.`);
   return undefined;
 }

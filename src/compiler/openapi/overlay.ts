@@ -1,6 +1,6 @@
 import { exec, type JsonValue } from "jsonpath-rfc9535";
 import { isObject, own } from "../../formats/json/objects.ts";
-import type { Problems } from "../problems.ts";
+import type { Problems } from "../source/problems.ts";
 import { type DataPath, type Source, valueAt } from "../source/source.ts";
 import { MAX_FILE_MEGABYTES } from "../source/syntax.ts";
 import { type Fields, flagIn, objectIn, textIn } from "./fields.ts";

@@ -2,7 +2,7 @@ import { own } from "../../formats/json/objects.ts";
 import type { Serialization, Style } from "../../catalog/request.ts";
 import type { Schema } from "../../formats/json-schema/schema.ts";
 import type { OperationParameter, ParameterLocation } from "./api.ts";
-import { type Context, OperationFlaw, withDescription } from "./context.ts";
+import { type Context, UnusableOperation, withDescription } from "./context.ts";
 import { type Fields, flagIn, listIn, objectIn, textIn } from "./fields.ts";
 import { encodingOf } from "./media-type.ts";
 import { collectionStyle, inlineSchema } from "./swagger.ts";
@@ -22,7 +22,7 @@ const IGNORED_HEADERS =
 /** RFC 9110, section 5.1. */
 export const isHeaderName = (name: string): boolean => /^[\w!#$%&'*+.^`|~-]+$/.test(name);
 
-/** The parameters that apply, with `in` in lower case. An operation's replace its path item's namesakes. */
+/** The parameters that apply, with `in` in lower case. An operation's replace its path item's sameNamed. */
 export function declaredParameters(pathItem: Fields, operation: Fields, context: Context): Fields[] {
   const declared = new Map<string, Fields>();
   for (const written of [...listIn(pathItem.parameters), ...listIn(operation.parameters)]) {
@@ -43,7 +43,8 @@ export function readParameter(parameter: Fields, context: Context): OperationPar
   if (location === "header" && IGNORED_HEADERS.test(name)) return undefined;
 
   const flaw = flawIn(name, location);
-  if (flaw && required && name !== "") throw new OperationFlaw(`The required parameter "${name}" ${flaw}.`);
+  if (flaw && required && name !== "")
+    throw new UnusableOperation(`The required parameter "${name}" ${flaw}.`);
   if (flaw) {
     context.warn(`The parameter "${name}" is left out: it ${flaw}.`);
     return undefined;

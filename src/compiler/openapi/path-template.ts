@@ -1,5 +1,5 @@
 import type { Operation, OperationParameter } from "./api.ts";
-import { OperationFlaw } from "./context.ts";
+import { UnusableOperation } from "./context.ts";
 
 type Target = Pick<Operation, "pathParts" | "fixedQuery" | "parameters">;
 
@@ -28,16 +28,16 @@ export function readPathTemplate(written: string, declared: OperationParameter[]
   let others = declared.filter((parameter) => parameter.in !== "path");
   const fixedQuery: Target["fixedQuery"] = [];
   for (const [name, value] of new URLSearchParams(query.join("?"))) {
-    const namesake = others.find((parameter) => parameter.in === "query" && parameter.name === name);
+    const sameNamed = others.find((parameter) => parameter.in === "query" && parameter.name === name);
     const expression = EXPRESSION.exec(value);
     if (EXPRESSION.test(name) || (expression && expression[0] !== value)) {
-      throw new OperationFlaw(
+      throw new UnusableOperation(
         `The path builds the query pair "${name}=${value}" from a template. Declare it as a query parameter.`,
       );
     }
-    if (namesake && (expression || (value === "" && namesake.required))) continue;
+    if (sameNamed && (expression || (value === "" && sameNamed.required))) continue;
     const filler = expression && declared.find((parameter) => parameter.name === expression[1]);
-    others = others.filter((parameter) => parameter !== namesake && parameter !== filler);
+    others = others.filter((parameter) => parameter !== sameNamed && parameter !== filler);
     if (!expression) fixedQuery.push([name, value]);
     else others.push({ ...(filler ?? undeclared(name)), name, in: "query", style: "form" });
   }

@@ -5,7 +5,7 @@ import { followPointer, isPointer, pointerTo, splitReference } from "./address.t
 import type { Fields } from "./fields.ts";
 
 /** Where each `$ref`, `$id` and `$anchor` of a file first stands, by keyword and value: `"$anchor name"`. */
-export type Landmarks = Map<string, DataPath>;
+export type ReferenceIndex = Map<string, DataPath>;
 
 /** A discriminator's mapping holds references and schema names alike. */
 const LOOKS_LIKE_REFERENCE = /[#/]|\.(json|ya?ml)$/i;
@@ -16,15 +16,15 @@ const OWN_DEFINITION = /^\/(\$defs|definitions)\//;
  * Settles, in place, all that depends on where a value is written, so that no later reader needs to know.
  * `rebase` turns a reference of this file's into the entry document's spelling.
  */
-export function prepareFile(source: Source, rebase: (ref: string) => string): Landmarks {
-  const landmarks: Landmarks = new Map();
+export function prepareFile(source: Source, rebase: (ref: string) => string): ReferenceIndex {
+  const index: ReferenceIndex = new Map();
   // YAML aliases share objects, and a reference must not be rebased twice.
   const seen = new Set<object>();
   const path: string[] = [];
 
   function mark(keyword: string, name: unknown): void {
-    if (typeof name === "string" && !landmarks.has(`${keyword} ${name}`))
-      landmarks.set(`${keyword} ${name}`, [...path]);
+    if (typeof name === "string" && !index.has(`${keyword} ${name}`))
+      index.set(`${keyword} ${name}`, [...path]);
   }
 
   /** Inside a schema that has an `$id`, a pointer starts at that schema. */
@@ -73,7 +73,7 @@ export function prepareFile(source: Source, rebase: (ref: string) => string): La
   }
 
   walk(source.data);
-  return landmarks;
+  return index;
 }
 
 /** An unquoted `enum: [1.0]` of a string schema means "1.0", which the number 1 no longer tells. */

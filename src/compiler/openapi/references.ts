@@ -1,11 +1,11 @@
 import { dirname, posix, relative, resolve, sep } from "node:path";
 import { isObject } from "../../formats/json/objects.ts";
-import type { Problems } from "../problems.ts";
+import type { Problems } from "../source/problems.ts";
 import { parseSource, readProjectFile } from "../source/read.ts";
 import { type DataPath, type Source, valueAt } from "../source/source.ts";
 import { fileAt, followPointer, isPointer, isRemote, splitReference } from "./address.ts";
 import { type Fields, objectIn } from "./fields.ts";
-import { type Landmarks, prepareFile } from "./prepare.ts";
+import { type ReferenceIndex, prepareFile } from "./prepare.ts";
 
 interface Location {
   source: Source;
@@ -28,7 +28,7 @@ export class References {
   readonly #problems: Problems;
   /** A file, or why it cannot be used. */
   readonly #files = new Map<string, Source | string>();
-  readonly #landmarks = new Map<Source, Landmarks>();
+  readonly #indexes = new Map<Source, ReferenceIndex>();
   readonly #targets = new Map<string, Located | BrokenReference>();
 
   constructor(entry: Source, projectDir: string, problems: Problems) {
@@ -36,7 +36,7 @@ export class References {
     this.#projectDir = projectDir;
     this.#problems = problems;
     this.#files.set(entry.file, entry);
-    this.#landmarks.set(
+    this.#indexes.set(
       entry,
       prepareFile(entry, (ref) => ref),
     );
@@ -83,7 +83,7 @@ export class References {
     const { source } = start;
     const path = isPointer(fragment)
       ? followPointer(source.data, start.path, fragment)
-      : this.#landmarks.get(source)?.get(`$anchor ${fragment}`);
+      : this.#indexes.get(source)?.get(`$anchor ${fragment}`);
     if (!path) return `${source.file} has nothing at #${fragment}`;
     return { value: valueAt(source.data, path), source, path };
   }
@@ -95,7 +95,7 @@ export class References {
       ? "the build reads no network. Save that file in the project and refer to it by its path"
       : this.#file(fileAt(local, this.#entry.file));
     if (typeof source !== "string") return { source, path: [] };
-    return this.#landmark(`$id ${isRemote(address) ? address : posix.basename(address)}`) ?? source;
+    return this.#findIndexed(`$id ${isRemote(address) ? address : posix.basename(address)}`) ?? source;
   }
 
   /** OpenAPI 3.2's `$self` is the address under which a document and its neighbours know each other. */
@@ -117,7 +117,7 @@ export class References {
         : `${read.file} ${read.failure}`;
     this.#files.set(file, source);
     if (typeof source !== "string")
-      this.#landmarks.set(
+      this.#indexes.set(
         source,
         prepareFile(source, (ref) => this.#rebase(ref, source)),
       );
@@ -137,14 +137,14 @@ export class References {
 
   #report(ref: string, cause: string): BrokenReference {
     const message = `The $ref ${JSON.stringify(ref)} cannot be followed: ${cause}.`;
-    const { source, path } = this.#landmark(`$ref ${ref}`) ?? { source: this.#entry, path: [] };
+    const { source, path } = this.#findIndexed(`$ref ${ref}`) ?? { source: this.#entry, path: [] };
     this.#problems.warn(source.placeOf([...path, "$ref"]), message);
     return new BrokenReference(message);
   }
 
-  #landmark(key: string): Location | undefined {
-    for (const [source, landmarks] of this.#landmarks) {
-      const path = landmarks.get(key);
+  #findIndexed(key: string): Location | undefined {
+    for (const [source, indexes] of this.#indexes) {
+      const path = indexes.get(key);
       if (path) return { source, path };
     }
     return undefined;

@@ -15,18 +15,18 @@ export function readRequestBody(body: Fields, context: Context): OperationBody |
   const [first, ...others] = content.sort((a, b) => rankOf(a.type) - rankOf(b.type));
   if (!first) return undefined;
 
-  let offer = readContent(first.type, first.media, context);
+  let chosen = readContent(first.type, first.media, context);
   // A form cannot carry a file.
-  const multipart = offer.encoding === "form" && others.find(({ type }) => encodingOf(type) === "multipart");
+  const multipart = chosen.encoding === "form" && others.find(({ type }) => encodingOf(type) === "multipart");
   if (multipart) {
     const alternative = readContent(multipart.type, multipart.media, context);
-    if (Object.values(alternative.fields ?? {}).some((field) => field.binary)) offer = alternative;
+    if (Object.values(alternative.fields ?? {}).some((field) => field.binary)) chosen = alternative;
   }
 
   const description = textIn(body.description);
-  const inner = typeof offer.schema === "object" ? offer.schema.description : undefined;
-  const schema = description ? withDescription(offer.schema, description, inner) : offer.schema;
-  return { ...offer, schema, required: flagIn(body.required) === true };
+  const inner = typeof chosen.schema === "object" ? chosen.schema.description : undefined;
+  const schema = description ? withDescription(chosen.schema, description, inner) : chosen.schema;
+  return { ...chosen, schema, required: flagIn(body.required) === true };
 }
 
 function rankOf(type: string): number {

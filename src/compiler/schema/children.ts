@@ -2,7 +2,7 @@ import { isObject } from "../../formats/json/objects.ts";
 import { isUnicodePattern } from "../../discovery/listing/keywords.ts";
 import type { Schema, SchemaObject } from "../../formats/json-schema/schema.ts";
 import { hasItemChoices } from "./values.ts";
-import { isTrue, mapOf, namesIn, type Raw } from "./vendor.ts";
+import { isTrue, mapOf, namesIn, type Raw } from "./raw-schemas.ts";
 
 export type Convert = (raw: unknown) => Schema;
 

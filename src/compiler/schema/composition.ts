@@ -8,8 +8,8 @@ import {
   refOf,
   restOf,
   type Raw,
-  type VendorSchemas,
-} from "./vendor.ts";
+  type RawSchemas,
+} from "./raw-schemas.ts";
 
 /** Where a schema stands. One that is a part of a larger object is read differently from one that is alone. */
 export interface Position {
@@ -48,15 +48,15 @@ export function isComposite(raw: Raw): boolean {
  */
 export function limitOfWhole(
   raw: Raw,
-  vendor: VendorSchemas,
+  rawSchemas: RawSchemas,
 ): { rest: Raw | false; known: string[] } | undefined {
-  const limiting = vendor.lineage(raw).filter(limitsRest);
+  const limiting = rawSchemas.withBases(raw).filter(limitsRest);
   if (limiting.length === 0) return undefined;
-  const family = vendor.family(raw);
+  const related = rawSchemas.withBranches(raw);
   const mayAddFields = (member: Raw) =>
     member.patternProperties ?? member.if ?? (!limiting.includes(member) && restOf(member));
-  if (family.some(mayAddFields)) return undefined;
+  if (related.some(mayAddFields)) return undefined;
   const rest = limiting.map(restOf).find(isObject) ?? false;
   // A closed object would otherwise refuse a field that it requires and does not declare.
-  return { rest, known: family.flatMap(rest ? fieldNames : mentionedFields) };
+  return { rest, known: related.flatMap(rest ? fieldNames : mentionedFields) };
 }

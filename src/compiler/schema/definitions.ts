@@ -1,5 +1,5 @@
 import { definitionRef, type Schema } from "../../formats/json-schema/schema.ts";
-import { cutLoops } from "./loops.ts";
+import { cutCycles } from "./cycles.ts";
 import { referencedNames } from "./reachable.ts";
 
 /** A schema that cannot be made sense of. It costs the operations that reach it, and no others. */
@@ -46,7 +46,7 @@ export class DefinitionTable {
         broken.set(name, error);
       }
     }
-    cutLoops(this.#queue.keys(), this.definitions);
+    cutCycles(this.#queue.keys(), this.definitions);
     this.#queue.clear();
 
     for (const [name, error] of broken) {

@@ -1,7 +1,7 @@
 import { addNote } from "../../discovery/listing/keywords.ts";
 import { typesOf, type SchemaObject } from "../../formats/json-schema/schema.ts";
 import { isLongDigits, typeAndValues } from "./values.ts";
-import { isTrue, type Raw } from "./vendor.ts";
+import { isTrue, type Raw } from "./raw-schemas.ts";
 
 const TEXTS = ["title", "description", "format", "contentEncoding", "contentMediaType"];
 const COUNTS = ["Length", "Items", "Properties", "Contains"].flatMap((what) => [`min${what}`, `max${what}`]);

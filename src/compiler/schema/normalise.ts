@@ -7,7 +7,7 @@ import { DefinitionTable, SchemaError } from "./definitions.ts";
 import { plainKeywords } from "./keywords.ts";
 import { hasNullType, isNullable, orNull } from "./nullable.ts";
 import { Subtypes } from "./subtypes.ts";
-import { limitsRest, listOf, mentionedFields, refOf, restOf, VendorSchemas, type Raw } from "./vendor.ts";
+import { limitsRest, listOf, mentionedFields, refOf, restOf, RawSchemas, type Raw } from "./raw-schemas.ts";
 
 export { SchemaError };
 
@@ -35,7 +35,7 @@ const KEPT_BESIDE_LEGACY_REF = [
 /** Turns a document's request schemas, of any version and however sloppy, into clean JSON Schema 2020-12. */
 export class SchemaNormaliser {
   #options: NormaliserOptions;
-  #vendor: VendorSchemas;
+  #rawSchemas: RawSchemas;
   #subtypes: Subtypes;
   #table = new DefinitionTable();
   #seenPatterns = new Set<string>();
@@ -43,8 +43,8 @@ export class SchemaNormaliser {
 
   constructor(options: NormaliserOptions) {
     this.#options = options;
-    this.#vendor = new VendorSchemas(options.resolve, options.namedSchemas);
-    this.#subtypes = new Subtypes(this.#vendor);
+    this.#rawSchemas = new RawSchemas(options.resolve, options.namedSchemas);
+    this.#subtypes = new Subtypes(this.#rawSchemas);
   }
 
   normalise(raw: unknown): Schema {
@@ -85,7 +85,7 @@ export class SchemaNormaliser {
     const composite = isComposite(raw);
     // A bare reference leaves read-only fields to its definition.
     const readOnly =
-      refOf(raw) !== undefined && !composite && !raw.required ? [] : this.#vendor.readOnlyFields(raw);
+      refOf(raw) !== undefined && !composite && !raw.required ? [] : this.#rawSchemas.readOnlyFields(raw);
     const omitted = readOnly.length > 0 ? new Set([...position.omitted, ...readOnly]) : position.omitted;
     const within: Position = { isPart: position.isPart || composite, omitted, depth };
     const convertChild = (child: unknown) => this.#convert(child, { ...ALONE, depth });
@@ -96,15 +96,15 @@ export class SchemaNormaliser {
       ...fieldKeywords(opened, omitted, convertChild),
       ...itemKeywords(raw, convertChild),
       ...conditionKeywords(raw, convertChild, (part) => this.#convert(part, { ...within, isPart: true })),
-      ...this.#composition(raw, within, position.isPart && this.#vendor.listsHeirs(raw)),
+      ...this.#composition(raw, within, position.isPart && this.#rawSchemas.listsSubtypes(raw)),
     };
     if (schema.pattern !== undefined) this.#checkPattern(schema.pattern);
-    const whole = !position.isPart && (composite || limitsRest(raw)) && limitOfWhole(raw, this.#vendor);
+    const whole = !position.isPart && (composite || limitsRest(raw)) && limitOfWhole(raw, this.#rawSchemas);
     if (whole) {
       const known = whole.known.filter((name) => !omitted.has(name)).map((name) => [name, true]);
       if (known.length > 0) schema.properties = { ...Object.fromEntries(known), ...schema.properties };
       // By reference, since an inherited limit may be the very schema that is being converted.
-      schema.additionalProperties ??= whole.rest && convertChild(this.#vendor.refer(whole.rest));
+      schema.additionalProperties ??= whole.rest && convertChild(this.#rawSchemas.refer(whole.rest));
     }
     // Where the limit on other members could not be kept, it must still be known that there may be some.
     if (restOf(raw)) schema.additionalProperties ??= true;
@@ -119,7 +119,7 @@ export class SchemaNormaliser {
     const allOf = listOf(raw.allOf)
       .filter(isSchema)
       .map((part) => this.#convert(part, within));
-    // An heir takes its parent's fields, not the list of heirs that it is itself on.
+    // An subtype takes its parent's fields, not the list of subtypes that it is itself on.
     for (const union of isInherited ? [] : [raw.anyOf, raw.oneOf]) {
       const anyOf = listOf(union)
         .filter(isSchema)
@@ -134,7 +134,7 @@ export class SchemaNormaliser {
 
   /** A schema gets a second definition only where its position changes what it means. */
   #refer(ref: string, position: Position): string {
-    const target = this.#vendor.target(ref);
+    const target = this.#rawSchemas.target(ref);
     if (target === undefined) throw new SchemaError(`$ref "${ref}" leads nowhere`);
     const isPart = position.isPart && isObject(target) && this.#differsAsPart(target);
     const omitted = this.#omittedFromOutside(target, position.omitted);
@@ -145,15 +145,15 @@ export class SchemaNormaliser {
   }
 
   #differsAsPart(target: Raw): boolean {
-    const family = this.#vendor.family(target);
-    const isParent = (raw: Raw) => this.#vendor.listsHeirs(raw) || this.#subtypes.hasHeirs(raw);
-    return family.some(limitsRest) || (isComposite(target) ? isParent(target) : family.some(isParent));
+    const related = this.#rawSchemas.withBranches(target);
+    const isParent = (raw: Raw) => this.#rawSchemas.listsSubtypes(raw) || this.#subtypes.hasSubtypes(raw);
+    return related.some(limitsRest) || (isComposite(target) ? isParent(target) : related.some(isParent));
   }
 
   #omittedFromOutside(target: unknown, omitted: ReadonlySet<string>): string[] {
     if (omitted.size === 0) return [];
-    const mentioned = this.#vendor.family(target).flatMap(mentionedFields);
-    const known = new Set(this.#vendor.readOnlyFields(target));
+    const mentioned = this.#rawSchemas.withBranches(target).flatMap(mentionedFields);
+    const known = new Set(this.#rawSchemas.readOnlyFields(target));
     return [...new Set(mentioned)].filter((name) => omitted.has(name) && !known.has(name));
   }
 

@@ -1,7 +1,7 @@
 import { isObject } from "../../formats/json/objects.ts";
 import { typesOf, type SchemaObject } from "../../formats/json-schema/schema.ts";
 import { admitNull } from "../../formats/json-schema/merge.ts";
-import { isTrue, listOf, type Raw } from "./vendor.ts";
+import { isTrue, listOf, type Raw } from "./raw-schemas.ts";
 
 const saysNullable = (raw: Raw): boolean => isTrue(raw.nullable) || isTrue(raw["x-nullable"]);
 

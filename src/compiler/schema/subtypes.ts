@@ -1,5 +1,5 @@
 import { isObject, own } from "../../formats/json/objects.ts";
-import { branchesOf, listOf, mapOf, namesIn, refOf, type Raw, type VendorSchemas } from "./vendor.ts";
+import { branchesOf, listOf, mapOf, namesIn, refOf, type Raw, type RawSchemas } from "./raw-schemas.ts";
 
 interface Discriminator {
   field: string;
@@ -9,18 +9,18 @@ interface Discriminator {
 
 /** Spells out what a `discriminator` implies, as plain unions in the document's own terms. */
 export class Subtypes {
-  #vendor: VendorSchemas;
+  #rawSchemas: RawSchemas;
   #names = new Map<unknown, string>();
   #children = new Map<unknown, Raw[]>();
   #discriminators = new WeakMap<Raw, Discriminator>();
 
-  constructor(vendor: VendorSchemas) {
-    this.#vendor = vendor;
-    for (const [name, schema] of Object.entries(vendor.named)) {
+  constructor(rawSchemas: RawSchemas) {
+    this.#rawSchemas = rawSchemas;
+    for (const [name, schema] of Object.entries(rawSchemas.named)) {
       if (!isObject(schema)) continue;
       this.#names.set(schema, name);
       for (const member of listOf(schema.allOf)) {
-        const parent = vendor.targetOf(member);
+        const parent = rawSchemas.targetOf(member);
         if (parent && !this.#children.get(parent)?.push(schema)) this.#children.set(parent, [schema]);
       }
     }
@@ -31,35 +31,38 @@ export class Subtypes {
   }
 
   /** Whether other schemas may stand in for `parent`, which does not list them itself. */
-  hasHeirs(parent: Raw): boolean {
+  hasSubtypes(parent: Raw): boolean {
     const isExtended = this.#children.has(parent) || Boolean(this.#declared(parent)?.tags.size);
     return isExtended && branchesOf(parent).length === 0 && this.#inherited(parent) !== undefined;
   }
 
-  #heirsOf(parent: Raw): Raw[] {
-    if (!this.hasHeirs(parent)) return [];
-    const heirs = new Set<unknown>([parent, ...(this.#declared(parent)?.tags.keys() ?? [])]);
-    for (const heir of heirs) for (const child of this.#children.get(heir) ?? []) heirs.add(child);
-    return [...heirs].slice(1).filter(isObject);
+  #subtypesOf(parent: Raw): Raw[] {
+    if (!this.hasSubtypes(parent)) return [];
+    const subtypes = new Set<unknown>([parent, ...(this.#declared(parent)?.tags.keys() ?? [])]);
+    for (const subtype of subtypes)
+      for (const child of this.#children.get(subtype) ?? []) subtypes.add(child);
+    return [...subtypes].slice(1).filter(isObject);
   }
 
-  /** A branch for each heir, and one for the parent itself under any other tag. */
+  /** A branch for each subtype, and one for the parent itself under any other tag. */
   alternativesTo(parent: Raw): Raw[] {
-    const heirs = this.#heirsOf(parent);
-    const discriminator = heirs.length > 0 && this.#inherited(parent);
+    const subtypes = this.#subtypesOf(parent);
+    const discriminator = subtypes.length > 0 && this.#inherited(parent);
     if (!discriminator) return [];
     const { field } = discriminator;
-    const refer = (schema: Raw) => this.#vendor.refer(schema);
+    const refer = (schema: Raw) => this.#rawSchemas.refer(schema);
     const taken = new Set<unknown>();
-    const branches = heirs.map((heir) => {
-      const tags = this.#tagsOf(heir, discriminator);
+    const branches = subtypes.map((subtype) => {
+      const tags = this.#tagsOf(subtype, discriminator);
       for (const tag of tags) taken.add(tag);
-      const parts = this.#vendor.lineage(heir).includes(parent) ? [heir] : [heir, parent];
+      const parts = this.#rawSchemas.withBases(subtype).includes(parent) ? [subtype] : [subtype, parent];
       return tagged(parts.map(refer), field, tags.length > 0 ? { enum: tags } : {});
     });
     for (const tag of discriminator.tags.get(parent) ?? []) taken.delete(tag);
     const left = this.#allowed(parent, field)?.filter((tag) => !taken.has(tag));
-    const isRequired = this.#vendor.lineage(parent).some((part) => namesIn(part.required).includes(field));
+    const isRequired = this.#rawSchemas
+      .withBases(parent)
+      .some((part) => namesIn(part.required).includes(field));
     if (left?.length === 0 && isRequired) return branches;
     const otherTags = left?.length ? { enum: left } : { not: { enum: [...taken] } };
     return [tagged([refer(parent)], field, taken.size > 0 ? otherTags : {}), ...branches];
@@ -68,10 +71,10 @@ export class Subtypes {
   /** A branch of `union`, with the tag that selects it where the branch does not say so itself. */
   withTag(union: Raw, branch: unknown): unknown {
     const discriminator = this.#declared(union);
-    const target = this.#vendor.targetOf(branch);
+    const target = this.#rawSchemas.targetOf(branch);
     if (!discriminator || refOf(branch) === undefined || !isObject(target)) return branch;
     const allowed = this.#allowed(target, discriminator.field);
-    if (allowed?.length === 1 || branchesOf(target).length > 0 || this.hasHeirs(target)) return branch;
+    if (allowed?.length === 1 || branchesOf(target).length > 0 || this.hasSubtypes(target)) return branch;
     const tags = this.#tagsOf(target, discriminator);
     if (tags.length === 0) return branch;
     // A tag that only follows from the schema's name is often not the one that the API takes.
@@ -79,10 +82,11 @@ export class Subtypes {
     return tagged([branch], discriminator.field, isStated ? { enum: tags } : { examples: tags });
   }
 
-  #tagsOf(heir: Raw, { field, tags }: Discriminator): unknown[] {
-    const implied = heir["x-ms-discriminator-value"] ?? heir["x-discriminator-value"] ?? this.nameOf(heir);
-    const written = tags.get(heir) ?? namesIn([implied ?? null]);
-    const allowed = this.#allowed(heir, field);
+  #tagsOf(subtype: Raw, { field, tags }: Discriminator): unknown[] {
+    const implied =
+      subtype["x-ms-discriminator-value"] ?? subtype["x-discriminator-value"] ?? this.nameOf(subtype);
+    const written = tags.get(subtype) ?? namesIn([implied ?? null]);
+    const allowed = this.#allowed(subtype, field);
     if (!allowed) return written;
     const folded = new Set(written.map((tag) => tag.toLowerCase()));
     return allowed.length === 1 ? allowed : allowed.filter((tag) => folded.has(String(tag).toLowerCase()));
@@ -90,16 +94,16 @@ export class Subtypes {
 
   /** The narrowest list of values that `schema` gives for `field`. */
   #allowed(schema: Raw, field: string): unknown[] | undefined {
-    return this.#vendor
-      .lineage(schema)
-      .flatMap((part) => this.#vendor.lineage(own(mapOf(part.properties), field)))
+    return this.#rawSchemas
+      .withBases(schema)
+      .flatMap((part) => this.#rawSchemas.withBases(own(mapOf(part.properties), field)))
       .map((part) => ("const" in part ? [part.const] : listOf(part.enum)))
       .filter((values) => values.length > 0)
       .toSorted((a, b) => a.length - b.length)[0];
   }
 
   #inherited(schema: Raw): Discriminator | undefined {
-    const declaring = this.#vendor.lineage(schema).find((part) => part.discriminator);
+    const declaring = this.#rawSchemas.withBases(schema).find((part) => part.discriminator);
     return declaring && this.#declared(declaring);
   }
 
@@ -109,7 +113,8 @@ export class Subtypes {
     if (!this.#discriminators.has(schema)) {
       const tags = new Map<unknown, string[]>();
       for (const [tag, ref] of Object.entries(mapOf(mapping))) {
-        const target = typeof ref === "string" && (own(this.#vendor.named, ref) ?? this.#vendor.target(ref));
+        const target =
+          typeof ref === "string" && (own(this.#rawSchemas.named, ref) ?? this.#rawSchemas.target(ref));
         if (target) tags.set(target, [...(tags.get(target) ?? []), tag]);
       }
       this.#discriminators.set(schema, { field, tags });

@@ -1,6 +1,6 @@
 import { isObject, type Json } from "../../formats/json/objects.ts";
 import type { SchemaObject, SchemaType } from "../../formats/json-schema/schema.ts";
-import { listOf, type Raw } from "./vendor.ts";
+import { listOf, type Raw } from "./raw-schemas.ts";
 
 const TYPES = new Map<string, SchemaType>([
   ...(["null", "boolean", "integer", "number", "string", "array", "object"] as const).map(

@@ -10,7 +10,7 @@ const MOST_SKETCHED = 40;
 const MOST_CHOICES = 8;
 
 /** Those in the path repeat the path, and headers are mostly the same for every tool. */
-const SILENT_GROUP = /^(?:path|header|cookie)Parameters$/;
+const UNINDEXED_GROUP = /^(?:path|header|cookie)Parameters$/;
 const GROUP = /^(?:queryParameters|requestBody)$/;
 
 export interface Argument {
@@ -38,7 +38,7 @@ export function argumentsOf(input: SchemaObject, flatten: Flatten): Argument[] {
   for (const { outer, depth } of queue) {
     for (const [name, schema] of outer.flatMap((form) => Object.entries(form.properties ?? {}))) {
       if (found.length === MOST_ARGUMENTS) return found;
-      if (SILENT_GROUP.test(name)) continue;
+      if (UNINDEXED_GROUP.test(name)) continue;
       const forms = formsOf(schema);
       if (depth < DEEPEST_ARGUMENT) queue.push({ outer: forms, depth: depth + 1 });
       found.push({

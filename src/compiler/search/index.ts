@@ -10,15 +10,15 @@ import {
   type TermRecord,
   TRAITS_KEY,
 } from "../../discovery/search/format.ts";
-import type { CompiledServer, Table } from "../compiled.ts";
+import type { CompiledServer, Table } from "../types/compiled.ts";
 import { sketchRequired } from "./arguments.ts";
-import { handicapOf, type Points, scoresOf } from "./points.ts";
+import { penaltyOf, type ToolScores, scoresOf } from "./score.ts";
 import { profilesOf } from "./profile.ts";
 import { withRelated } from "./related.ts";
 import { remember } from "./remember.ts";
 
-/** Coarse enough that most points pack into one character. */
-const STEPS_PER_POINT = 4;
+/** Coarse enough that most scores pack into one character. */
+const SCORE_SCALE = 4;
 
 /** The tables that src/discovery/search/format.ts describes. */
 export function buildSearchTables({
@@ -44,7 +44,7 @@ export function buildSearchTables({
     );
     traits.push(
       ACTIONS.indexOf(profile.action) + (tool.annotations.readOnlyHint ? READ_ONLY : 0),
-      handicapOf(profile),
+      penaltyOf(profile),
     );
   });
   for (let start = 0; start < tools.length; start += NAMES_PER_BLOCK) {
@@ -56,22 +56,22 @@ export function buildSearchTables({
   return { terms, exact, names, hits };
 }
 
-function termRecords(pointsByKey: Map<string, Points>): Map<string, TermRecord> {
+function termRecords(scoresByKey: Map<string, ToolScores>): Map<string, TermRecord> {
   const records = new Map<string, TermRecord>();
-  for (const [key, points] of pointsByKey) {
+  for (const [key, scores] of scoresByKey) {
     const [term = "", follower] = key.split(" ");
     const record = remember(records, term, (): TermRecord => [""]);
-    if (follower === undefined) record[0] = postingsOf(points);
-    else (record[1] ??= {})[follower] = postingsOf(points);
+    if (follower === undefined) record[0] = postingsOf(scores);
+    else (record[1] ??= {})[follower] = postingsOf(scores);
   }
   return records;
 }
 
-function postingsOf(points: Points): Postings {
+function postingsOf(scores: ToolScores): Postings {
   const numbers: number[] = [];
   let previous = 0;
-  for (const tool of Uint32Array.from(points.keys()).sort()) {
-    numbers.push(tool - previous, Math.ceil(STEPS_PER_POINT * (points.get(tool) ?? 0)));
+  for (const tool of Uint32Array.from(scores.keys()).sort()) {
+    numbers.push(tool - previous, Math.ceil(SCORE_SCALE * (scores.get(tool) ?? 0)));
     previous = tool;
   }
   return pack(numbers);

@@ -3,7 +3,7 @@ import { firstSentence, plainText } from "../../formats/text/prose.ts";
 import { type Action, plainVerbTerm, verbOf } from "../../discovery/search/actions.ts";
 import { joinedWordsOf, wordsOf } from "../../discovery/search/words.ts";
 import type { Tool } from "../../catalog/tool.ts";
-import type { CompiledTool } from "../compiled.ts";
+import type { CompiledTool } from "../types/compiled.ts";
 import { argumentsOf } from "./arguments.ts";
 import { remember } from "./remember.ts";
 import { Vocabulary } from "./vocabulary.ts";

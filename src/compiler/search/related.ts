@@ -1,5 +1,5 @@
 import { termOf } from "../../discovery/search/words.ts";
-import type { Points, Scores } from "./points.ts";
+import type { ToolScores, TermStatistics } from "./score.ts";
 import { remember } from "./remember.ts";
 import { NEAR_MEANING, SAME_MEANING } from "./thesaurus.ts";
 
@@ -16,15 +16,15 @@ const NOT_DERIVED = new Set(["customer", "container", "manager", "writer", "prod
 const SAME_WORTH = 0.9;
 const NEAR_WORTH = 0.8;
 /** An API that has a word itself most likely means it, so its near synonyms lose up to this share. */
-const MOST_DOUBT = 0.4;
+const MAX_DISCOUNT = 0.4;
 
-/** The points, with each term and phrase also earning what the words that it may stand for do. */
-export function withRelated({ points: literal, frequency, rarity }: Scores): Map<string, Points> {
+/** The scores, with each term and phrase also earning what the words that it may stand for do. */
+export function withRelated({ scores: literal, frequency, rarity }: TermStatistics): Map<string, ToolScores> {
   const all = new Map(literal);
   for (const [key, relations] of relationsOf(frequency.keys())) {
-    const points: Points = new Map(literal.get(key));
+    const scores: ToolScores = new Map(literal.get(key));
     const count = frequency.get(key) ?? 0;
-    const nearWorth = NEAR_WORTH * (1 - (MOST_DOUBT * count) / (count + 3));
+    const nearWorth = NEAR_WORTH * (1 - (MAX_DISCOUNT * count) / (count + 3));
     for (const { terms, same } of relations) {
       const [first = ""] = terms;
       // A synonym's rarity must not lift it above the word that was asked for.
@@ -32,10 +32,10 @@ export function withRelated({ points: literal, frequency, rarity }: Scores): Map
       for (const tool of literal.get(first)?.keys() ?? []) {
         const weakest = Math.min(...terms.map((term) => literal.get(term)?.get(tool) ?? 0));
         const worth = (factor * weakest * (1 + terms.length)) / 2;
-        if (worth > (points.get(tool) ?? 0)) points.set(tool, worth);
+        if (worth > (scores.get(tool) ?? 0)) scores.set(tool, worth);
       }
     }
-    if (points.size > 0) all.set(key, points);
+    if (scores.size > 0) all.set(key, scores);
   }
   return all;
 }

@@ -24,7 +24,7 @@ export class Vocabulary {
   }
 
   words(text: string): string[] {
-    return remember(this.#texts, text, tellingWords);
+    return remember(this.#texts, text, significantWords);
   }
 
   terms(text: string): string[] {
@@ -57,5 +57,5 @@ export class Vocabulary {
   }
 }
 
-const tellingWords = (text: string): string[] =>
+const significantWords = (text: string): string[] =>
   wordsOf(text).filter((word) => !isFiller(word) && !NUMBER_OR_VERSION.test(word));

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { isLoopback } from "../../formats/http/hosts.ts";
-import { listOf, rateLimit, scalar, secretName, section } from "../forms.ts";
+import { listOf, rateLimit, scalar, secretName, section } from "../source/config-schema.ts";
 
 /** `postern.yaml`. The descriptions are what an editor shows. */
 

@@ -2,60 +2,60 @@ import { nameGlob } from "../../formats/text/glob.ts";
 import { didYouMean } from "../../formats/text/nearest.ts";
 import { coversServer } from "../../policy/rules.ts";
 import type { Rules } from "../../catalog/settings.ts";
-import type { CompiledServer } from "../compiled.ts";
-import type { Site } from "../site.ts";
-import { mergeRateLimits } from "../spec/limits.ts";
+import type { CompiledServer } from "../types/compiled.ts";
+import type { SourceNode } from "../source/source-node.ts";
+import { mergeRateLimits } from "../spec/request/limits.ts";
 import type { RulesSpec } from "./format.ts";
-import { checkOwnSecrets } from "./own-secrets.ts";
+import { checkCallerSecrets } from "./caller-secrets.ts";
 
 /** `servers` is undefined when some failed to build, since a rule may be meant for one of those. */
 export function compileRules(
   written: RulesSpec,
-  site: Site,
+  node: SourceNode,
   sharedLimit: Rules["rateLimit"],
   servers: CompiledServer[] | undefined,
 ): Rules {
   const rules = {
     ...written,
-    vars: written.vars && varsAsWritten(written.vars, site.at("vars")),
+    vars: written.vars && varsAsWritten(written.vars, node.at("vars")),
     rateLimit: mergeRateLimits(sharedLimit, written.rateLimit),
   };
-  checkUsable(rules, site);
+  checkUsable(rules, node);
   if (servers) {
-    checkRulesMatch(rules, site, servers);
-    checkOwnSecrets(rules, site, servers);
+    checkRulesMatch(rules, node, servers);
+    checkCallerSecrets(rules, node, servers);
   }
   return rules;
 }
 
 /** The tenant `1.10` is not the tenant `1.1`, nor `12e3` the tenant `12000`. */
-function varsAsWritten(vars: NonNullable<Rules["vars"]>, site: Site): Rules["vars"] {
+function varsAsWritten(vars: NonNullable<Rules["vars"]>, node: SourceNode): Rules["vars"] {
   const entries = Object.entries(vars).map(([name, value]) => {
-    const { text } = site.at(name);
+    const { text } = node.at(name);
     return [name, typeof value === "number" && String(value) !== text ? text : value] as const;
   });
   return Object.fromEntries(entries);
 }
 
-function checkUsable({ servers, tools, environments, approver, readOnly }: Rules, site: Site): void {
+function checkUsable({ servers, tools, environments, approver, readOnly }: Rules, node: SourceNode): void {
   for (const [field, list] of Object.entries({ servers, tools, environments })) {
-    if (list?.length === 0) site.at(field).error(`${field} is empty, so nothing could be used.`);
+    if (list?.length === 0) node.at(field).error(`${field} is empty, so nothing could be used.`);
   }
   if (environments?.some((name) => name.includes("*")))
-    site.at("environments").error("environments takes whole names, with no *. Leave it out to allow all.");
+    node.at("environments").error("environments takes whole names, with no *. Leave it out to allow all.");
   if (approver && readOnly)
-    site
+    node
       .at("readOnly")
       .warn("An approver with readOnly can decide nothing. Leave it out: it makes no calls.");
 }
 
 /** A rule that matches nothing is a typo, and a typo in `denyTools` leaves a door open. */
-function checkRulesMatch(rules: Rules, site: Site, servers: CompiledServer[]): void {
+function checkRulesMatch(rules: Rules, node: SourceNode, servers: CompiledServer[]): void {
   const check = (field: "servers" | "tools" | "denyTools", what: string, names: string[]) => {
     for (const [index, glob] of (rules[field] ?? []).entries()) {
       const pattern = nameGlob(glob);
       if (!names.some((name) => pattern.test(name)))
-        site.at(field, index).error(`"${glob}" matches no ${what}.${didYouMean(glob, names)}`);
+        node.at(field, index).error(`"${glob}" matches no ${what}.${didYouMean(glob, names)}`);
     }
   };
   check(

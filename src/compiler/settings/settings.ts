@@ -1,15 +1,15 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Settings } from "../../catalog/settings.ts";
-import type { CompiledServer } from "../compiled.ts";
-import { readAs } from "../forms.ts";
-import type { Problems } from "../problems.ts";
-import { Site } from "../site.ts";
+import type { CompiledServer } from "../types/compiled.ts";
+import { readAs } from "../source/config-schema.ts";
+import type { Problems } from "../source/problems.ts";
+import { SourceNode } from "../source/source-node.ts";
 import { parseSource, readProjectFile } from "../source/read.ts";
-import { mergeRateLimits } from "../spec/limits.ts";
-import { Entries } from "./entries.ts";
+import { mergeRateLimits } from "../spec/request/limits.ts";
+import { Callers } from "./callers.ts";
 import { settingsFormat, type SettingsSpec } from "./format.ts";
-import { warnOfMissingOwnSecrets } from "./own-secrets.ts";
+import { warnOfMissingCallerSecrets } from "./caller-secrets.ts";
 
 export const SETTINGS_FILE = "postern.yaml";
 
@@ -26,7 +26,7 @@ const DEFAULTS: Settings = {
 };
 
 /** The file's root, or undefined where it is absent, blank or broken. */
-function readSettings(projectDir: string, problems: Problems): Site | undefined {
+function readSettings(projectDir: string, problems: Problems): SourceNode | undefined {
   if (existsSync(join(projectDir, "postern.yml")))
     problems.error({ file: "postern.yml", line: 1 }, `This file is not read. Name it ${SETTINGS_FILE}.`);
   if (!existsSync(join(projectDir, SETTINGS_FILE))) return undefined;
@@ -37,7 +37,7 @@ function readSettings(projectDir: string, problems: Problems): Site | undefined 
     "text" in read && /^[ \t]*(?!---)[^#\s]/m.test(read.text)
       ? parseSource(SETTINGS_FILE, read.text, problems)
       : undefined;
-  return source && new Site(source, problems);
+  return source && new SourceNode(source, problems);
 }
 
 export function compileSettings(
@@ -50,17 +50,17 @@ export function compileSettings(
   if (!root || !written) return DEFAULTS;
 
   const rateLimit = mergeRateLimits(DEFAULTS.rateLimit, written.rateLimit);
-  const entries = new Entries(rateLimit, servers);
+  const callers = new Callers(rateLimit, servers);
   const settings = {
     rateLimit,
     allowedOrigins: written.allowedOrigins ?? [],
     hostnames: written.hostnames?.map((name) => name.toLowerCase()),
     oauth: oauthOf(written.oauth),
-    keys: entries.byHash(written.keys ?? [], root.at("keys"), "key"),
-    certificates: entries.byHash(written.certificates ?? [], root.at("certificates"), "certificate"),
-    issuers: (written.issuers ?? []).map((each, index) => entries.issuer(each, root.at("issuers", index))),
+    keys: callers.byHash(written.keys ?? [], root.at("keys"), "key"),
+    certificates: callers.byHash(written.certificates ?? [], root.at("certificates"), "certificate"),
+    issuers: (written.issuers ?? []).map((each, index) => callers.issuer(each, root.at("issuers", index))),
   };
-  warnOfMissingOwnSecrets(entries.all, servers ?? []);
+  warnOfMissingCallerSecrets(callers.all, servers ?? []);
   return settings;
 }
 

@@ -1,4 +1,4 @@
-import { type KeyRange, Outline } from "./outline.ts";
+import { type KeyRange, Positions } from "./positions.ts";
 import { duplicateKey, MAX_DEPTH, type Parsed, SyntaxFault, TOO_DEEP } from "./syntax.ts";
 
 const SPACE = /[ \t\r\n]*/y;
@@ -16,10 +16,10 @@ export function parseJson(text: string): Parsed {
   }
   return {
     data: JSON.parse(pieces.join("") + text.slice(copied)),
-    outline() {
-      const outline = new Outline(text);
-      new Scanner(text, outline).scan();
-      return outline;
+    positions() {
+      const positions = new Positions(text);
+      new Scanner(text, positions).scan();
+      return positions;
     },
   };
 }
@@ -27,13 +27,13 @@ export function parseJson(text: string): Parsed {
 /** Finds what `JSON.parse` does not tell: where a fault is, repeated keys, and numbers that it would round. */
 class Scanner {
   readonly #text: string;
-  readonly #outline: Outline | undefined;
+  readonly #positions: Positions | undefined;
   readonly #inexactNumbers: [start: number, end: number][] = [];
   #at = 0;
 
-  constructor(text: string, outline?: Outline) {
+  constructor(text: string, positions?: Positions) {
     this.#text = text;
-    this.#outline = outline;
+    this.#positions = positions;
   }
 
   /** Returns where the numbers are that JavaScript cannot hold. */
@@ -46,12 +46,12 @@ class Scanner {
   #value(depth: number, key?: KeyRange): void {
     if (depth > MAX_DEPTH) throw new SyntaxFault(this.#text, this.#at, TOO_DEEP);
     const first = this.#peek();
-    const node = this.#outline?.open(this.#at, key) ?? 0;
+    const node = this.#positions?.open(this.#at, key) ?? 0;
     if (this.#take("{")) this.#members(depth + 1);
     else if (this.#take("[")) this.#items(depth + 1);
     else if (first === '"') this.#string();
     else this.#word();
-    this.#outline?.close(node);
+    this.#positions?.close(node);
   }
 
   #members(depth: number): void {

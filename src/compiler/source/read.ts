@@ -1,9 +1,9 @@
 import { channel } from "node:diagnostics_channel";
 import { readFileSync, realpathSync, statSync } from "node:fs";
 import { isAbsolute, relative, resolve, sep } from "node:path";
-import type { Place, Problems } from "../problems.ts";
+import type { Place, Problems } from "./problems.ts";
 import { parseJson } from "./json.ts";
-import type { Outline } from "./outline.ts";
+import type { Positions } from "./positions.ts";
 import { type Source, valueAt } from "./source.ts";
 import { MAX_FILE_MEGABYTES, type Parsed, SyntaxFault } from "./syntax.ts";
 import { parseYaml } from "./yaml.ts";
@@ -81,21 +81,21 @@ function parse(file: string, text: string): Parsed {
 }
 
 function sourceOf(file: string, parsed: Parsed): Source {
-  let known: Outline | undefined;
-  const outline = (): Outline => (known ??= parsed.outline());
+  let known: Positions | undefined;
+  const positions = (): Positions => (known ??= parsed.positions());
   return {
     file,
     data: parsed.data,
-    placeOf: (path) => ({ file, line: outline().lineOf(path) }),
+    placeOf: (path) => ({ file, line: positions().lineOf(path) }),
     isBareNumber(path) {
       const value = valueAt(parsed.data, path);
       if (typeof value !== "string") return typeof value === "number";
-      return /^-?[1-9]\d{15,}$/.test(value) && /^[-+\d]/.test(outline().wordAt(path) ?? "");
+      return /^-?[1-9]\d{15,}$/.test(value) && /^[-+\d]/.test(positions().wordAt(path) ?? "");
     },
     textOf(path) {
       const value = valueAt(parsed.data, path);
       if (typeof value === "string") return value;
-      return typeof value === "number" || typeof value === "boolean" ? outline().wordAt(path) : undefined;
+      return typeof value === "number" || typeof value === "boolean" ? positions().wordAt(path) : undefined;
     },
   };
 }

@@ -1,5 +1,5 @@
 import { own } from "../../formats/json/objects.ts";
-import type { Place } from "../problems.ts";
+import type { Place } from "./problems.ts";
 
 /** The keys and indexes that lead to a value inside a file. */
 export type DataPath = readonly (string | number)[];

@@ -1,5 +1,5 @@
 import { lineFinder } from "./lines.ts";
-import type { Outline } from "./outline.ts";
+import type { Positions } from "./positions.ts";
 
 export const MAX_FILE_MEGABYTES = 100;
 export const MAX_DEPTH = 256;
@@ -22,5 +22,5 @@ export class SyntaxFault extends Error {
 export interface Parsed {
   data: unknown;
   /** Goes over the text again, because most builds never ask where anything is. */
-  outline(): Outline;
+  positions(): Positions;
 }

@@ -9,7 +9,7 @@ import {
   type ScalarEvent,
   type SequenceEvent,
 } from "js-yaml";
-import type { KeyRange, Outline } from "./outline.ts";
+import type { KeyRange, Positions } from "./positions.ts";
 import { duplicateKey, MAX_DEPTH, SyntaxFault, TOO_DEEP } from "./syntax.ts";
 
 const MAX_ALIASED_MEGABYTES = 50;
@@ -29,9 +29,9 @@ interface Extent {
 
 /**
  * Refuses what would be unsafe or ambiguous to build from a YAML parser's events, marks keys as
- * strings, and fills in `outline`.
+ * strings, and fills in `positions`.
  */
-export function walkEvents(text: string, events: Event[], outline?: Outline): void {
+export function walkEvents(text: string, events: Event[], positions?: Positions): void {
   /** An anchor has no extent until its value ends. */
   const anchors = new Map<string, { node: number; extent?: Extent }>();
   let aliasedBytes = 0;
@@ -52,7 +52,7 @@ export function walkEvents(text: string, events: Event[], outline?: Outline): vo
   }
 
   function visit(event: NodeEvent, key?: KeyRange): Extent {
-    const node = outline?.open(offset, key) ?? 0;
+    const node = positions?.open(offset, key) ?? 0;
     const name = event.anchorStart < 0 ? undefined : text.slice(event.anchorStart, event.anchorEnd);
     let extent: Extent;
     if (event.type === EVENT_ID.ALIAS) {
@@ -63,7 +63,7 @@ export function walkEvents(text: string, events: Event[], outline?: Outline): vo
       extent = isScalar ? extentOfScalar(event) : visitCollection(event);
       if (name && anchors.get(name)?.extent === undefined) anchors.set(name, { node, extent });
     }
-    outline?.close(node);
+    positions?.close(node);
     return extent;
   }
 
@@ -75,7 +75,7 @@ export function walkEvents(text: string, events: Event[], outline?: Outline): vo
     if (aliasedBytes > MAX_ALIASED_MEGABYTES * 1e6) {
       fail(`This file's aliases stand for more than ${MAX_ALIASED_MEGABYTES} MB, which is the limit.`);
     }
-    outline?.alias(node, anchor.node);
+    positions?.alias(node, anchor.node);
     return anchor.extent;
   }
 

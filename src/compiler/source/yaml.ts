@@ -11,7 +11,7 @@ import {
   YAMLException,
 } from "js-yaml";
 import { CST, Lexer } from "yaml";
-import { Outline } from "./outline.ts";
+import { Positions } from "./positions.ts";
 import { MAX_DEPTH, type Parsed, SyntaxFault, TOO_DEEP } from "./syntax.ts";
 import { UNQUOTED_TEMPLATE, walkEvents } from "./yaml-events.ts";
 
@@ -53,7 +53,7 @@ function parseStrictly(text: string): Parsed {
     walkEvents(text, events);
     // Merges need no limit of their own: `walkEvents` has bounded what aliases stand for.
     const documents = constructFromEvents(events, { source: text, schema: SCHEMA, maxTotalMergeKeys: -1 });
-    return { data: documents.find((document) => document !== null), outline: () => outlineOf(text) };
+    return { data: documents.find((document) => document !== null), positions: () => positionsOf(text) };
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error;
     throw new SyntaxFault(text, error.mark?.position ?? 0, explain(error));
@@ -63,7 +63,7 @@ function parseStrictly(text: string): Parsed {
 const LONGEST_EXAMINED = 500;
 
 /** Slips that the parser's own words do not give away, each by how it looks on or just above the line. */
-const SLIPS: [sign: RegExp, advice: string][] = [
+const COMMON_MISTAKES: [sign: RegExp, advice: string][] = [
   [/^```/m, "Remove the Markdown fence (```) around the text."],
   [/:\u00a0|^ *\u00a0/m, "Replace the no-break spaces near here with plain ones."],
   [/(^|\n)[^"'\n]*\{\{.*$/, UNQUOTED_TEMPLATE],
@@ -74,14 +74,14 @@ function explain({ reason, mark }: YAMLException): string {
   if (reason.includes("maxDepth")) return TOO_DEEP;
   const lines = mark?.buffer.split(/\r\n?|\n/, mark.line + 1).slice(-2) ?? [];
   const near = lines.map((line) => line.slice(0, LONGEST_EXAMINED)).join("\n");
-  const advice = SLIPS.find(([sign]) => sign.test(near))?.[1];
+  const advice = COMMON_MISTAKES.find(([sign]) => sign.test(near))?.[1];
   return advice ? `Invalid YAML: ${reason}. ${advice}` : `Invalid YAML: ${reason}.`;
 }
 
-function outlineOf(text: string): Outline {
-  const outline = new Outline(text);
-  walkEvents(text, eventsOf(text), outline);
-  return outline;
+function positionsOf(text: string): Positions {
+  const positions = new Positions(text);
+  walkEvents(text, eventsOf(text), positions);
+  return positions;
 }
 
 /** People align a closing bracket with its key. Most parsers allow that, but YAML and js-yaml do not. */

@@ -1,24 +1,24 @@
 import { z } from "zod";
 import { isObject } from "../../formats/json/objects.ts";
 import type { Schema } from "../../formats/json-schema/schema.ts";
-import type { CompiledServer, CompiledTool } from "../compiled.ts";
-import { readAs } from "../forms.ts";
+import type { CompiledServer, CompiledTool } from "../types/compiled.ts";
+import { readAs } from "../source/config-schema.ts";
 import type { Api } from "../openapi/api.ts";
 import { isOpenApiDocument, loadApi } from "../openapi/load.ts";
-import type { Place, Problems } from "../problems.ts";
+import type { Place, Problems } from "../source/problems.ts";
 import { reachableDefinitions } from "../schema/reachable.ts";
-import { Site } from "../site.ts";
+import { SourceNode } from "../source/source-node.ts";
 import type { Source } from "../source/source.ts";
-import { bindSecrets } from "./bindings.ts";
-import type { SpecContext } from "./context.ts";
-import { loadDocument } from "./document.ts";
-import { exposedTools } from "./exposed.ts";
-import { type Spec, specFormat, toolFormat } from "./format.ts";
-import { judgementsOf, likelyReadsOf } from "./judgements.ts";
-import { checkInputReferences, referencesOf } from "./references.ts";
-import { siteOf } from "./sites.ts";
-import { compileTool } from "./tool.ts";
-import { Upstream } from "./upstream.ts";
+import { bindSecrets } from "./checks/secret-hosts.ts";
+import type { SpecContext } from "./file/context.ts";
+import { loadDocument } from "./operations/document.ts";
+import { exposedTools } from "./tools/exposed.ts";
+import { type Spec, specFormat, toolFormat } from "./file/format.ts";
+import { inferredHintsOf, likelyReadsOf } from "./operations/inferred-hints.ts";
+import { checkInputReferences, referencesOf } from "./checks/references.ts";
+import { nodeOf } from "./templates/written-at.ts";
+import { compileTool } from "./tools/tool.ts";
+import { Upstream } from "./request/upstream.ts";
 
 /** A bare document is served as if by this. */
 const EVERYTHING: Spec = { specVersion: 1, api: { document: "", expose: ["all"] } };
@@ -34,7 +34,7 @@ export async function compileServer(
   problems: Problems,
 ): Promise<CompiledServer | undefined> {
   const errorsBefore = problems.errorCount;
-  const root = new Site(source, problems);
+  const root = new SourceNode(source, problems);
   const bare = isOpenApiDocument(source.data) && root.at("specVersion").value === undefined;
   if (!bare && !(isObject(source.data) && "specVersion" in source.data)) {
     return root.error(
@@ -54,7 +54,7 @@ export async function compileServer(
     : spec.api && (await loadDocument(spec.api, root.at("api"), projectDir));
   const definitions = api?.definitions ?? new Map<string, Schema>();
   // A document's own keys must not be taken for a spec's.
-  const specRoot = bare ? new Site({ ...source, data: {} }, problems) : root;
+  const specRoot = bare ? new SourceNode({ ...source, data: {} }, problems) : root;
   const context: SpecContext = { spec, root: specRoot, definitions, lookUp: (key) => definitions.get(key) };
   const upstream = api && new Upstream(context, api);
 
@@ -92,7 +92,7 @@ export async function compileServer(
         : { limit: spec.maxListTokens, place: root.at("maxListTokens").place },
     operationCount: api ? api.operations.length + api.skipped.length : 0,
     skipped: exposed.skipped,
-    judged: judgementsOf(chosen, api?.operations ?? []),
+    judged: inferredHintsOf(chosen, api?.operations ?? []),
     likelyReads: likelyReadsOf(api?.operations ?? []),
     settingPlaces: new Map([
       ...Object.keys(secrets).map((secret, index) => [secret, root.at("secrets", index).place] as const),
@@ -113,7 +113,7 @@ function infoOf({ spec, root }: SpecContext, api: Api | undefined) {
   } satisfies Partial<CompiledServer["info"]>;
 }
 
-function checkNamesDiffer(written: (string | undefined)[], exposed: CompiledTool[], root: Site): void {
+function checkNamesDiffer(written: (string | undefined)[], exposed: CompiledTool[], root: SourceNode): void {
   const taken = new Map(exposed.map(({ tool }) => [tool.name, `the exposed operation ${tool.operation}`]));
   for (const [index, name] of written.entries()) {
     if (name === undefined) continue;
@@ -126,9 +126,9 @@ function checkNamesDiffer(written: (string | undefined)[], exposed: CompiledTool
 function variablesOf(tools: CompiledTool[]): Map<string, Place> {
   const variables = new Map<string, Place>();
   for (const reference of tools.flatMap(({ tool }) => referencesOf(tool))) {
-    const site = siteOf(reference);
-    if (site && reference.kind === "env" && !variables.has(reference.name))
-      variables.set(reference.name, site.place);
+    const node = nodeOf(reference);
+    if (node && reference.kind === "env" && !variables.has(reference.name))
+      variables.set(reference.name, node.place);
   }
   return variables;
 }

@@ -19,7 +19,7 @@ const LIMITS = [
   "maxProperties",
 ];
 /** These say nothing that `type` or `contentEncoding` does not. */
-const IDLE_FORMATS = new Set(["int32", "float", "double", "string", "binary", "byte", "base64"]);
+const REDUNDANT_FORMATS = new Set(["int32", "float", "double", "string", "binary", "byte", "base64"]);
 
 /** Validators compile a pattern with the `u` flag, and throw if that fails. */
 export function isUnicodePattern(pattern: string): boolean {
@@ -59,7 +59,7 @@ export function listedKeywords(schema: SchemaObject, wording: Wording): SchemaOb
   const prose = schema.description ?? (typeof schema.title === "string" ? schema.title : "");
   const description = reword(prose, wording, BRIEF_DESCRIPTION);
   if (description) listed.description = description;
-  if (schema.format !== undefined && !IDLE_FORMATS.has(schema.format)) listed.format = schema.format;
+  if (schema.format !== undefined && !REDUNDANT_FORMATS.has(schema.format)) listed.format = schema.format;
   for (const keyword of LEAST_COUNTS) if (schema[keyword]) listed[keyword] = schema[keyword];
   for (const keyword of LIMITS) {
     const limit = schema[keyword];

@@ -1,23 +1,23 @@
 import type { SchemaObject } from "../../formats/json-schema/schema.ts";
 import type { Flatten } from "../../formats/json-schema/flatten.ts";
 import { addNote, isUnabridged, type Wording } from "./keywords.ts";
-import { CUT, headOf, identityOf, keywordsOf, NOTE_CHARS, RECURSIVE, type Part } from "./parts.ts";
+import { CUT, headOf, identityOf, keywordsOf, NOTE_CHARS, RECURSIVE, type Section } from "./sections.ts";
 
 const DEEPEST_LEVEL = 30;
 
 interface Node {
   source: SchemaObject;
   listed: SchemaObject;
-  parts: Part[];
+  sections: Section[];
   parent?: Node;
   level: number;
 }
 
-function repeatsAncestor({ source, parent }: Node, part: Part): boolean {
-  const identity = identityOf(source, part);
+function repeatsAncestor({ source, parent }: Node, section: Section): boolean {
+  const identity = identityOf(source, section);
   if (typeof identity !== "object") return false;
   for (let above = parent; above; above = above.parent) {
-    if (identityOf(above.source, part) === identity) return true;
+    if (identityOf(above.source, section) === identity) return true;
   }
   return false;
 }
@@ -33,18 +33,18 @@ export function outline(
   wording: Wording,
 ): SchemaObject {
   const head = headOf(root, wording);
-  const top: Node = { source: root, listed: { ...head.listed }, parts: head.parts, level: 0 };
+  const top: Node = { source: root, listed: { ...head.listed }, sections: head.sections, level: 0 };
   const queue = [top];
   const unions: SchemaObject[] = [];
   let room = maxChars - head.chars;
 
-  /** The nodes that the part brings, or undefined if it does not fit. */
-  function add(node: Node, part: Part, childWording: Wording, isForced: boolean): Node[] | undefined {
+  /** The nodes that the section brings, or undefined if it does not fit. */
+  function add(node: Node, section: Section, childWording: Wording, isForced: boolean): Node[] | undefined {
     const children: Node[] = [];
     let chars = 0;
     const frame = keywordsOf(
       node.source,
-      part,
+      section,
       (schema) => {
         if (chars <= room) chars += headOf(flatten(schema), childWording).chars - 2;
         return {};
@@ -56,40 +56,40 @@ export function outline(
     room -= chars;
     const keywords = keywordsOf(
       node.source,
-      part,
+      section,
       (schema) => {
         const source = flatten(schema);
-        const { listed, parts } = headOf(source, childWording);
-        const child = { source, listed: { ...listed }, parts, parent: node, level: node.level + 1 };
+        const { listed, sections } = headOf(source, childWording);
+        const child = { source, listed: { ...listed }, sections, parent: node, level: node.level + 1 };
         if (listed.description === node.listed.description) delete child.listed.description;
-        if (parts.length > 0) children.push(child);
+        if (sections.length > 0) children.push(child);
         return child.listed;
       },
       wording,
     );
     Object.assign(node.listed, keywords);
-    if (part === "anyOf") unions.push(node.listed);
+    if (section === "anyOf") unions.push(node.listed);
     return children;
   }
 
   function expand(node: Node): void {
     room += NOTE_CHARS;
     let note: string | undefined;
-    for (const part of node.parts) {
-      if (part !== "enum" && repeatsAncestor(node, part)) {
+    for (const section of node.sections) {
+      if (section !== "enum" && repeatsAncestor(node, section)) {
         note = RECURSIVE;
         continue;
       }
       // A tool's own arguments are always named.
-      const isForced = node === top && part === "fields";
+      const isForced = node === top && section === "fields";
       const isInReach = isForced || (node.level < DEEPEST_LEVEL && room > 2 * NOTE_CHARS);
-      let children = isInReach ? add(node, part, wording, false) : undefined;
+      let children = isInReach ? add(node, section, wording, false) : undefined;
       if (!children) note = CUT;
-      if (isInReach && isUnabridged(wording)) children ??= add(node, part, "brief", false);
-      if (isInReach) children ??= add(node, part, "bare", isForced);
+      if (isInReach && isUnabridged(wording)) children ??= add(node, section, "brief", false);
+      if (isInReach) children ??= add(node, section, "bare", isForced);
       // An array's items are no deeper, to a reader, than the array.
       for (const child of children ?? []) {
-        if (child.parts.includes("items") && child.parts.length === 1) expand(child);
+        if (child.sections.includes("items") && child.sections.length === 1) expand(child);
         else queue.push(child);
       }
     }

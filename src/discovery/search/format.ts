@@ -3,7 +3,7 @@
  * each tool, so a search reads one record for each word and adds up.
  *
  *   terms   a term                       TermRecord
- *   terms   TRAITS_KEY                   two packed numbers for each tool: its traits and its handicap
+ *   terms   TRAITS_KEY                   two packed numbers for each tool: its traits and its penalty
  *   exact   what `exactKey` gives        the numbers of the tools with that name or operation
  *   names   the number of a block        NAMES_PER_BLOCK names, joined by spaces
  *   hits    the number of a tool         HitRecord
@@ -24,10 +24,10 @@ export interface Hit {
 
 export type HitRecord = [operation: string, summary: string, required?: Json];
 
-/** Packed pairs of numbers: how far a tool's number is from the one before, and the tool's points. */
+/** Packed pairs of numbers: how far a tool's number is from the one before, and the tool's scores. */
 export type Postings = string;
 
-/** The points for a term, and the further points for it when another term follows. */
+/** The scores for a term, and the further scores for it when another term follows. */
 export type TermRecord = [alone: Postings, followedBy?: Record<string, Postings>];
 
 export const TRAITS_KEY = "";

@@ -3,8 +3,8 @@ import { isFiller, joinedWordsOf, setOf, termOf, wordsOf } from "./words.ts";
 import { commandOf, type Intent, PARTICLES, PREPOSITIONS } from "./intent.ts";
 
 const MOST_TERMS = 16;
-const WEIGHT = { setting: 0.8, innerVerb: 0.8, plainVerb: 0.6, slight: 0.6 };
-const SLIGHT_WORDS = setOf("my me mine myself new");
+const WEIGHT = { context: 0.8, innerVerb: 0.8, plainVerb: 0.6, weak: 0.6 };
+const WEAK_WORDS = setOf("my me mine myself new");
 
 export interface QueryTerm {
   term: string;
@@ -12,7 +12,7 @@ export interface QueryTerm {
   /** The terms that may form a phrase with it. */
   followers: string[];
   /** A plain verb: it favours some of the tools that other terms found, and finds none itself. */
-  onlyFavours?: boolean;
+  onlyBoosts?: boolean;
 }
 
 /** Ways of asking that consist of filler, with the words that they amount to. */
@@ -43,24 +43,22 @@ export function parseQuery(query: string): { intent: Intent; terms: QueryTerm[] 
   const { intent, verbAt, innerVerb } = commandOf(words);
 
   const terms = new Map<string, QueryTerm>();
-  const add = (term: string, weight: number, followers: string[] = [], onlyFavours = false) => {
-    if (!terms.has(term) && terms.size < MOST_TERMS)
-      terms.set(term, { term, weight, followers, onlyFavours });
+  const add = (term: string, weight: number, followers: string[] = [], onlyBoosts = false) => {
+    if (!terms.has(term) && terms.size < MOST_TERMS) terms.set(term, { term, weight, followers, onlyBoosts });
   };
   let weight = 1;
   for (const [at, word] of words.entries()) {
     if (terms.size === MOST_TERMS) break;
-    // What follows a preposition is mostly the setting: "add a label to an issue" is about labels.
-    if (PREPOSITIONS.has(word) && terms.size > 1) weight = WEIGHT.setting;
+    // What follows a preposition is mostly the context: "add a label to an issue" is about labels.
+    if (PREPOSITIONS.has(word) && terms.size > 1) weight = WEIGHT.context;
     if (isFiller(word)) continue;
     const later = words.slice(at + 1);
     const verb = at === verbAt ? verbOf(word, later[0]) : undefined;
     if (verb?.plain && verb.word === word) add(plainVerbTerm(verb), WEIGHT.plainVerb, [], true);
-    else
-      add(termOf(word), SLIGHT_WORDS.has(word) ? WEIGHT.slight : weight, followersIn(later, at === verbAt));
+    else add(termOf(word), WEAK_WORDS.has(word) ? WEIGHT.weak : weight, followersIn(later, at === verbAt));
   }
   if (innerVerb) add(termOf(innerVerb), WEIGHT.innerVerb);
-  for (const word of joinedWordsOf(query)) add(termOf(word), WEIGHT.slight);
+  for (const word of joinedWordsOf(query)) add(termOf(word), WEIGHT.weak);
   return { intent, terms: [...terms.values()] };
 }
 

@@ -19,30 +19,30 @@ const FIT: Record<Intent, number[]> = {
   thing:  [1,    1,    0.95,  0.85, 0.85,  0.6,   0.85],
 };
 
-/** Each tool's points for the terms of a query, whose records are in the same order. */
+/** Each tool's scores for the terms of a query, whose records are in the same order. */
 export function addUp(
   terms: QueryTerm[],
   records: (TermRecord | undefined)[],
   toolCount: number,
 ): Float32Array {
-  const points = new Float32Array(toolCount);
+  const scores = new Float32Array(toolCount);
   const add = (postings: Postings | undefined, weight: number, findsMore: boolean) => {
     const numbers = unpack(postings ?? "");
     for (let at = 0, tool = 0; at < numbers.length; at += 2) {
       tool += numbers[at] ?? 0;
-      const before = points[tool] ?? 0;
-      if (findsMore || before > 0) points[tool] = before + weight * (numbers[at + 1] ?? 0);
+      const before = scores[tool] ?? 0;
+      if (findsMore || before > 0) scores[tool] = before + weight * (numbers[at + 1] ?? 0);
     }
   };
-  terms.forEach(({ weight, followers, onlyFavours }, index) => {
+  terms.forEach(({ weight, followers, onlyBoosts }, index) => {
     const [alone, followedBy] = records[index] ?? [];
-    if (!onlyFavours) add(alone, weight, true);
+    if (!onlyBoosts) add(alone, weight, true);
     for (const follower of followers) add(own(followedBy, follower), weight, true);
   });
-  terms.forEach(({ weight, onlyFavours }, index) => {
-    if (onlyFavours) add(records[index]?.[0], weight, terms.length === 1);
+  terms.forEach(({ weight, onlyBoosts }, index) => {
+    if (onlyBoosts) add(records[index]?.[0], weight, terms.length === 1);
   });
-  return points;
+  return scores;
 }
 
 /** Score and tool share one number, so that the sort is native. Of equals, the earlier tool wins. */
@@ -50,21 +50,21 @@ const TOOLS_PER_SCORE = 2 ** 24;
 export const toolIn = (entry: number): number => TOOLS_PER_SCORE - 1 - (entry % TOOLS_PER_SCORE);
 const entryOf = (tool: number, score: number): number => (Math.ceil(score) + 1) * TOOLS_PER_SCORE - 1 - tool;
 
-/** An entry for each tool with any points, best first, after those of the `exact` tools. */
+/** An entry for each tool with any scores, best first, after those of the `exact` tools. */
 export function rank(
-  points: Float32Array,
+  scores: Float32Array,
   traits: Uint32Array,
   intent: Intent,
   exact: number[],
 ): Float64Array {
   const fit = FIT[intent];
-  const entries = new Float64Array(points.length + exact.length);
+  const entries = new Float64Array(scores.length + exact.length);
   let count = 0;
-  for (let tool = 0; tool < points.length; tool++) {
-    if (!points[tool] || exact.includes(tool)) continue;
+  for (let tool = 0; tool < scores.length; tool++) {
+    if (!scores[tool] || exact.includes(tool)) continue;
     const action = (traits[2 * tool] ?? 0) % READ_ONLY;
-    const handicap = 1 + (traits[2 * tool + 1] ?? 0) / 100;
-    entries[count++] = entryOf(tool, (100 * (points[tool] ?? 0) * (fit[action] ?? 0)) / handicap);
+    const penalty = 1 + (traits[2 * tool + 1] ?? 0) / 100;
+    entries[count++] = entryOf(tool, (100 * (scores[tool] ?? 0) * (fit[action] ?? 0)) / penalty);
   }
   entries.subarray(0, count).sort();
   // With no score, they set no standard for the hits that follow.

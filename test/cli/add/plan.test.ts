@@ -3,7 +3,7 @@ import { credentialsFor } from "../../../src/cli/commands/add/credentials.ts";
 import { defaultName } from "../../../src/cli/commands/add/names.ts";
 import { serversOf } from "../../../src/cli/commands/add/servers.ts";
 import { loadApi } from "../../../src/compiler/openapi/load.ts";
-import { Problems } from "../../../src/compiler/problems.ts";
+import { Problems } from "../../../src/compiler/source/problems.ts";
 import { parseSource } from "../../../src/compiler/source/read.ts";
 
 const SOURCE = "https://docs.test/v1/openapi.json";

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { applyOverlays } from "../../../src/compiler/openapi/overlay.ts";
-import { Problems } from "../../../src/compiler/problems.ts";
+import { Problems } from "../../../src/compiler/source/problems.ts";
 import { parseSource } from "../../../src/compiler/source/read.ts";
 import { loadFiles } from "./support.ts";
 

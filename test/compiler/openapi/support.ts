@@ -1,5 +1,5 @@
 import { loadApi } from "../../../src/compiler/openapi/load.ts";
-import { Problems } from "../../../src/compiler/problems.ts";
+import { Problems } from "../../../src/compiler/source/problems.ts";
 import { readSource } from "../../../src/compiler/source/read.ts";
 import { folderWith } from "../source/files.ts";
 

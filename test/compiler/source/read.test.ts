@@ -3,7 +3,7 @@ import { join } from "node:path";
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { stringify } from "yaml";
-import { Problems } from "../../../src/compiler/problems.ts";
+import { Problems } from "../../../src/compiler/source/problems.ts";
 import { parseSource, readSource } from "../../../src/compiler/source/read.ts";
 import { folderWith } from "./files.ts";
 

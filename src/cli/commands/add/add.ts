@@ -1,12 +1,12 @@
 import { mkdirSync } from "node:fs";
 import type { Api } from "../../../compiler/openapi/api.ts";
-import { isPlainAddress } from "../../../compiler/spec/url.ts";
+import { isPlainAddress } from "../../../compiler/spec/templates/url.ts";
 import { costsOf, costTables } from "./costs.ts";
 import { credentialsFor } from "./credentials.ts";
 import { locate } from "../../documents/download.ts";
 import { gather, type Gathered } from "../../documents/gather.ts";
 import { endingFor, layOut } from "../../documents/layout.ts";
-import { likelyReadsOf } from "../../../compiler/spec/judgements.ts";
+import { likelyReadsOf } from "../../../compiler/spec/operations/inferred-hints.ts";
 import { checkNameIsFree, defaultName, settingsInUse, sourceToKeep } from "./names.ts";
 import { askForSettings, printAdded, printNextCommands } from "./report.ts";
 import { exposeFor, type Selection } from "./selection.ts";

@@ -1,6 +1,6 @@
 import { counted } from "../../../formats/text/format.ts";
-import { listAll } from "../../../compiler/listing.ts";
-import { type OfferedServer, tokensOf } from "../../../compiler/offer.ts";
+import { listAll } from "../../../compiler/tables/listing.ts";
+import { type OfferedServer, tokensOf } from "../../../compiler/tables/listing-mode.ts";
 import { table, withProgress } from "../../terminal/output.ts";
 
 /** What an operation would cost in a tool list. */

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join, posix, relative, sep } from "node:path";
 import { valueAt } from "../../../compiler/source/source.ts";
-import { serverNameOf, specFilesOf } from "../../../compiler/spec-files.ts";
+import { serverNameOf, specFilesOf } from "../../../compiler/source/spec-files.ts";
 import { CliError } from "../../terminal/error.ts";
 import { filesUnder, textIfExists } from "../../files/files.ts";
 import { slug } from "../../files/slug.ts";

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { shellWord } from "../../../clients/setup.ts";
 import { OWNER_KEY_SECRET } from "../../../catalog/settings.ts";
 import { counted } from "../../../formats/text/format.ts";
-import { type OfferedServer, tokensOf, toolList } from "../../../compiler/offer.ts";
+import { type OfferedServer, tokensOf, toolList } from "../../../compiler/tables/listing-mode.ts";
 import { judgementLines, likelyReadLines } from "../../project/judgements.ts";
 import { posternCommand, printSteps } from "../../terminal/next-steps.ts";
 import { summaryOf } from "../../project/compile.ts";

@@ -1,6 +1,6 @@
 import { nameGlob } from "../../../formats/text/glob.ts";
 import type { Api } from "../../../compiler/openapi/api.ts";
-import type { Selector } from "../../../compiler/spec/format.ts";
+import type { Selector } from "../../../compiler/spec/file/format.ts";
 import { CliError } from "../../terminal/error.ts";
 
 /** What the flags, or the picker, ask for. Writes are exposed only by name, or with `writes`. */

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import type { Selector } from "../../../compiler/spec/format.ts";
+import type { Selector } from "../../../compiler/spec/file/format.ts";
 import { oneLine } from "../../terminal/output.ts";
 import { inline } from "../../files/yaml-text.ts";
 import { type Credential, shortHost } from "./credentials.ts";

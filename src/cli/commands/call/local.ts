@@ -2,7 +2,7 @@ import type { CallToolResult } from "@modelcontextprotocol/client";
 import { didYouMean } from "../../../formats/text/nearest.ts";
 import { OWNER_KEY_SECRET } from "../../../catalog/settings.ts";
 import type { Tool } from "../../../catalog/tool.ts";
-import { type OfferedServer, toolList } from "../../../compiler/offer.ts";
+import { type OfferedServer, toolList } from "../../../compiler/tables/listing-mode.ts";
 import type { Project } from "../../../compiler/project.ts";
 import { callTool, type Connection } from "../../client/mcp.ts";
 import { CliError } from "../../terminal/error.ts";

@@ -1,6 +1,6 @@
 import { shellWord } from "../../../clients/setup.ts";
 import { OWNER_KEY_SECRET } from "../../../catalog/settings.ts";
-import type { OfferedServer } from "../../../compiler/offer.ts";
+import type { OfferedServer } from "../../../compiler/tables/listing-mode.ts";
 import { summaryOf } from "../../project/compile.ts";
 import { paint, plain } from "../../terminal/output.ts";
 

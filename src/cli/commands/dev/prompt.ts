@@ -1,7 +1,7 @@
 import { clearLine, cursorTo } from "node:readline";
 import { createInterface } from "node:readline/promises";
 import { didYouMean } from "../../../formats/text/nearest.ts";
-import { type OfferedServer, toolList } from "../../../compiler/offer.ts";
+import { type OfferedServer, toolList } from "../../../compiler/tables/listing-mode.ts";
 import { callTool, parseArguments, printResult } from "../../client/mcp.ts";
 import { toolTable } from "../../project/tool-table.ts";
 import { CliError, reportError } from "../../terminal/error.ts";

@@ -3,7 +3,7 @@ import { createServer } from "node:net";
 import { resolve } from "node:path";
 import { OWNER_KEY_SECRET } from "../../../catalog/settings.ts";
 import { buildProject } from "../../../compiler/build.ts";
-import { specFilesOf } from "../../../compiler/spec-files.ts";
+import { specFilesOf } from "../../../compiler/source/spec-files.ts";
 import { SETTINGS_FILE } from "../../../compiler/settings/settings.ts";
 import { CliError, reportError } from "../../terminal/error.ts";
 import { scratchPath } from "../../files/files.ts";

@@ -1,4 +1,4 @@
-import { serverNameOf, specFilesOf } from "../../../compiler/spec-files.ts";
+import { serverNameOf, specFilesOf } from "../../../compiler/source/spec-files.ts";
 import { keyFor, originOf } from "../../client/deployment.ts";
 import { examine, type Finding } from "./examine.ts";
 import { oneLine, paint, printJson } from "../../terminal/output.ts";

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Tool } from "../../../catalog/tool.ts";
-import type { CompiledServer } from "../../../compiler/compiled.ts";
+import type { CompiledServer } from "../../../compiler/types/compiled.ts";
 import { referencedNames } from "../../../compiler/schema/reachable.ts";
 
 export interface ToolChange {

@@ -1,8 +1,8 @@
 import { isAbsolute, join, relative, resolve, sep } from "node:path";
-import { Problems } from "../../../compiler/problems.ts";
+import { Problems } from "../../../compiler/source/problems.ts";
 import { compileProject } from "../../../compiler/project.ts";
 import { readSource } from "../../../compiler/source/read.ts";
-import { serverNameOf, specFilesOf } from "../../../compiler/spec-files.ts";
+import { serverNameOf, specFilesOf } from "../../../compiler/source/spec-files.ts";
 import { type Changes, changesBetween, type ToolChange } from "./changes.ts";
 import { locate } from "../../documents/download.ts";
 import { gather } from "../../documents/gather.ts";

@@ -1,0 +1,125 @@
+import { isObject } from "../../formats/json/objects.ts";
+
+/** A schema as a document wrote it: any keyword may hold anything. */
+export type Raw = Record<string, unknown>;
+
+export const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
+export const mapOf = (value: unknown): Raw => (isObject(value) ? value : {});
+export const isTrue = (flag: unknown): boolean => flag === true || flag === "true";
+export const branchesOf = (raw: Raw): unknown[] => [...listOf(raw.oneOf), ...listOf(raw.anyOf)];
+export const fieldNames = (raw: Raw): string[] => Object.keys(mapOf(raw.properties));
+/** What `raw` says of the fields that it does not declare. */
+export const restOf = (raw: Raw): unknown => raw.additionalProperties ?? raw.unevaluatedProperties;
+export const limitsRest = (raw: Raw): boolean =>
+  restOf(raw) === false || Object.keys(mapOf(restOf(raw))).length > 0;
+
+export function refOf(raw: unknown): string | undefined {
+  const ref = isObject(raw) ? (raw.$ref ?? raw.$dynamicRef) : undefined;
+  return typeof ref === "string" ? ref : undefined;
+}
+
+/** YAML reads the name in `required: [404]` as a number. */
+export const namesIn = (list: unknown): string[] =>
+  listOf(list)
+    .filter((name) => typeof name !== "object")
+    .map(String);
+
+export const mentionedFields = (raw: Raw): string[] => [...fieldNames(raw), ...namesIn(raw.required)];
+
+/** Follows references between a document's schemas, before they are normalised. */
+export class RawSchemas {
+  readonly named: Raw;
+  #resolve: (ref: string) => unknown;
+  #targets = new Map<string, unknown>();
+  #identified: Map<string, unknown> | undefined;
+  #listsSubtypes = new WeakMap<Raw, boolean>();
+
+  constructor(resolve: (ref: string) => unknown, named: Raw) {
+    this.#resolve = resolve;
+    this.named = named;
+  }
+
+  target(ref: string): unknown {
+    if (!this.#targets.has(ref)) {
+      this.#targets.set(ref, this.#resolve(ref) ?? (this.#identified ??= identify(this.named)).get(ref));
+    }
+    return this.#targets.get(ref);
+  }
+
+  /** A reference to a schema that is already in hand, which the document may have no pointer for. */
+  refer(schema: Raw): Raw {
+    const $ref = `found:${this.#targets.size}`;
+    this.#targets.set($ref, schema);
+    return { $ref };
+  }
+
+  targetOf(raw: unknown): unknown {
+    const ref = refOf(raw);
+    return ref === undefined ? undefined : this.target(ref);
+  }
+
+  /** `raw` and all that it includes through `$ref` and `allOf`, nearest first. */
+  withBases(raw: unknown): Raw[] {
+    return this.#gather(raw, () => []);
+  }
+
+  /** The withBases, with the branches of its unions: every schema that may describe the same value. */
+  withBranches(raw: unknown): Raw[] {
+    return this.#gather(raw, (member) =>
+      member !== raw && this.listsSubtypes(member) ? [] : branchesOf(member),
+    );
+  }
+
+  /** Whether `raw` is a union of schemas that in turn inherit from it. */
+  listsSubtypes(raw: Raw): boolean {
+    let answer = this.#listsSubtypes.get(raw);
+    if (answer === undefined) {
+      answer = branchesOf(raw).some((branch) => this.withBases(branch).includes(raw));
+      this.#listsSubtypes.set(raw, answer);
+    }
+    return answer;
+  }
+
+  /** The fields that only the API sets, wherever in the withBases that is said. */
+  readOnlyFields(raw: unknown): string[] {
+    return this.withBases(raw).flatMap((member) =>
+      Object.entries(mapOf(member.properties))
+        .filter(([, field]) => isTrue(this.withBases(field).find((part) => "readOnly" in part)?.readOnly))
+        .map(([name]) => name),
+    );
+  }
+
+  #gather(raw: unknown, alsoFrom: (member: Raw) => unknown[]): Raw[] {
+    const members = new Set(isObject(raw) ? [raw] : []);
+    for (const member of members) {
+      for (const next of [this.targetOf(member), ...listOf(member.allOf), ...alsoFrom(member)]) {
+        if (isObject(next)) members.add(next);
+      }
+    }
+    return [...members];
+  }
+}
+
+/** What a `$ref` can name other than by a pointer from the document's root: `$id`, anchors, local `$defs`. */
+function identify(named: Raw): Map<string, unknown> {
+  const found = new Map<string, unknown>();
+  const nodes = new Set<object>([named]);
+  for (const node of nodes) {
+    const raw = mapOf(node);
+    const id = typeof raw.$id === "string" ? raw.$id : "";
+    if (id) found.set(id, raw).set(id.slice(id.lastIndexOf("/") + 1), raw);
+    for (const anchor of [raw.$anchor, raw.$dynamicAnchor]) {
+      if (typeof anchor === "string") found.set(`#${anchor}`, raw);
+    }
+    for (const keyword of ["$defs", "definitions"]) {
+      for (const [name, local] of Object.entries(mapOf(raw[keyword]))) {
+        const pointer = `#/${keyword}/${name}`;
+        if (id) found.set(id + pointer, local);
+        // Two schemas with a local definition of one name: either could be meant, so neither is taken.
+        found.set(pointer, found.has(pointer) ? undefined : local);
+      }
+    }
+    for (const child of Object.values(node)) if (typeof child === "object" && child) nodes.add(child);
+  }
+  return found;
+}

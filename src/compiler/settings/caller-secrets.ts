@@ -1,0 +1,56 @@
+import { own } from "../../formats/json/objects.ts";
+import { didYouMean } from "../../formats/text/nearest.ts";
+import { coversServer } from "../../policy/rules.ts";
+import type { Key, Rules } from "../../catalog/settings.ts";
+import type { CompiledServer } from "../types/compiled.ts";
+import { firstFew } from "../source/problems.ts";
+import type { SourceNode } from "../source/source-node.ts";
+
+const hostsOf = (name: string, servers: CompiledServer[]): string[] =>
+  servers.flatMap(({ info }) => own(info.secrets, name)?.hosts ?? []);
+
+/** Checks the secrets that a caller brings in place of its servers'. */
+export function checkCallerSecrets(rules: Rules, node: SourceNode, servers: CompiledServer[]): void {
+  const covered = servers.filter(({ info }) => coversServer(rules, info.name));
+  if (covered.length === 0) return;
+  const declared = covered.flatMap(({ info }) => Object.entries(info.secrets));
+  const names = declared.map(([name]) => name);
+
+  for (const [name, replacement] of Object.entries(rules.secrets ?? {})) {
+    const at = node.at("secrets", name);
+    if (!names.includes(name))
+      at.error(`None of its servers has the secret ${name}.${didYouMean(name, names)}`);
+    // A stand-in goes wherever the secret that it stands for does, so one with hosts of its own could leave them.
+    const bound = hostsOf(replacement, servers);
+    const stray = bound.length > 0 && hostsOf(name, covered).find((host) => !bound.includes(host));
+    if (stray)
+      at.error(
+        `The secret ${replacement} would be sent to ${stray}, which it is not bound to. Give this caller a secret of its own.`,
+      );
+  }
+}
+
+/** One warning for each secret, at the first caller that lacks it: there may be thousands of callers. */
+export function warnOfMissingCallerSecrets(
+  callers: (Key & { node: SourceNode })[],
+  servers: CompiledServer[],
+): void {
+  const lacking = new Map<string, Set<Key & { node: SourceNode }>>();
+  for (const { info } of servers) {
+    for (const [name, { perCaller }] of Object.entries(info.secrets)) {
+      if (!perCaller) continue;
+      const without = callers.filter(
+        ({ rules }) => !rules.approver && !rules.secrets?.[name] && coversServer(rules, info.name),
+      );
+      lacking.set(name, new Set([...(lacking.get(name) ?? []), ...without]));
+    }
+  }
+  for (const [name, set] of lacking) {
+    const without = [...set];
+    const who =
+      without.length === 1 ? "this one has" : `${firstFew(without.map((caller) => caller.name))} have`;
+    without[0]?.node.warn(
+      `${name} is per caller and ${who} none under secrets, so calls that need it are refused.`,
+    );
+  }
+}

@@ -1,0 +1,41 @@
+import type { Place, Problems } from "./problems.ts";
+import { type DataPath, type Source, valueAt } from "./source.ts";
+
+/** A position inside one of the operator's files, at which problems can be reported. */
+export class SourceNode {
+  readonly source: Source;
+  readonly problems: Problems;
+  readonly path: DataPath;
+
+  constructor(source: Source, problems: Problems, path: DataPath = []) {
+    this.source = source;
+    this.problems = problems;
+    this.path = path;
+  }
+
+  at(...steps: DataPath): SourceNode {
+    return new SourceNode(this.source, this.problems, [...this.path, ...steps]);
+  }
+
+  get value(): unknown {
+    return valueAt(this.source.data, this.path);
+  }
+
+  /** A scalar as it was written: `1.10`, not `1.1`. */
+  get text(): string {
+    return this.source.textOf(this.path) ?? "";
+  }
+
+  get place(): Place {
+    return this.source.placeOf(this.path);
+  }
+
+  error(message: string): undefined {
+    this.problems.error(this.place, message);
+    return undefined;
+  }
+
+  warn(message: string): void {
+    this.problems.warn(this.place, message);
+  }
+}

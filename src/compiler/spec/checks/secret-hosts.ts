@@ -1,0 +1,145 @@
+import { hostIsAllowed, hostOf, isLoopback } from "../../../formats/http/hosts.ts";
+import { didYouMean } from "../../../formats/text/nearest.ts";
+import { valuesOf } from "../../../catalog/request.ts";
+import type { SecretBinding } from "../../../catalog/server.ts";
+import type { Tool } from "../../../catalog/tool.ts";
+import { type Reference, referencesIn, type Template } from "../../../catalog/value.ts";
+import type { SourceNode } from "../../source/source-node.ts";
+import type { SpecContext } from "../file/context.ts";
+import { requestsOf, tokenReferences } from "./references.ts";
+import { nodeOf } from "../templates/written-at.ts";
+import { fixedOrigin } from "../templates/url.ts";
+
+/** Somewhere that a tool sends to, and what it takes along. */
+interface Destination {
+  /** Undefined where a template decides it, or where it is no URL, which has been reported. */
+  origin: URL | undefined;
+  isTemplate: boolean;
+  /** Undefined where only the document names it. */
+  writtenAt: SourceNode | undefined;
+  references: Reference[];
+  carriesToken: boolean;
+  allowInsecureHttp: boolean;
+}
+
+function destinationsOf(tool: Tool): Destination[] {
+  return requestsOf(tool).flatMap((request) => {
+    const { authorization, limits } = request;
+    const to = (url: Template, references: Reference[], hasToken: boolean): Destination => ({
+      origin: fixedOrigin(url),
+      isTemplate: url.some((part) => typeof part !== "string" && part.kind !== "input"),
+      writtenAt: nodeOf(url),
+      references,
+      carriesToken: hasToken || references.some(({ kind }) => kind === "requestHeader"),
+      allowInsecureHttp: limits.allowInsecureHttp,
+    });
+    const isClient = authorization?.kind === "clientCredentials";
+    const api = to(request.baseUrl, valuesOf(request).flatMap(referencesIn), isClient);
+    return isClient ? [api, to(authorization.tokenUrl, tokenReferences(request), false)] : [api];
+  });
+}
+
+const secretsIn = ({ references }: Destination) =>
+  references.filter((reference) => reference.kind === "secret");
+const shown = (host: string): string => host.replace(/:443$/, "");
+
+/** Binds each secret to its hosts, and fails the build where a request would take one anywhere else. */
+export function bindSecrets(context: SpecContext, tools: Tool[]): Record<string, SecretBinding> {
+  const destinations = tools.flatMap(destinationsOf);
+  const declared = (context.spec.secrets ?? []).map((secret) =>
+    typeof secret === "string" ? { name: secret } : secret,
+  );
+  const bindings = new Map<string, SecretBinding>();
+  for (const [index, { name, hosts, perCaller }] of declared.entries()) {
+    if (bindings.has(name)) context.root.at("secrets", index).error(`The secret ${name} is declared twice.`);
+    const uses = destinations.filter((destination) =>
+      secretsIn(destination).some((secret) => secret.name === name),
+    );
+    bindings.set(name, {
+      hosts: hosts ?? spelledOutHosts(context, uses),
+      ...(perCaller && { perCaller: true }),
+    });
+  }
+
+  for (const destination of destinations) {
+    checkHost(context, destination);
+    for (const secret of secretsIn(destination)) checkSecret(context, secret, bindings, destination);
+  }
+  checkTokenHosts(context, destinations);
+  return Object.fromEntries(bindings);
+}
+
+/** A document can change under its operator, so a bare secret follows only what the spec file itself says. */
+function spelledOutHosts({ spec: { allowedHosts = [] } }: SpecContext, uses: Destination[]): string[] {
+  const exact = allowedHosts.filter((host) => !host.includes("*"));
+  const hosts = uses.flatMap(({ origin, writtenAt }) => {
+    if (!origin) return exact;
+    return writtenAt || exact.includes(hostOf(origin)) ? hostOf(origin) : [];
+  });
+  return [...new Set(hosts)];
+}
+
+function checkHost({ spec: { allowedHosts }, root }: SpecContext, destination: Destination): void {
+  const { origin, writtenAt = root.at("api") } = destination;
+  if (!origin) {
+    if (destination.isTemplate && !allowedHosts?.length)
+      writtenAt.error(
+        "This URL takes its host from a template, so the spec needs allowedHosts: the hosts that it may turn out to be.",
+      );
+    return;
+  }
+  if (allowedHosts && !hostIsAllowed(hostOf(origin), allowedHosts))
+    writtenAt.error(`${shown(hostOf(origin))} is not in allowedHosts.`);
+  if (origin.protocol === "https:" || isLoopback(origin.hostname)) return;
+  if (destination.carriesToken || secretsIn(destination).length > 0) {
+    writtenAt.error(
+      `A secret or token would go to ${origin.origin} over plain http, which is allowed only to loopback. Use https.`,
+    );
+  } else if (!destination.allowInsecureHttp) {
+    writtenAt.error(`${origin.origin} is plain http. Use https, or set allowInsecureHttp.`);
+  }
+}
+
+function checkSecret(
+  { spec }: SpecContext,
+  secret: Extract<Reference, { kind: "secret" }>,
+  bindings: Map<string, SecretBinding>,
+  { origin }: Destination,
+): void {
+  const { name } = secret;
+  const node = nodeOf(secret);
+  const hosts = bindings.get(name)?.hosts;
+  if (!hosts)
+    return node?.error(
+      `The secret ${name} is not declared.${didYouMean(name, [...bindings.keys()]) || " Add it under secrets."}`,
+    );
+
+  if (origin && !hosts.includes(hostOf(origin))) {
+    const host = shown(hostOf(origin));
+    node?.error(
+      `The secret ${name} would be sent to ${host}, which it is not bound to. If that is meant, add the host: { name: ${name}, hosts: [${[...hosts.map(shown), host].join(", ")}] }.`,
+    );
+  } else if (
+    !origin &&
+    spec.allowedHosts &&
+    !hosts.some((host) => hostIsAllowed(host, spec.allowedHosts ?? []))
+  ) {
+    node?.error(`The secret ${name} is bound to none of allowedHosts. List its hosts under secrets.`);
+  }
+}
+
+/** A token has no `hosts` of its own, so a document may not scatter it unless the spec says where. */
+function checkTokenHosts({ spec, root }: SpecContext, destinations: Destination[]): void {
+  const hosts = new Set(
+    destinations.flatMap(({ origin, writtenAt, carriesToken }) =>
+      origin && carriesToken && !writtenAt ? hostOf(origin) : [],
+    ),
+  );
+  if (hosts.size > 1 && !spec.allowedHosts) {
+    root
+      .at("api")
+      .error(
+        `The document would have a token sent to several hosts: ${[...hosts].map(shown).join(", ")}. Set api.baseUrl, or list them in allowedHosts.`,
+      );
+  }
+}

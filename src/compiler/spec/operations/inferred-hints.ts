@@ -1,0 +1,24 @@
+import type { CompiledTool, InferredHints } from "../../types/compiled.ts";
+import { isNamedAsRead } from "../../effect/classify.ts";
+import type { Operation } from "../../openapi/api.ts";
+import { guessesOf } from "../../openapi/hints.ts";
+
+/** Covers operations that are not served too: a guess may be why `expose: reads` left one out. */
+export function inferredHintsOf(chosen: CompiledTool[], operations: Operation[]): InferredHints {
+  const curated = new Set(chosen.map(({ tool }) => tool.operation));
+  const all = [
+    ...chosen.map(({ tool: { name, operation }, guesses }) => ({ name, operation, ...guesses })),
+    ...operations
+      .filter(({ label }) => !curated.has(label))
+      .map((each) => ({ name: each.toolName, operation: each.label, ...guessesOf(each) })),
+  ];
+  const those = (guess: "acts" | "onlyCreates") =>
+    all.filter((each) => each[guess]).map(({ name, operation }) => ({ name, operation }));
+  return { acts: those("acts"), onlyCreates: those("onlyCreates") };
+}
+
+/** The POSTs that are named as reads, and of which nobody has said what they are. They stay writes. */
+export const likelyReadsOf = (operations: Operation[]): string[] =>
+  operations
+    .filter((each) => each.method === "POST" && each.stated.readOnlyHint === undefined && isNamedAsRead(each))
+    .map(({ label }) => label);

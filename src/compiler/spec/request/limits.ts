@@ -1,0 +1,41 @@
+import type { HttpLimits } from "../../../catalog/request.ts";
+import type { RateLimit } from "../../../catalog/tool.ts";
+import type { SourceNode } from "../../source/source-node.ts";
+import type { SpecContext } from "../file/context.ts";
+
+const MIB = 1024 * 1024;
+
+/** A body is held several times over while it is worked on, and an isolate has 128 MB. */
+const MOST_RESPONSE_BYTES = 8 * MIB;
+
+/** Each limit resolves by itself: the tool's, then `defaults`, then built in. */
+export function httpLimits(
+  { spec, root }: SpecContext,
+  node: SourceNode | undefined,
+  builtInRedirects: number,
+): HttpLimits {
+  const own = (node?.value ?? {}) as Partial<HttpLimits>;
+  const written = { ...spec.defaults?.http, ...own };
+  const { maxResponseBytes = MIB } = written;
+  if (maxResponseBytes > MOST_RESPONSE_BYTES) {
+    const holder = node && own.maxResponseBytes ? node : root.at("defaults", "http");
+    holder
+      .at("maxResponseBytes")
+      .warn(`maxResponseBytes is held to ${MOST_RESPONSE_BYTES} (8 MiB), to fit a Worker's memory.`);
+  }
+  return {
+    timeoutMs: written.timeoutMs ?? 10_000,
+    maxResponseBytes: Math.min(maxResponseBytes, MOST_RESPONSE_BYTES),
+    followRedirects: written.followRedirects ?? builtInRedirects,
+    allowInsecureHttp: written.allowInsecureHttp ?? false,
+  };
+}
+
+/** `own`'s limits, and `base`'s where it names none. */
+export function mergeRateLimits<Base extends RateLimit | "off" | undefined>(
+  base: Base,
+  own: RateLimit | "off" | undefined,
+): Base | RateLimit | "off" {
+  if (own === undefined) return base;
+  return own === "off" || typeof base !== "object" ? own : { ...base, ...own };
+}

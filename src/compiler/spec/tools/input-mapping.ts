@@ -1,0 +1,144 @@
+import { own } from "../../../formats/json/objects.ts";
+import { type RequestPlan, valuesOf } from "../../../catalog/request.ts";
+import type { SchemaObject } from "../../../formats/json-schema/schema.ts";
+import { CONFIRMATION_ARGUMENT, type Tool } from "../../../catalog/tool.ts";
+import { referencesIn } from "../../../catalog/value.ts";
+import type { Operation } from "../../openapi/api.ts";
+import type { SourceNode } from "../../source/source-node.ts";
+import type { ToolSpec } from "../file/format.ts";
+import { arrange, type Arranged } from "../arguments/layout.ts";
+import { applyRule } from "../arguments/rules.ts";
+import {
+  BODY_ARGUMENT,
+  isFilled,
+  isOffered,
+  type RequestParam,
+  type RequestParams,
+} from "../arguments/params.ts";
+import type { Upstream } from "../request/upstream.ts";
+import { inputAt } from "../schemas/written-schema.ts";
+
+/** The parts of a tool that decide its request, and the params that a preview can take values from. */
+export type InputMapping = Pick<Tool, "input" | "defaults" | "request"> & { params: RequestParam[] };
+
+/** An entry of a spec file's `tools`. */
+export interface ToolEntry {
+  written: ToolSpec;
+  node: SourceNode;
+  isGuarded: boolean;
+}
+
+const keysTaken = (isGuarded: boolean): string[] => (isGuarded ? [CONFIRMATION_ARGUMENT] : []);
+
+/** An operation as it is. */
+export function mapGenerated(upstream: Upstream, operation: Operation, isGuarded: boolean): InputMapping {
+  const { context } = upstream;
+  const params = upstream.paramsOf(operation, { withBodyFields: false });
+  checkRequiredAreFilled(params);
+  checkNoPinnedVariant(params);
+  const layout = context.spec.api?.flattenParameters ? "flat" : "nested";
+  const { input, defaults, wholeBody } = arrange(context, params, layout, keysTaken(isGuarded));
+  return { input, defaults, params: params.all, request: upstream.plan(params, { wholeBody }) };
+}
+
+/** An operation with the arguments that the operator chose. */
+export function mapCurated(upstream: Upstream, operation: Operation, entry: ToolEntry): InputMapping {
+  const { context } = upstream;
+  const { written, node, isGuarded } = entry;
+  const params = upstream.paramsOf(operation, { withBodyFields: true });
+  for (const [key, rule] of Object.entries(written.arguments ?? {})) {
+    const at = node.at("arguments", key);
+    const param = rule.in ? params.add(key, rule.in, at) : params.oneNamed(key, at);
+    if (param) applyRule(context, param, rule, at);
+    else if (rule.in) at.error(`${operation.label} has no body that takes fields.`);
+  }
+
+  const given = written.input && inputAt(context, node.at("input"));
+  const only = written.only ?? (given && Object.keys(given.properties ?? {}));
+  if (given && written.only)
+    node.at("only").error("input already says which arguments to offer, so only is not needed.");
+  if (only) hideAllBut(only, params, node.at(given ? "input" : "only"));
+  checkRequiredAreFilled(params);
+  checkNoPinnedVariant(params);
+
+  const arranged = arrange(context, params, "curated", keysTaken(isGuarded));
+  const dropsBody = arranged.wholeBody && only && !only.includes(BODY_ARGUMENT);
+  const { input, defaults, wholeBody } = dropsBody ? withoutWholeBody(arranged, params, node) : arranged;
+  const request = upstream.plan(params, { wholeBody, http: node.at("http") });
+  if (given) checkAllAreSent(given, request, operation, node.at("input"));
+  return { input: given ? withDocumentedRules(input, given) : input, defaults, params: params.all, request };
+}
+
+/** `node` is `only` or `input`. A name may be the document's or the one that the model sees. */
+function hideAllBut(names: string[], params: RequestParams, node: SourceNode): void {
+  const kept = names.flatMap((name, index) => {
+    const renamed = params.all.filter(({ rename }) => rename === name);
+    if (renamed.length > 0 || name === BODY_ARGUMENT) return renamed;
+    // An `input` may have arguments that only a pin's template reads.
+    if (node.path.at(-1) === "input") return params.named(name).slice(0, 1);
+    return params.oneNamed(name, node.at(index)) ?? [];
+  });
+  for (const param of params.all.filter((each) => isOffered(each) && !kept.includes(each))) {
+    param.hidden = true;
+    param.configuredAt = node;
+  }
+}
+
+function withoutWholeBody(
+  { input, defaults }: Arranged,
+  { operation, all }: RequestParams,
+  node: SourceNode,
+): Arranged {
+  if (operation.body?.required && !all.some((param) => param.in === "body"))
+    node.error(`${operation.label} needs a body, so ${BODY_ARGUMENT} must be offered.`);
+  const { [BODY_ARGUMENT]: _dropped, ...properties } = input.properties ?? {};
+  const required = input.required?.filter((key) => key !== BODY_ARGUMENT);
+  return { input: { ...input, properties, required }, defaults };
+}
+
+/** The operator's own `input`, in which what the document demands of a value still holds. */
+function withDocumentedRules(documented: SchemaObject, given: SchemaObject): SchemaObject {
+  const properties = Object.entries(given.properties ?? {}).map(([key, schema]) => [
+    key,
+    { allOf: [schema, own(documented.properties, key) ?? true] },
+  ]);
+  const required = [...new Set([...(given.required ?? []), ...(documented.required ?? [])])];
+  const { anyOf, dependentRequired } = documented;
+  return {
+    ...(anyOf && { anyOf }),
+    ...(dependentRequired !== undefined && { dependentRequired }),
+    ...given,
+    properties: Object.fromEntries(properties),
+    required,
+  };
+}
+
+function checkAllAreSent(
+  given: SchemaObject,
+  request: RequestPlan,
+  { label }: Operation,
+  node: SourceNode,
+): void {
+  const references = valuesOf(request).flatMap(referencesIn);
+  const sent = new Set(references.map((reference) => reference.kind === "input" && reference.path[0]));
+  for (const key of Object.keys(given.properties ?? {}).filter((name) => !sent.has(name)))
+    node.at("properties", key).error(`${label} has no argument "${key}". Rename or add one under arguments.`);
+}
+
+function checkRequiredAreFilled({ operation: { label, body }, all }: RequestParams): void {
+  const isNeeded = (param: RequestParam) => param.required && (param.in !== "body" || body?.required);
+  for (const param of all.filter((each) => isNeeded(each) && each.hidden && !isFilled(each))) {
+    param.configuredAt?.error(
+      `${label} requires "${param.name}", so it must be offered, or given a value or a default.`,
+    );
+  }
+}
+
+/** An operator who pins a name everywhere would not expect one operation to offer it in another spelling. */
+function checkNoPinnedVariant({ all }: RequestParams): void {
+  for (const { name, pinnedVariantAt } of all.filter((param) => isOffered(param) && !param.configuredAt)) {
+    pinnedVariantAt?.error(
+      `An operation spells this "${name}", and would offer that to the model. Under api.arguments, give "${name}" a value too, or {} to offer it.`,
+    );
+  }
+}

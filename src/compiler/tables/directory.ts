@@ -1,0 +1,29 @@
+import {
+  describedTool,
+  DIRECTORY_TABLE,
+  type DirectoryEntry,
+  estimateTokens,
+  traitsOf,
+} from "../../discovery/listing/directory.ts";
+import { firstSentence } from "../../formats/text/prose.ts";
+import { WHOLE } from "../../catalog/storage/manifest.ts";
+import type { Table } from "../types/compiled.ts";
+import type { OfferedServer } from "./listing-mode.ts";
+
+const SUMMARY_CHARS = 100;
+/** Describing more would slow the build. The console then works out a tool's cost when it is opened. */
+const MOST_TOOLS_DESCRIBED = 3000;
+
+export function buildDirectory({ tools, listed, definitions }: OfferedServer): Record<string, Table> {
+  const listedByName = new Map(listed.map((tool) => [tool.name, tool]));
+  const mayDescribe = tools.length <= MOST_TOOLS_DESCRIBED;
+
+  const chosenFirst = tools.toSorted((a, b) => Number(b.chosen) - Number(a.chosen));
+  const entries = chosenFirst.map(({ tool, chosen, summary }): DirectoryEntry => {
+    const line = firstSentence((!chosen && summary) || tool.description, SUMMARY_CHARS);
+    const seen =
+      listedByName.get(tool.name) ?? (mayDescribe && describedTool(tool, (name) => definitions.get(name)));
+    return seen ? [tool.name, line, traitsOf(tool), estimateTokens(seen)] : [tool.name, line, traitsOf(tool)];
+  });
+  return { [DIRECTORY_TABLE]: new Map([[WHOLE, entries]]) };
+}

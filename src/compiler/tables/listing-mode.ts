@@ -1,0 +1,53 @@
+import { SEARCH_TOOLS } from "../../discovery/listing/search-tools.ts";
+import type { ListedTool } from "../../catalog/tool.ts";
+import type { CompiledServer } from "../types/compiled.ts";
+import { listAll } from "./listing.ts";
+import type { Problems } from "../source/problems.ts";
+import { countTokens } from "./tokens.ts";
+
+const AUTO_MAX_TOOLS = 64;
+const AUTO_MAX_TOKENS = 15_000;
+
+/** A server, with how it offers its tools settled. */
+export interface OfferedServer extends CompiledServer {
+  listing: "full" | "search";
+  /** In search mode, only the operator's chosen tools. */
+  listed: ListedTool[];
+}
+
+/** What `tools/list` gives the owner. */
+export const toolList = ({ listing, listed }: OfferedServer): ListedTool[] =>
+  listing === "full" ? listed : [...listed, ...SEARCH_TOOLS];
+
+export const tokensOf = (tools: ListedTool | ListedTool[]): Promise<number> =>
+  countTokens(JSON.stringify(tools));
+
+/** A token is at least a byte, so a short listing needs no counting. */
+const costsOver = async (tools: ListedTool[], limit: number): Promise<boolean> =>
+  Buffer.byteLength(JSON.stringify(tools)) > limit && (await tokensOf(tools)) > limit;
+
+export async function offerServer(server: CompiledServer, problems: Problems): Promise<OfferedServer> {
+  const chosen = server.tools.filter((tool) => tool.chosen);
+  const mayHide = server.listing === "auto" && chosen.length < server.tools.length;
+  const full =
+    server.listing === "search" || (mayHide && server.tools.length > AUTO_MAX_TOOLS)
+      ? undefined
+      : listAll(server);
+  const offered: OfferedServer =
+    full && !(mayHide && (await costsOver(full, AUTO_MAX_TOKENS)))
+      ? { ...server, listing: "full", listed: full }
+      : { ...server, listing: "search", listed: listAll({ ...server, tools: chosen }) };
+
+  for (const { name } of offered.listing === "search" ? offered.listed : []) {
+    if (SEARCH_TOOLS.some((tool) => tool.name === name))
+      problems.error(
+        { file: server.file, line: 1 },
+        `"${name}" is one of search mode's own tools. Give yours another name.`,
+      );
+  }
+  if (server.maxListTokens && (await costsOver(toolList(offered), server.maxListTokens.limit))) {
+    const cost = `The tool list costs ${await tokensOf(toolList(offered))} tokens, over maxListTokens (${server.maxListTokens.limit}).`;
+    problems.error(server.maxListTokens.place, `${cost} Expose less, or set listing: search.`);
+  }
+  return offered;
+}

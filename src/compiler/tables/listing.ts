@@ -1,0 +1,30 @@
+import { listTool } from "../../discovery/listing/tool.ts";
+import type { ListedTool } from "../../catalog/tool.ts";
+import type { CompiledServer } from "../types/compiled.ts";
+
+/** Above this, about 50,000 tokens, descriptions are shortened. */
+const LARGE_LISTING_CHARS = 200_000;
+const MOST_TOOL_CHARS = 24_000;
+const LEAST_TOOL_CHARS = 2_000;
+/** Shared out among the tools of a server that has thousands. */
+const LISTING_CHARS = 30_000_000;
+
+/** Every tool, as `tools/list` gives it in full listing. */
+export function listAll(server: CompiledServer): ListedTool[] {
+  const definitions = (name: string) => server.definitions.get(name);
+  const share = Math.floor(LISTING_CHARS / server.tools.length);
+  const maxChars = Math.min(MOST_TOOL_CHARS, Math.max(LEAST_TOOL_CHARS, share));
+
+  const whole: ListedTool[] = [];
+  let chars = 0;
+  for (const { tool } of server.tools) {
+    const listed = listTool(tool, definitions, { maxChars });
+    whole.push(listed);
+    chars += JSON.stringify(listed).length;
+    if (chars > LARGE_LISTING_CHARS) {
+      // The operator's own words are never the ones to go.
+      return server.tools.map((each) => listTool(each.tool, definitions, { maxChars, brief: !each.chosen }));
+    }
+  }
+  return whole;
+}

@@ -1,0 +1,49 @@
+import type { Schema } from "../../formats/json-schema/schema.ts";
+import type { ServerInfo } from "../../catalog/server.ts";
+import type { Tool } from "../../catalog/tool.ts";
+import type { Place } from "../source/problems.ts";
+
+export interface CompiledTool {
+  tool: Tool;
+  /** The operator wrote it under `tools`, so it stays listed in search mode. */
+  chosen: boolean;
+  /** One line on what it does. */
+  summary?: string;
+  operationId?: string;
+  tags: string[];
+  keywords: string[];
+  /** For a chosen tool: which of its hints come from its names alone. */
+  guesses?: Record<keyof InferredHints, boolean>;
+}
+
+/** The operations and tools whose kind was concluded from their names. */
+export interface InferredHints {
+  /** Writes, though their method is a read's. */
+  acts: { name: string; operation?: string }[];
+  /** Writes that are not destructive. */
+  onlyCreates: { name: string; operation?: string }[];
+}
+
+/** One file of `specs/`, compiled, before it is listed, indexed and written. */
+export interface CompiledServer {
+  info: Omit<ServerInfo, "listing" | "toolCount">;
+  file: string;
+  /** An OpenAPI document with no spec file, which serves everything. */
+  bare: boolean;
+  tools: CompiledTool[];
+  /** Only those that the tools reach. */
+  definitions: Map<string, Schema>;
+  listing: "full" | "search" | "auto";
+  maxListTokens?: { limit: number; place: Place };
+  /** Of the document, exposed or not. */
+  operationCount: number;
+  skipped: { operation: string; reason: string }[];
+  judged: InferredHints;
+  /** POSTs that are named as reads. They stay writes until the spec says otherwise. */
+  likelyReads: string[];
+  /** Where each secret and variable is declared or first read, to say that it is unset. */
+  settingPlaces: Map<string, Place>;
+}
+
+/** Records by key, which the Worker looks up one at a time. */
+export type Table = Map<string, unknown>;
