@@ -2,7 +2,7 @@ import { statSync } from "node:fs";
 import { InvalidArgumentError, Option } from "commander";
 import { SERVER_NAME } from "../compiler/source/spec-files.ts";
 
-/** Options that several commands take, and the forms of their values. */
+/** Options that several commands take, and parsers for their values. */
 
 function parsePort(written: string): number {
   if (!/^\d{1,5}$/.test(written) || Number(written) > 65_535)

@@ -1,5 +1,6 @@
 import { readdirSync } from "node:fs";
 import { expect, test } from "vitest";
+import { callLocally } from "../../src/cli/commands/call/local.ts";
 import { tokenIn } from "../support/clients.ts";
 import { sha256 } from "../support/postern.ts";
 import { notesApi, notesSpec, project, upstream } from "./support.ts";
@@ -47,6 +48,19 @@ test("a guarded tool is confirmed by a later invocation, and by only one", async
   ];
   const both = await Promise.all([folder.run(confirmed), folder.run(confirmed)]);
   expect(both.map(({ code }) => code).sort()).toEqual([0, 1]);
+  expect(api.requests).toMatchObject([{ method: "DELETE" }]);
+});
+
+test("a no is reported without a link to the runtime that has ended, and stands until a yes", async () => {
+  const { api, folder } = await notes();
+  const erase = (ask) => callLocally({ project: folder.dir, server: "notes", tool: "erase", input: {}, ask });
+  const failure = (text) => ({ isError: true, content: [{ type: "text", text }] });
+  expect(await erase(async () => false)).toEqual(failure("This call was declined."));
+  expect(await erase(undefined)).toEqual(
+    failure("This call was declined. To be asked again, run it on a terminal."),
+  );
+  expect(api.requests).toEqual([]);
+  await erase(async () => true);
   expect(api.requests).toMatchObject([{ method: "DELETE" }]);
 });
 

@@ -3,7 +3,7 @@ import { expect, test, vi } from "vitest";
 import { PACKAGE_DIR } from "../../src/compiler/package.ts";
 import { connect, tokenIn } from "../support/clients.ts";
 import { OWNER_KEY } from "../support/postern.ts";
-import { BIN, launch, notesApi, notesSpec, PATIENCE, project, upstream } from "./support.ts";
+import { BIN, launch, notesApi, notesSpec, POLLING, project, upstream } from "./support.ts";
 
 /** A connection for each use, since a rebuild ends those that are open. */
 async function using({ url, key }, server, work) {
@@ -13,7 +13,7 @@ async function using({ url, key }, server, work) {
 const toolsOf = (dev, server) =>
   using(dev, server, async (client) => (await client.list()).map(({ name }) => name));
 const call = (dev, name, input = {}) => using(dev, "notes", (client) => client.call(name, input));
-const eventually = (check) => vi.waitFor(check, PATIENCE);
+const eventually = (check) => vi.waitFor(check, POLLING);
 
 test("dev makes a private key, follows changes, and keeps the last good build and its state", async () => {
   const api = await upstream();

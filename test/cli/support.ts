@@ -8,7 +8,7 @@ import { openapi, writeProject } from "../support/project.ts";
 import { startUpstream } from "../support/upstream.ts";
 
 export const BIN = join(PACKAGE_DIR, "bin/postern.js");
-export const PATIENCE = { timeout: 50_000, interval: 100 };
+export const POLLING = { timeout: 50_000, interval: 100 };
 
 /** What the shell that runs the tests has set must not reach them. */
 const cleanEnv = Object.fromEntries(
@@ -32,7 +32,7 @@ export function launch(command, args, { cwd = undefined, env = {}, input = "" } 
         const match = pattern.exec(run.stdout + run.stderr);
         if (!match) throw new Error(`No ${pattern} in:\n${run.stdout}${run.stderr}`);
         return match;
-      }, PATIENCE),
+      }, POLLING),
   };
   for (const name of ["stdout", "stderr"])
     child[name].setEncoding("utf8").on("data", (text) => (run[name] += text));

@@ -4,7 +4,7 @@ import { CliError } from "../terminal/error.ts";
 import { isInteractive } from "../terminal/output.ts";
 import { allVars, type VarSources } from "../env/vars.ts";
 
-/** The origin of whatever URL of the deployment was pasted. Keys go there, so plain http stops at loopback. */
+/** The origin of whatever URL of the deployment was pasted. Keys are sent there, so only loopback may use plain http. */
 export function originOf(written: string): string {
   const bare = URL.parse(`http://${written}`);
   const url = URL.parse(
@@ -19,7 +19,7 @@ export function originOf(written: string): string {
   return url.origin;
 }
 
-/** Never from an argument, which others can see. The key in `.dev.vars` is for this machine only. */
+/** The key is never an argument, which other users could see. The one in `.dev.vars` is used only for loopback. */
 export async function keyFor(
   origin: string,
   sources: VarSources,

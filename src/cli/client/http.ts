@@ -23,8 +23,8 @@ export async function request(url: string | URL, init: RequestInit = {}): Promis
 
 export const jsonOf = (response: Response): Promise<unknown> => response.json().catch(() => undefined);
 
-/** A request to the Worker. A refusal is thrown, in the Worker's own words. */
-export async function askPostern(url: string | URL, init?: RequestInit): Promise<Response> {
+/** A request to the Worker. An error status is thrown, with the Worker's message. */
+export async function requestWorker(url: string | URL, init?: RequestInit): Promise<Response> {
   const response = await request(url, init);
   if (response.ok) return response;
   const message = valueAt(await jsonOf(response), ["error", "message"]);

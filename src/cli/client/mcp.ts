@@ -6,7 +6,7 @@ import {
 } from "@modelcontextprotocol/client";
 import { isObject } from "../../formats/json/objects.ts";
 import { CliError } from "../terminal/error.ts";
-import { askPostern } from "./http.ts";
+import { requestWorker } from "./http.ts";
 import { plain } from "../terminal/output.ts";
 import { VERSION } from "../package/version.ts";
 
@@ -38,10 +38,10 @@ export async function withClient<T>(
     );
   }
   const requestInit = { headers: { ...headers, ...(key && { authorization: `Bearer ${key}` }) } };
-  // The SDK words a failed request in its own terms, so the first cause is kept here.
+  // The SDK replaces the error of a failed request with its own, so the first one is kept here.
   let failure: unknown;
   const fetch: FetchLike = (target, init) =>
-    askPostern(target, init).catch((error: unknown) => Promise.reject((failure ??= error)));
+    requestWorker(target, init).catch((error: unknown) => Promise.reject((failure ??= error)));
   try {
     await client.connect(new StreamableHTTPClientTransport(new URL(url), { requestInit, fetch }));
     return await work(client);
@@ -63,7 +63,7 @@ export const callTool = (
 
 type SourceAwareJson = JSON & { rawJSON(text: string): unknown };
 
-/** Numbers travel as they were typed, so that it is the Worker that judges them. */
+/** Numbers are sent exactly as typed, so that the Worker sees them unrounded. */
 export function parseArguments(text = "{}"): Record<string, unknown> {
   let input: unknown;
   try {
@@ -82,7 +82,7 @@ export function parseArguments(text = "{}"): Record<string, unknown> {
   return input;
 }
 
-/** A pipe gets the data as it came. The notes that follow it go to stderr. */
+/** The data goes to stdout, unchanged in a pipe. The notes that follow it go to stderr. */
 export function printResult({ content }: CallToolResult): void {
   for (const [index, block] of content.entries()) {
     const text = block.type === "text" ? block.text : `[${block.type} content: --json prints it]`;

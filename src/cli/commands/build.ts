@@ -6,16 +6,16 @@ import { Problems } from "../../compiler/source/problems.ts";
 import { compileSettings } from "../../compiler/settings/settings.ts";
 import { specFilesOf } from "../../compiler/source/spec-files.ts";
 import { CliError } from "../terminal/error.ts";
-import { removeStrays, scratchPath, writeFiles } from "../files/files.ts";
+import { removeOtherFiles, scratchPath, writeFiles } from "../files/files.ts";
 import { posternCommand } from "../terminal/next-steps.ts";
 import { printProblems } from "../project/problems.ts";
 import { buildFailure, summaryOf } from "../project/compile.ts";
 import { printWarnings, table, withProgress } from "../terminal/output.ts";
 import { WORKER_DIR } from "../wrangler/template.ts";
-import { unmetNeeds } from "../wrangler/needs.ts";
+import { missingConfig } from "../wrangler/missing.ts";
 import { configFileOf, shadowWarnings } from "../wrangler/read.ts";
 
-/** A new project may be deployed before its first server, to claim its URL and take its secrets. */
+/** A new project may be deployed before its first server, to get its URL and set its secrets. */
 function buildEmpty(projectDir: string): Build {
   const problems = new Problems();
   problems.warn(
@@ -30,7 +30,7 @@ function buildEmpty(projectDir: string): Build {
 async function checkConfig(projectDir: string): Promise<void> {
   const file = configFileOf(projectDir);
   if (!file) return;
-  const needs = (await unmetNeeds(join(projectDir, file))).map(({ description }) => `\n  ${description}`);
+  const needs = (await missingConfig(join(projectDir, file))).map(({ description }) => `\n  ${description}`);
   if (needs.length > 0)
     throw new CliError(
       `${file} lacks what this build needs:${needs.join("")}\nRun "${posternCommand(projectDir, "init")}" to add it.`,
@@ -49,7 +49,7 @@ export async function build({ project }: { project: string }): Promise<void> {
 
   const folder = scratchPath(project, WORKER_DIR);
   // Wrangler ships all that it finds here. The folder itself stays, because `wrangler dev` is watching it.
-  removeStrays(folder, built.files);
+  removeOtherFiles(folder, built.files);
   writeFiles(folder, built.files);
   console.log(table(built.servers.map((server) => [`/${server.info.name}/mcp`, summaryOf(server)])));
 }

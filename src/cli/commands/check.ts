@@ -2,14 +2,15 @@ import { counted } from "../../formats/text/format.ts";
 import { buildProject } from "../../compiler/build.ts";
 import { listAll } from "../../compiler/tables/listing.ts";
 import { type OfferedServer, tokensOf, toolList } from "../../compiler/tables/listing-mode.ts";
-import { judgementLines } from "../project/judgements.ts";
+import { inferredHintLines } from "../project/inferred-hints.ts";
 import { printProblems } from "../project/problems.ts";
 import { buildFailure, summaryOf } from "../project/compile.ts";
 import { capped, oneLine, paint, printJson, withProgress } from "../terminal/output.ts";
-import { localVars, type VarSources, warnOfUnset } from "../env/vars.ts";
+import { warnOfUnset } from "../env/unset.ts";
+import { localVars, type VarSources } from "../env/vars.ts";
 
 const COSTLIEST_SHOWN = 3;
-/** Counting is slow, and only the longest can be the costliest. */
+/** Counting tokens is slow, so only the tools with the longest text are counted. */
 const LONGEST_COUNTED = 50;
 
 export async function check(options: VarSources & { json?: boolean }): Promise<void> {
@@ -47,7 +48,7 @@ async function describe(server: OfferedServer): Promise<string> {
     `The tool list costs ${counted(tokens, "token")}.`,
     `Costliest tools${listing === "search" ? ", once found" : ""}: ${await costliestOf(server)}.`,
     ...capped(skipped.map(({ operation, reason }) => oneLine(`Skipped ${operation}: ${reason}`))),
-    ...judgementLines(server.judged),
+    ...inferredHintLines(server.judged),
   ];
   return `${paint("bold", name)}: ${summaryOf(server)}\n${lines.map((line) => `  ${line}\n`).join("")}`;
 }

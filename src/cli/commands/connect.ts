@@ -13,7 +13,7 @@ interface Options {
 
 export async function connect(name: string, options: Options): Promise<void> {
   const url = `${originOf(options.url)}/${encodeURIComponent(name)}/mcp`;
-  // Away from the project, the server is taken to be as they are by default: closed, with OAuth on.
+  // Outside the project there is no spec, so assume the defaults: a key is required, and OAuth is on.
   const known = specFilesOf(options.project).length > 0 ? await compileOne(options.project, name) : undefined;
   const clients = clientSetups({
     name,

@@ -24,7 +24,7 @@ interface Options {
 
 type Outcome = "created" | "added to" | "kept";
 
-/** Wrangler builds through the first. */
+/** Wrangler's build command runs the `postern` script. */
 const SCRIPTS = { postern: "postern", dev: "postern dev", check: "postern check" };
 const DEPLOY = "wrangler deploy";
 const IGNORED = ["node_modules/", ".postern/", ".wrangler/", DEV_VARS_PATTERN];
@@ -34,7 +34,7 @@ export async function init({ project, name: given, env, yes }: Options): Promise
   const has = (file: string) => existsSync(join(project, file));
   const existing = configFileOf(project);
   const isForeign = existing !== undefined && !readUserFile(join(project, existing)).includes(WORKER_MAIN);
-  // Of two files of one name Wrangler takes the nearer, so a monorepo's choice of name is followed.
+  // Wrangler prefers the nearest config only among those of one name, so use a parent folder's file name.
   const config = existing ?? basename(shadowingConfig(project, "wrangler.toml") ?? "wrangler.toml");
 
   let name = given ?? (slug(basename(resolve(project)), MAX_NAME_LENGTH) || "postern");
@@ -104,11 +104,11 @@ function readManifest(projectDir: string): Manifest | undefined {
   }
 }
 
-/** Only those that are missing, in the file's own layout. */
+/** Adds the missing scripts, and keeps the file's indentation and line endings. */
 function addScripts(projectDir: string, config: string, { text, fields }: Manifest): boolean {
   const scripts = isObject(fields.scripts) ? fields.scripts : {};
   const missing = Object.entries(SCRIPTS).filter(([name]) => !(name in scripts));
-  // Left to search, Wrangler may find the config of a folder above, and ship that Worker.
+  // Without --config, Wrangler may find the config of a parent folder, and ship that Worker.
   if (!("deploy" in scripts) || scripts.deploy === DEPLOY)
     missing.push(["deploy", `${DEPLOY} --config ${config}`]);
   if (missing.length === 0) return false;

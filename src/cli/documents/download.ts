@@ -12,21 +12,21 @@ export interface Download {
   text: string;
 }
 
-export interface Permit {
-  /** The user's, for `origin` only. */
+export interface DownloadOptions {
+  /** From `--header`. Sent only to `origin`. */
   headers?: Record<string, string>;
   origin: string;
-  /** The user's own URL may redirect anywhere. One that a document names stays on the document's origin. */
+  /** The only origin that a redirect may lead to. Set for a URL from a document; the user's own may go anywhere. */
   within?: string;
 }
 
 /** The server says that it has no such file, so asking again would not help. */
-export class Absent extends CliError {}
+export class NotFoundError extends CliError {}
 
 const TIMEOUT_MS = 120_000;
 const MAX_REDIRECTS = 5;
 
-/** What the user wrote, as a URL. A path starts at `folder`. */
+/** Turns a URL or path into a URL. A relative path starts at `folder`. */
 export function locate(written: string, folder: string): URL {
   if (!/^[a-z][a-z\d+.-]+:\/\//i.test(written)) return pathToFileURL(resolve(folder, written));
   const url = URL.parse(written);
@@ -38,13 +38,13 @@ export function locate(written: string, folder: string): URL {
   return url;
 }
 
-/** Without its query, which may hold a token. */
+/** A URL for messages. The query is left out, since it may hold a token. */
 export const shown = (url: URL): string =>
   url.protocol === "file:" ? fileURLToPath(url) : url.origin + url.pathname;
 
-export async function download(start: URL, { headers, origin, within }: Permit): Promise<Download> {
+export async function download(start: URL, { headers, origin, within }: DownloadOptions): Promise<Download> {
   if (start.protocol === "file:") {
-    if (!existsSync(start)) throw new Absent(`${shown(start)} does not exist.`);
+    if (!existsSync(start)) throw new NotFoundError(`${shown(start)} does not exist.`);
     return { url: start, text: readUserFile(shown(start)) };
   }
   const signal = AbortSignal.timeout(TIMEOUT_MS);
@@ -62,13 +62,15 @@ export async function download(start: URL, { headers, origin, within }: Permit):
     const next = location === null ? null : URL.parse(location, url.href);
     const advice = status === 401 || status === 403 ? ` Send credentials with --header "Name: value".` : "";
     if (!next)
-      throw new (status === 404 || status === 410 ? Absent : CliError)(
+      throw new (status === 404 || status === 410 ? NotFoundError : CliError)(
         `${shown(url)} answered ${status}.${advice}`,
       );
     if (redirects === MAX_REDIRECTS)
       throw new CliError(`${shown(start)} redirects more than ${MAX_REDIRECTS} times.`);
     if (![url.protocol, "https:"].includes(next.protocol) || next.origin !== (within ?? next.origin))
-      throw new Absent(`${shown(url)} redirects to ${next.protocol}//${next.host}, which is not followed.`);
+      throw new NotFoundError(
+        `${shown(url)} redirects to ${next.protocol}//${next.host}, which is not followed.`,
+      );
     url = next;
   }
 }

@@ -7,32 +7,32 @@ import { Problems } from "../../compiler/source/problems.ts";
 import { parseSource } from "../../compiler/source/read.ts";
 import { CliError } from "../terminal/error.ts";
 import { withProgress } from "../terminal/output.ts";
-import { Absent, download, type Download, shown } from "./download.ts";
+import { NotFoundError, download, type Download, shown } from "./download.ts";
 
-export interface Gathered extends Download {
+export interface ParsedFile extends Download {
   data: unknown;
-  /** Each address that its references name, as written, and the URL that it means. */
+  /** The file part of each `$ref`, as written, and the URL that it resolves to. */
   links: Map<string, string>;
 }
 
 /** A document and the files that it refers to. */
 export interface Bundle {
-  entry: Gathered;
+  entry: ParsedFile;
   /** By the URL that was asked for. The entry is among them. */
-  files: Map<string, Gathered>;
+  files: Map<string, ParsedFile>;
   /** Why some references were not followed. */
   notes: Set<string>;
-  /** Why each file that was asked for and did not come is missing, by its URL. */
+  /** Why each failed download failed, by its URL. */
   failures: Map<string, string>;
 }
 
 const MAX_FILES = 5000;
 const MAX_TOTAL_MEGABYTES = 200;
-const AT_ONCE = 8;
+const CONCURRENT_DOWNLOADS = 8;
 
-function parse({ url, text }: Download): Gathered {
+function parse({ url, text }: Download): ParsedFile {
   if (/^\s*</.test(text))
-    throw new Absent(
+    throw new NotFoundError(
       `${shown(url)} is a web page, not an OpenAPI document. Look on it for a link to openapi.json or swagger.json.`,
     );
   const problems = new Problems();
@@ -40,13 +40,13 @@ function parse({ url, text }: Download): Gathered {
   if (!source) throw new CliError(`${shown(url)}:${problems.all[0]?.line}: ${problems.all[0]?.message}`);
 
   const addresses = new Set<string>();
-  const landmarks = prepareFile(source, (ref) => {
+  const anchors = prepareFile(source, (ref) => {
     addresses.add(splitReference(ref)[0]);
     return ref;
   });
   const links = new Map<string, string>();
   for (const address of addresses) {
-    const target = address && !landmarks.has(`$id ${address}`) && URL.parse(address, url.href);
+    const target = address && !anchors.has(`$id ${address}`) && URL.parse(address, url.href);
     if (target) links.set(address, target.href);
   }
   return { url, text, data: source.data, links };
@@ -79,7 +79,7 @@ export const gather = (start: URL, headers?: Record<string, string>): Promise<Bu
     const waiting: URL[] = [];
     let chars = 0;
 
-    const follow = ({ text, links }: Gathered) => {
+    const follow = ({ text, links }: ParsedFile) => {
       chars += text.length;
       for (const url of [...links.values()].map((href) => new URL(href))) {
         if (seen.has(url.href)) continue;
@@ -96,13 +96,13 @@ export const gather = (start: URL, headers?: Record<string, string>): Promise<Bu
       try {
         return parse(await download(url, { headers, origin: start.origin, within: entry.url.origin }));
       } catch (error) {
-        if (!(error instanceof Absent)) throw error;
+        if (!(error instanceof NotFoundError)) throw error;
         return error.message;
       }
     };
 
     for (follow(entry); waiting.length > 0; say(`Fetched ${counted(bundle.files.size, "file")}…`)) {
-      const batch = waiting.splice(0, AT_ONCE);
+      const batch = waiting.splice(0, CONCURRENT_DOWNLOADS);
       // In the order asked, so that the same document always gets the same file names.
       for (const [href, file] of await Promise.all(
         batch.map(async (url) => [url.href, await fetchOne(url)] as const),

@@ -1,14 +1,14 @@
 import { posix } from "node:path";
 import { isPair, isScalar, parseDocument, visit } from "yaml";
 import { fileAt, isRemote, splitReference } from "../../compiler/openapi/address.ts";
-import type { Bundle, Gathered } from "./gather.ts";
+import type { Bundle, ParsedFile } from "./gather.ts";
 
-export const endingFor = ({ text }: Gathered): string => (/^\s*\{\s*"/.test(text) ? ".json" : ".yaml");
+export const extensionFor = ({ text }: ParsedFile): string => (/^\s*\{\s*"/.test(text) ? ".json" : ".yaml");
 
-/** The folder for the files that `document` refers to. All that is in it came with the document. */
+/** The folder for the files that `document` refers to. It holds only downloaded files. */
 export const folderOf = (document: string): string => `${document.replace(/\.[^./]*$/, "")}.files`;
 
-/** Where each file of a bundle whose entry is kept at `document` goes, by its URL. */
+/** The project path of each file of a bundle, by its URL. The entry goes to `document`. */
 export function pathsOf({ entry, files }: Bundle, document: string): Map<string, string> {
   const paths = new Map<string, string>();
   const taken = new Set<string>();
@@ -21,17 +21,17 @@ export function pathsOf({ entry, files }: Bundle, document: string): Map<string,
     const wanted = posix.join(folderOf(document), ...steps.slice(0, -1), steps.at(-1) || "index");
     const ending = /\.(?:json|ya?ml)$/i.exec(wanted)?.[0];
     const stem = ending ? wanted.slice(0, -ending.length) : wanted;
-    let path = stem + (ending ?? endingFor(file));
+    let path = stem + (ending ?? extensionFor(file));
     // Some file systems ignore case.
     for (let count = 2; taken.has(path.toLowerCase()); count++)
-      path = `${stem}-${count}${ending ?? endingFor(file)}`;
+      path = `${stem}-${count}${ending ?? extensionFor(file)}`;
     if (file !== entry) taken.add(path.toLowerCase());
     paths.set(href, file === entry ? document : path);
   }
   return paths;
 }
 
-/** Project files for a bundle. Each is as it came, except for the references that must now point elsewhere. */
+/** Project files for a bundle. Their text is unchanged, except that references point to the stored copies. */
 export function layOut(bundle: Bundle, document: string): Map<string, string> {
   const paths = pathsOf(bundle, document);
   return new Map(
@@ -65,7 +65,7 @@ function redirect(text: string, moved: Map<string, string>): string {
       if (target === undefined) return;
       const [start, valueEnd] = value.range;
       result += text.slice(end, start) + JSON.stringify(fragment ? `${target}#${fragment}` : target);
-      // A block scalar's range takes in its line break.
+      // A block scalar's range includes its line break.
       end = start + text.slice(start, valueEnd).trimEnd().length;
     },
   });

@@ -33,7 +33,7 @@ const ERROR_MEMBER = /^(?:errors?|message|detail|status|code)$/i;
 const mayBeError = (data: unknown): boolean =>
   isObject(data) ? Object.keys(data).some((key) => ERROR_MEMBER.test(key)) : !Array.isArray(data);
 
-const areUnrelated = (stored: unknown, fetched: unknown): boolean =>
+const haveNothingInCommon = (stored: unknown, fetched: unknown): boolean =>
   isObject(stored) && isObject(fetched)
     ? !Object.keys(fetched).some((key) => key in stored)
     : typeof stored !== typeof fetched;
@@ -44,9 +44,9 @@ export async function checkDownloadIsWhole(
   document: string,
   bundle: Bundle,
 ): Promise<void> {
-  const isInDoubt =
+  const mayBeIncomplete =
     bundle.failures.size > 0 || [...bundle.files.values()].some(({ data }) => mayBeError(data));
-  if (!isInDoubt || !existsSync(join(projectDir, document))) return;
+  if (!mayBeIncomplete || !existsSync(join(projectDir, document))) return;
   const stop = (cause: string) =>
     new CliError(
       `${cause} Nothing was written. Try again later; to take the document as it is, delete ${document} first.`,
@@ -56,7 +56,7 @@ export async function checkDownloadIsWhole(
   const paths = pathsOf(bundle, document);
   for (const [href, { url, data, links }] of bundle.files) {
     const before = stored.files.get(locate(paths.get(href) ?? document, projectDir).href);
-    if (before && mayBeError(data) && areUnrelated(before.data, data))
+    if (before && mayBeError(data) && haveNothingInCommon(before.data, data))
       throw stop(`${shown(url)} answered with what looks like an error message.`);
     for (const [address, target] of links) {
       const failure = bundle.failures.get(target);

@@ -15,8 +15,8 @@ import { isRunning } from "../files/lock.ts";
 import { printProblems } from "../project/problems.ts";
 import { withProgress } from "../terminal/output.ts";
 
-/** A fetched document, kept aside so that it can be built before anything in the project changes. */
-export class Trial {
+/** A fetched document in a scratch folder, so that it can be built before anything in the project changes. */
+export class TrialBuild {
   readonly #projectDir: string;
   readonly #document: string;
   readonly #prefix: string;
@@ -27,7 +27,7 @@ export class Trial {
     const folder = scratchPath(projectDir, name);
     const remove = (each: string) => rmSync(join(dirname(folder), each), { recursive: true, force: true });
     process.on("exit", () => remove(name));
-    // A process that a signal ended could not remove its own.
+    // Remove the folders that killed processes left behind.
     for (const each of readdirSync(dirname(folder))) {
       const pid = /^new-(\d+)$/.exec(each)?.[1];
       if (each === name || (pid && !isRunning(Number(pid)))) remove(each);
@@ -49,7 +49,7 @@ export class Trial {
     return api ?? this.#fail(problems);
   }
 
-  /** The server that this spec makes of the fetched document. */
+  /** Compiles this spec against the fetched document. */
   async server(file: string, text: string): Promise<OfferedServer> {
     const problems = new Problems();
     const source = parseSource(file, text, problems);

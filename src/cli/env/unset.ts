@@ -8,13 +8,13 @@ import type { Project } from "../../compiler/project.ts";
 export function warnOfUnset({ servers, settings, problems }: Project, vars: Record<string, string>): void {
   const seen = new Set<string>();
   for (const { info, file, settingPlaces } of servers) {
-    const ofCallers: string[] = [];
+    const perCaller: string[] = [];
     for (const { name, kind } of requiredEnv(info, settings)) {
       if (seen.has(name)) continue;
       seen.add(name);
       const place = settingPlaces.get(name);
       const value = vars[name];
-      if (value === undefined && !place && kind === "secret") ofCallers.push(name);
+      if (value === undefined && !place && kind === "secret") perCaller.push(name);
       else if (value === undefined) problems.warn(place ?? { file, line: 1 }, notSet(name, kind));
       else if (kind === "secret" && value.length < MIN_SECRET_LENGTH)
         problems.warn(
@@ -22,8 +22,8 @@ export function warnOfUnset({ servers, settings, problems }: Project, vars: Reco
           `The secret ${name} is under ${MIN_SECRET_LENGTH} characters, too short to redact, so calls that need it are refused.`,
         );
     }
-    const [first, second] = ofCallers;
-    const several = `${counted(ofCallers.length, "secret")} that callers bring are not set: ${firstFew(ofCallers)}.`;
+    const [first, second] = perCaller;
+    const several = `${counted(perCaller.length, "secret")} that callers bring are not set: ${firstFew(perCaller)}.`;
     if (first)
       problems.warn(
         { file, line: 1 },

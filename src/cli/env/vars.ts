@@ -10,8 +10,6 @@ import { randomKey } from "./key.ts";
 import { printWarnings } from "../terminal/output.ts";
 import { configFileOf, readConfig } from "../wrangler/read.ts";
 
-export { warnOfUnset } from "./unset.ts";
-
 /** Secrets and variables on this machine. */
 
 export type Vars = Record<string, string>;
@@ -27,7 +25,7 @@ export const DEV_VARS = ".dev.vars";
 export const DEV_VARS_PATTERN = ".dev.vars*";
 const OWNER_ONLY = 0o600;
 
-/** With the library that Wrangler uses. Node's own parser gives a blank value the next line. */
+/** Uses dotenv, as Wrangler does. Node's parser reads the next line as the value of a blank entry. */
 const readEnvFile = (path: string): Vars => parseEnv(readUserFile(path));
 
 function environmentOf(env = process.env.CLOUDFLARE_ENV ?? ""): string {
@@ -36,12 +34,12 @@ function environmentOf(env = process.env.CLOUDFLARE_ENV ?? ""): string {
   return env;
 }
 
-/** The name of a file or folder of which each environment has its own. */
+/** Adds the environment to a file or folder name: `.dev.vars` becomes `.dev.vars.staging`. */
 export const forEnvironment = (name: string, env?: string): string =>
   [name, environmentOf(env)].filter(Boolean).join(".");
 
 /**
- * The shell wins over `--env-file`, and that over `.dev.vars`. An empty value is no value. Unlike Wrangler, an
+ * The shell wins over `--env-file`, and that over `.dev.vars`. An empty value counts as unset. Unlike Wrangler, an
  * environment never falls back to the plain `.dev.vars`, whose secrets are for another API.
  */
 export function allVars({ project, envFile, env }: VarSources, withDevVars = true): Vars {
@@ -54,7 +52,7 @@ export function allVars({ project, envFile, env }: VarSources, withDevVars = tru
   return Object.fromEntries(layers.flatMap(Object.entries).filter(([, value]) => value));
 }
 
-/** Only what the specs name, and Postern's own: the rest of a shell's environment is none of the Worker's business. */
+/** What the specs name, and `POSTERN_*`. The Worker must not see the rest of the shell's environment. */
 export async function localVars(sources: VarSources, { servers, settings }: Project): Promise<Vars> {
   const named = new Set(servers.flatMap(({ info }) => requiredEnv(info, settings)).map(({ name }) => name));
   const vars = Object.fromEntries(
@@ -67,7 +65,7 @@ export async function localVars(sources: VarSources, { servers, settings }: Proj
   return { ...(await wranglerVars(sources, unset)), ...vars };
 }
 
-/** Wrangler takes a while to load, so it is asked only for variables that nothing else sets, or of an environment. */
+/** Wrangler is slow to load, so its config is read only if a variable is still unset or an environment is chosen. */
 async function wranglerVars({ project, env }: VarSources, names: string[]): Promise<Vars> {
   const file = configFileOf(project);
   const environment = environmentOf(env);
@@ -91,7 +89,7 @@ export function saveDevVar(projectDir: string, name: string, value: string, env?
   appendLines(path, [line]);
 }
 
-/** The local owner key. Where there is none, one is made and kept. */
+/** The local owner key. If there is none, one is made and saved in `.dev.vars`. */
 export function ownerKey({ project, env }: VarSources, vars: Vars): string {
   const key = vars[OWNER_KEY_SECRET] ?? randomKey();
   if (key.length < MIN_OWNER_KEY_LENGTH)

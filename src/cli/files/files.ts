@@ -21,7 +21,7 @@ export function textIfExists(path: string): string | undefined {
   }
 }
 
-/** A file that the user named, wherever it is. */
+/** Reads a file that the user named, which may be outside the project. */
 export function readUserFile(path: string): string {
   const real = existsSync(path) ? realpathSync(path) : path;
   const read = readProjectFile(dirname(real), basename(real));
@@ -45,11 +45,11 @@ export function filesUnder(root: string, folder: string): string[] {
 }
 
 /** Removes the files in `folder` that are not among `kept`. */
-export function removeStrays(folder: string, kept: Map<string, string>): void {
+export function removeOtherFiles(folder: string, kept: Map<string, string>): void {
   for (const file of filesUnder(folder, ".")) if (!kept.has(file)) rmSync(join(folder, file));
 }
 
-/** In the file's own line endings, and never onto the end of its last line. */
+/** Keeps the file's line endings, and starts on a new line. */
 export function appendLines(path: string, lines: string[]): void {
   const before = textIfExists(path) ?? "";
   const added = `${before === "" || before.endsWith("\n") ? "" : "\n"}${lines.join("\n")}\n`;
@@ -65,7 +65,7 @@ export function gitIgnore(projectDir: string, patterns: string[]): boolean {
   return missing.length > 0;
 }
 
-/** A path under `.postern/`, which holds only what can be made again, and which git ignores. */
+/** A path under `.postern/`, which holds only generated files, and which git ignores. */
 export function scratchPath(projectDir: string, name: string): string {
   writeFiles(projectDir, [[".postern/.gitignore", "*\n"]]);
   return join(projectDir, ".postern", name);

@@ -18,14 +18,14 @@ export type Content = string | Map<string, string>;
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 const exit = (signal: (typeof SIGNALS)[number]) => process.exit(128 + constants.signals[signal]);
 
-/** Writes all of these or none. Each is written beside its place first, and then they are renamed in order. */
+/** Writes all of these or none. Each goes to a temporary name first, and then they are renamed in order. */
 export function replaceFiles(entries: [path: string, content: Content][]): void {
   // Node runs a handler only between tasks, so with one in place a signal waits for this function to end.
   for (const signal of SIGNALS) if (process.listenerCount(signal) === 0) process.on(signal, exit);
 
   const moves = entries.map(([written, content]) => {
     const path = existsSync(written) ? realpathSync(written) : written;
-    const beside = (ending: string) => join(dirname(path), `.${basename(path)}.${ending}`);
+    const beside = (suffix: string) => join(dirname(path), `.${basename(path)}.${suffix}`);
     return { path, content, staged: beside("new"), retired: beside("old") };
   });
   const cleanUp = () => {
@@ -33,7 +33,7 @@ export function replaceFiles(entries: [path: string, content: Content][]): void 
       rmSync(path, { recursive: true, force: true });
   };
 
-  // What a process that was killed left behind.
+  // A killed process may have left temporary files.
   cleanUp();
   try {
     for (const { path, content, staged } of moves) {

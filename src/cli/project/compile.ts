@@ -31,7 +31,7 @@ export function specFileOf(projectDir: string, server: string): string {
   throw new CliError(`There is no server "${server}" in specs/.${didYouMean(server, names) || advice}`);
 }
 
-/** One server alone, so that a large or broken neighbour is not in the way. */
+/** Compiles only this server, so that another spec that is large or broken does not matter. */
 export async function compileOne(
   projectDir: string,
   name: string,
@@ -50,7 +50,7 @@ export function workerOf(projectDir: string, project: Project): WorkerFiles {
   return files;
 }
 
-/** What a server offers, in a few words. A bare document serves everything, so it says how much of that writes. */
+/** What a server offers, in a few words. A bare document serves everything, so its writes are counted too. */
 export function summaryOf({ tools, bare, listing, skipped }: OfferedServer): string {
   const writes = tools.filter(({ tool }) => !tool.annotations.readOnlyHint).length;
   return [

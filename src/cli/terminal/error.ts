@@ -1,6 +1,6 @@
 import { paint, plain } from "./output.ts";
 
-/** Something that the user can mend. Its message is all that they see. */
+/** An error that the user can fix. It is printed without a stack. */
 export class CliError extends Error {}
 
 export function reportError(error: unknown): void {

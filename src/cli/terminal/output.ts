@@ -2,13 +2,13 @@ import { styleText } from "node:util";
 
 type Style = Parameters<typeof styleText>[0];
 
-/** Colours only where the stream is a terminal that wants it. */
+/** Colours the text if the stream supports colour. */
 export const paint = (style: Style, text: string, stream: NodeJS.WriteStream = process.stdout): string =>
   styleText(style, text, { stream });
 
 export const isInteractive = (): boolean => Boolean(process.stdin.isTTY && process.stdout.isTTY);
 
-/** Others' text must not drive the terminal: control characters and direction overrides become U+FFFD. */
+/** Untrusted text must not control the terminal: control characters and direction overrides become U+FFFD. */
 export const plain = (text: string): string =>
   text.replaceAll("\r\n", "\n").replace(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu, "\ufffd");
 
@@ -31,16 +31,16 @@ export function table(rows: string[][], indent = ""): string {
     .join("\n");
 }
 
-const MOST_ON_TERMINAL = 10;
+const MAX_TERMINAL_LINES = 10;
 
 /** A pipe gets every line; a terminal gets the first few. */
 export function capped(lines: string[], stream: NodeJS.WriteStream = process.stdout): string[] {
-  if (!stream.isTTY || lines.length <= MOST_ON_TERMINAL + 1) return lines;
-  const rest = `… and ${lines.length - MOST_ON_TERMINAL} more. A pipe or --json gets them all.`;
-  return [...lines.slice(0, MOST_ON_TERMINAL), paint("dim", rest, stream)];
+  if (!stream.isTTY || lines.length <= MAX_TERMINAL_LINES + 1) return lines;
+  const rest = `… and ${lines.length - MAX_TERMINAL_LINES} more. A pipe or --json gets them all.`;
+  return [...lines.slice(0, MAX_TERMINAL_LINES), paint("dim", rest, stream)];
 }
 
-/** A line that stands on a terminal while `work` runs. A build blocks the event loop, so nothing spins. */
+/** Shows a status line while `work` runs. There is no spinner, because a build blocks the event loop. */
 export async function withProgress<T>(
   label: string,
   work: (say: (label: string) => void) => Promise<T>,

@@ -13,5 +13,5 @@ export const askSecret = async (message: string): Promise<string> =>
 export const askText = async (message: string, initialValue?: string): Promise<string> =>
   (await answerTo(text({ message, initialValue }))) ?? "";
 
-export const agrees = async (message: string): Promise<boolean> =>
+export const askYesNo = async (message: string): Promise<boolean> =>
   (await confirm({ message, initialValue: false })) === true;

@@ -1,4 +1,7 @@
-/** What the Worker asks of Cloudflare. The Wrangler config and the local runtime are made from this, and a build checks the config against it. */
+/**
+ * What the Worker needs from Cloudflare. The Wrangler config and the local runtime are made from this, and a build
+ * checks the config against it.
+ */
 export const PLATFORM = {
   compatibilityDate: "2026-12-01",
   compatibilityFlags: [

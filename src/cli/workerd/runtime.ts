@@ -18,7 +18,7 @@ export interface RuntimeOptions {
   onLog?: (line: string, level: string) => void;
   /** Answers the Worker's `fetch` in place of the network. */
   outbound?: V4WorkerOptions["outboundService"];
-  /** For what only tests need. */
+  /** More Miniflare options, for tests. */
   extra?: Partial<V4MiniflareOptions>;
 }
 
@@ -61,7 +61,7 @@ export function miniflareOptions({
   } as V4MiniflareOptions);
 }
 
-/** Runs the very files that a deploy ships, in workerd, on loopback. */
+/** Runs the same files that a deploy ships, in workerd, on loopback. */
 export async function startRuntime(options: RuntimeOptions): Promise<{ url: string; miniflare: Miniflare }> {
   const miniflare = new Miniflare(miniflareOptions(options));
   try {

@@ -28,7 +28,7 @@ export function shadowWarnings(projectDir: string, file: string): string[] {
     : [];
 }
 
-/** With inheritance applied. `env` is empty for the top level. */
+/** The config of one environment, with inherited keys filled in. `env` is empty for the top level. */
 export async function readConfig(path: string, env = ""): Promise<Config> {
   const wrangler = await import("wrangler");
   let config: Config;

@@ -1,4 +1,4 @@
-import type { Need } from "./needs.ts";
+import type { MissingConfig } from "./missing.ts";
 
 /** Adds to TOML as text, because Wrangler's own writer refuses a file with comments. */
 
@@ -20,7 +20,7 @@ function spanOf(text: string, path: string[]): [number, number] | undefined {
 }
 
 /** `text` has LF line ends. Not every layout is understood, so the result must be read back. */
-export function withNeedInToml(text: string, { path, item }: Need): string {
+export function addToToml(text: string, { path, item }: MissingConfig): string {
   const insert = (at: number, added: string) => text.slice(0, at) + added + text.slice(at);
   const [table, key] = [path.slice(0, -1), path.at(-1)];
   const span = spanOf(text, table);

@@ -5,9 +5,9 @@ import { CliError } from "../terminal/error.ts";
 import { readUserFile } from "../files/files.ts";
 import { replaceFiles } from "../files/replace.ts";
 import { environmentConfig, wranglerConfig } from "./template.ts";
-import { type Need, unmetNeeds } from "./needs.ts";
+import { type MissingConfig, missingConfig } from "./missing.ts";
 import { readConfig } from "./read.ts";
-import { tomlValue, withNeedInToml } from "./toml.ts";
+import { tomlValue, addToToml } from "./toml.ts";
 
 /** Wrangler reads and edits only files, so it is given a copy. */
 async function withCopy<T>(name: string, text: string, work: (path: string) => Promise<T>): Promise<T> {
@@ -20,7 +20,7 @@ async function withCopy<T>(name: string, text: string, work: (path: string) => P
   }
 }
 
-/** A new project's config, in the format that the name of `file` stands for. */
+/** A new project's config, as TOML or JSON according to the extension of `file`. */
 export async function newConfig(file: string, workerName: string): Promise<string> {
   const toml = wranglerConfig(workerName);
   if (file.endsWith(".toml")) return toml;
@@ -33,7 +33,7 @@ export async function newConfig(file: string, workerName: string): Promise<strin
 export async function completeConfig(path: string, env: string | undefined): Promise<boolean> {
   const { definedEnvironments = [] } = await readConfig(path);
   const newEnv = env !== undefined && !definedEnvironments.includes(env) ? env : undefined;
-  const needs = await unmetNeeds(path);
+  const needs = await missingConfig(path);
   if (needs.length === 0 && !newEnv) return false;
 
   const before = readUserFile(path);
@@ -42,9 +42,9 @@ export async function completeConfig(path: string, env: string | undefined): Pro
     `${before.replaceAll("\r\n", "\n").trimEnd()}\n`,
     async (copy) => {
       try {
-        for (const need of needs) await addNeed(copy, need);
+        for (const need of needs) await addMissing(copy, need);
         if (newEnv) await addEnvironment(copy, newEnv);
-        if ((await unmetNeeds(copy)).length === 0) return readFileSync(copy, "utf8");
+        if ((await missingConfig(copy)).length === 0) return readFileSync(copy, "utf8");
       } catch (error) {
         if (!(error instanceof CliError)) throw error;
       }
@@ -58,8 +58,8 @@ export async function completeConfig(path: string, env: string | undefined): Pro
   return true;
 }
 
-async function addNeed(file: string, need: Need): Promise<void> {
-  if (file.endsWith(".toml")) return writeFileSync(file, withNeedInToml(readFileSync(file, "utf8"), need));
+async function addMissing(file: string, need: MissingConfig): Promise<void> {
+  if (file.endsWith(".toml")) return writeFileSync(file, addToToml(readFileSync(file, "utf8"), need));
   const { path, item } = need;
   const patch = path.reduceRight<object>((inner, key) => ({ [key]: inner }), item ? [item] : []);
   (await import("wrangler")).experimental_patchConfig(file, patch, item !== undefined);

@@ -4,16 +4,16 @@ import { isPlainAddress } from "../../../compiler/spec/templates/url.ts";
 import { costsOf, costTables } from "./costs.ts";
 import { credentialsFor } from "./credentials.ts";
 import { locate } from "../../documents/download.ts";
-import { gather, type Gathered } from "../../documents/gather.ts";
-import { endingFor, layOut } from "../../documents/layout.ts";
+import { gather, type ParsedFile } from "../../documents/gather.ts";
+import { extensionFor, layOut } from "../../documents/layout.ts";
 import { likelyReadsOf } from "../../../compiler/spec/operations/inferred-hints.ts";
-import { checkNameIsFree, defaultName, settingsInUse, sourceToKeep } from "./names.ts";
-import { askForSettings, printAdded, printNextCommands } from "./report.ts";
+import { checkNameIsFree, defaultName, envNamesInUse, sourceToKeep } from "./names.ts";
+import { askForEnvValues, printAdded, printNextCommands } from "./report.ts";
 import { exposeFor, type Selection } from "./selection.ts";
 import { type Servers, serversOf } from "./servers.ts";
 import { type Draft, specText } from "./spec-text.ts";
 import { storeDocument } from "../../documents/store.ts";
-import { Trial } from "../../documents/trial-build.ts";
+import { TrialBuild } from "../../documents/trial-build.ts";
 import { CliError } from "../../terminal/error.ts";
 import { gitIgnore } from "../../files/files.ts";
 import { lock } from "../../files/lock.ts";
@@ -41,15 +41,15 @@ export async function add(source: string, options: Options): Promise<void> {
 
   const name = options.name ?? defaultName(bundle.entry);
   const file = `specs/${name}.yaml`;
-  const document = `specs/openapi/${name}${endingFor(bundle.entry)}`;
+  const document = `specs/openapi/${name}${extensionFor(bundle.entry)}`;
   const files = layOut(bundle, document);
   if (!options.list) checkNameIsFree(project, name, document, files);
 
   mkdirSync(project, { recursive: true });
-  const trial = new Trial(project, files, document);
+  const trial = new TrialBuild(project, files, document);
   const api = await trial.api();
   const servers = await chooseServers(api, bundle.entry, options, mayAsk);
-  const taken = settingsInUse(project, options.name !== undefined);
+  const taken = envNamesInUse(project, options.name !== undefined);
   const draft: Draft = {
     schemaHint: schemaHint(project, file, "spec"),
     title: api.title,
@@ -79,13 +79,13 @@ export async function add(source: string, options: Options): Promise<void> {
   storeDocument(project, document, files, [file, text]);
   release();
   await printAdded(server, draft, [file, ...files.keys()], options.json);
-  if (mayAsk) await askForSettings(project, server);
+  if (mayAsk) await askForEnvValues(project, server);
   if (!options.json) printNextCommands(project, server);
 }
 
 async function chooseServers(
   api: Api,
-  entry: Gathered,
+  entry: ParsedFile,
   { baseUrl, list }: Options,
   mayAsk: boolean,
 ): Promise<Servers> {

@@ -5,21 +5,21 @@ import { CliError } from "../../terminal/error.ts";
 import { slug } from "../../files/slug.ts";
 import { isInsecure } from "./servers.ts";
 
-/** An entry of `api.auth`, with what it reads. */
+/** An entry of `api.auth`, with the secret and variable that it reads. */
 export interface Credential {
   scheme: string;
   value: string | Record<string, string>;
   secret: { name: string; hosts: string[] };
-  /** A user name or client id. It is no secret, and may be too short for one. */
+  /** A user name or client id. It is a variable, because it may be too short to redact as a secret. */
   variable?: string;
-  /** The others are written as comments. */
+  /** An unused entry is written as a comment. */
   isUsed: boolean;
 }
 
-interface Setting {
+interface CredentialOptions {
   server: string;
   urls: URL[];
-  /** Names that already hold someone else's value. */
+  /** Names of secrets and variables that are already in use. */
   taken: Set<string>;
   /** The user's choice of schemes. */
   wanted?: string[];
@@ -27,14 +27,14 @@ interface Setting {
 
 export const shortHost = (url: URL): string => hostOf(url).replace(/:443$/, "");
 
-const STAND_INS = new Map<string, SecurityScheme>([
+const GENERIC_SCHEMES = new Map<string, SecurityScheme>([
   ["bearer", { kind: "http", scheme: "bearer" }],
   ["basic", { kind: "http", scheme: "basic" }],
 ]);
 
-export function credentialsFor(api: Api, { server, urls, taken, wanted }: Setting): Credential[] {
+export function credentialsFor(api: Api, { server, urls, taken, wanted }: CredentialOptions): Credential[] {
   const declared = new Map([...api.securitySchemes].filter(([, { kind }]) => kind !== "unsupported"));
-  const known = [...declared.keys(), ...STAND_INS.keys(), "none"];
+  const known = [...declared.keys(), ...GENERIC_SCHEMES.keys(), "none"];
   const unknown = wanted?.find((name) => !known.includes(name));
   if (unknown)
     throw new CliError(
@@ -42,12 +42,12 @@ export function credentialsFor(api: Api, { server, urls, taken, wanted }: Settin
     );
 
   const used = new Set(wanted ?? schemesNeeded(api, declared));
-  const standIns = [...STAND_INS].filter(
+  const generic = [...GENERIC_SCHEMES].filter(
     ([name]) => used.has(name) || (name === "bearer" && declared.size === 0),
   );
   const prefix = capitals(server).replace(/^(?=\d|POSTERN(?:_|$))/, "API_");
   const given = new Set<string>();
-  /** The second setting of a kind is told from the first by its scheme. */
+  /** Names a secret or variable. A second one with the same suffix also gets its scheme's name. */
   const nameFor = (scheme: string, suffix: string): string => {
     const stem = [prefix, given.has(suffix) && capitals(scheme), suffix].filter(Boolean).join("_");
     let name = stem;
@@ -56,7 +56,7 @@ export function credentialsFor(api: Api, { server, urls, taken, wanted }: Settin
     taken.add(name);
     return name;
   };
-  return [...new Map([...standIns, ...declared])]
+  return [...new Map([...generic, ...declared])]
     .sort(([a], [b]) => Number(used.has(b)) - Number(used.has(a)))
     .map(([name, scheme]) => ({
       scheme: name,
@@ -67,16 +67,16 @@ export function credentialsFor(api: Api, { server, urls, taken, wanted }: Settin
 
 const capitals = (text: string): string => slug(text, 64).replaceAll("-", "_").toUpperCase();
 
-/** Few schemes that together satisfy every operation. Where there is a choice, an OAuth user's token comes last. */
+/** A small set of schemes that covers every operation. OAuth user tokens expire, so they are chosen last. */
 function schemesNeeded({ operations }: Api, usable: Map<string, SecurityScheme>): Set<string> {
   const expires = (name: string) => {
     const scheme = usable.get(name);
     return scheme?.kind === "oauth" && !scheme.tokenUrl;
   };
   const anyOne = [...usable.keys()].map((name) => ({ [name]: [] }));
-  const isSilent = operations.every(({ security }) => security === undefined);
+  const declaresNoSecurity = operations.every(({ security }) => security === undefined);
   const needed = new Set<string>();
-  for (const { security = isSilent ? anyOne : [] } of operations) {
+  for (const { security = declaresNoSecurity ? anyOne : [] } of operations) {
     const choices = security.map(Object.keys).filter((names) => names.every((name) => usable.has(name)));
     if (choices.some((names) => names.every((name) => needed.has(name)))) continue;
     for (const name of choices.find((names) => !names.some(expires)) ?? choices[0] ?? []) needed.add(name);

@@ -7,18 +7,18 @@ import { filesUnder, textIfExists } from "../../files/files.ts";
 import { slug } from "../../files/slug.ts";
 import { allVars } from "../../env/vars.ts";
 import { shown } from "../../documents/download.ts";
-import type { Gathered } from "../../documents/gather.ts";
+import type { ParsedFile } from "../../documents/gather.ts";
 import { folderOf } from "../../documents/layout.ts";
 
 /** Some clients put the server's name before each tool's, within 64 characters for both. */
 const MAX_DEFAULT_LENGTH = 24;
-const SAYS_NOTHING =
+const FILLER_WORDS =
   /['’]s\b|\b(?:the|official|spec|apis?|rest|restful|openapi|swagger|specification|documentation|reference|v\d+(?:\.\d+)*|\d+(?:\.\d+)+)\b/gi;
 
-export function defaultName({ url, data }: Gathered): string {
+export function defaultName({ url, data }: ParsedFile): string {
   const candidates = [valueAt(data, ["info", "title"]), posix.parse(url.pathname).name];
   const names = candidates.map((each) =>
-    slug(typeof each === "string" ? each.replace(SAYS_NOTHING, " ") : "", Infinity),
+    slug(typeof each === "string" ? each.replace(FILLER_WORDS, " ") : "", Infinity),
   );
   const name = names.find(Boolean) ?? "api";
   return name.length > MAX_DEFAULT_LENGTH
@@ -27,8 +27,8 @@ export function defaultName({ url, data }: Gathered): string {
 }
 
 /**
- * `files` are the document's. Where the same text is there already, it is no obstacle: the user put it there, or an
- * `add` that was killed.
+ * Throws if `add` would overwrite something. A file that already has the right text is fine: the user put it there,
+ * or an interrupted `add` did.
  */
 export function checkNameIsFree(
   projectDir: string,
@@ -36,11 +36,11 @@ export function checkNameIsFree(
   document: string,
   files: Map<string, string>,
 ): void {
-  const twin = specFilesOf(projectDir).find(
+  const sameName = specFilesOf(projectDir).find(
     (file) => serverNameOf(file).toLowerCase() === name.toLowerCase(),
   );
   const taken =
-    twin ??
+    sameName ??
     [
       ...(existsSync(join(projectDir, document)) ? [document] : []),
       ...filesUnder(projectDir, folderOf(document)),
@@ -55,7 +55,7 @@ export function checkNameIsFree(
  * Names that a new secret must not get. A document chooses its own title and its own server, so one called
  * "GitHub" must not be handed the GITHUB_TOKEN that is already here.
  */
-export function settingsInUse(projectDir: string, isNamedByUser: boolean): Set<string> {
+export function envNamesInUse(projectDir: string, isNamedByUser: boolean): Set<string> {
   const specs = specFilesOf(projectDir).map((file) => textIfExists(join(projectDir, file)) ?? "");
   const inSpecs = specs.flatMap((text) => text.match(/(?<=(?:secrets|env)\.)[A-Z]\w*/g) ?? []);
   const local = isNamedByUser
@@ -64,7 +64,7 @@ export function settingsInUse(projectDir: string, isNamedByUser: boolean): Set<s
   return new Set([...inSpecs, ...Object.keys(local)]);
 }
 
-/** As `api.source`, which is committed: a file by its path from the spec, and a URL without its credentials. */
+/** The value of `api.source`. It gets committed, so a path is made relative and a URL loses its credentials. */
 export function sourceToKeep(projectDir: string, start: URL): string {
   if (start.protocol === "file:")
     return relative(join(projectDir, "specs"), shown(start)).replaceAll(sep, "/");

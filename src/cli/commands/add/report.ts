@@ -3,7 +3,7 @@ import { shellWord } from "../../../clients/setup.ts";
 import { OWNER_KEY_SECRET } from "../../../catalog/settings.ts";
 import { counted } from "../../../formats/text/format.ts";
 import { type OfferedServer, tokensOf, toolList } from "../../../compiler/tables/listing-mode.ts";
-import { judgementLines, likelyReadLines } from "../../project/judgements.ts";
+import { inferredHintLines, likelyReadLines } from "../../project/inferred-hints.ts";
 import { posternCommand, printSteps } from "../../terminal/next-steps.ts";
 import { summaryOf } from "../../project/compile.ts";
 import { capped, oneLine, paint, printJson } from "../../terminal/output.ts";
@@ -11,7 +11,7 @@ import { allVars, DEV_VARS, forEnvironment, saveDevVar } from "../../env/vars.ts
 import { configFileOf } from "../../wrangler/read.ts";
 import type { Draft } from "./spec-text.ts";
 
-/** What `add` says once it has written. */
+/** What `add` prints after it has written its files. */
 
 const unsetOf = (projectDir: string, { info }: OfferedServer): string[] => {
   const vars = allVars({ project: projectDir });
@@ -49,11 +49,11 @@ export async function printAdded(
   for (const line of capped(files.map((file) => `Wrote ${file}`))) console.log(line);
   console.log(`\n${paint("bold", name)}: ${summaryOf(server)}; the list costs ${counted(tokens, "token")}`);
   for (const fact of facts) console.log(`  ${oneLine(fact)}`);
-  for (const line of [...judgementLines(server.judged), ...likelyReadLines(server.likelyReads)])
+  for (const line of [...inferredHintLines(server.judged), ...likelyReadLines(server.likelyReads)])
     console.log(`  ${line}`);
 }
 
-export async function askForSettings(projectDir: string, server: OfferedServer): Promise<void> {
+export async function askForEnvValues(projectDir: string, server: OfferedServer): Promise<void> {
   const { askSecret, askText } = await import("../../terminal/prompts.ts");
   for (const name of unsetOf(projectDir, server)) {
     const ask = server.info.variables.includes(name) ? askText : askSecret;
@@ -70,8 +70,8 @@ export function printNextCommands(projectDir: string, server: OfferedServer): vo
   );
   printSteps("Try it:", [
     ...unsetOf(projectDir, server).map(
-      (setting) =>
-        `echo '${setting}=<its value>' >> ${shellWord(join(projectDir, forEnvironment(DEV_VARS)))}`,
+      (envName) =>
+        `echo '${envName}=<its value>' >> ${shellWord(join(projectDir, forEnvironment(DEV_VARS)))}`,
     ),
     simplest ? postern("call", name, simplest.tool.name) : postern("tools", name),
     postern("dev"),

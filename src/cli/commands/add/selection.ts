@@ -10,7 +10,7 @@ export interface Selection {
   writes?: boolean;
 }
 
-/** As `api.expose`. */
+/** The value of `api.expose`. */
 export function exposeFor({ tags, operations, writes }: Selection, api: Api): Selector[] {
   const named = operations ? [{ operations }] : [];
   if (writes) return tags ? [{ tags }, ...named] : operations ? named : ["all"];
@@ -26,7 +26,7 @@ export function exposeFor({ tags, operations, writes }: Selection, api: Api): Se
       "None of these operations only reads. Choose some with --operations, or take them all with --writes.",
     );
   if (!tags) return ["reads"];
-  // Methods also cover the reads that the document gains later, unless its annotations say otherwise.
+  // Selecting by method also covers reads that are added later, unless annotations make them writes.
   const isPlain = tagged.every(({ method, hints }) => hints.readOnlyHint === (method === "GET"));
   return [isPlain ? { tags, methods: ["GET"] } : { operations: reads.map(({ label }) => label) }, ...named];
 }

@@ -1,25 +1,25 @@
 import { isLoopback } from "../../../formats/http/hosts.ts";
 import type { Api, Operation } from "../../../compiler/openapi/api.ts";
 import { valueAt } from "../../../compiler/source/source.ts";
-import type { Gathered } from "../../documents/gather.ts";
+import type { ParsedFile } from "../../documents/gather.ts";
 
 /** Where a document's operations are sent. */
 export interface Servers {
-  /** Undefined where the document names several, each in full, and is left to decide. */
+  /** Undefined if the document has several absolute server URLs. Each operation then keeps its own. */
   baseUrl?: string;
   urls: URL[];
   /** Operations that have a server of their own, which `baseUrl` would override. */
   elsewhere: Operation[];
-  /** The document said plain http, beyond loopback. */
+  /** The document gave plain http for a remote host, and https is used instead. */
   isUpgraded?: boolean;
 }
 
 export const isInsecure = ({ protocol, hostname }: URL): boolean =>
   protocol === "http:" && !isLoopback(hostname);
 
-/** A relative server starts where the document came from. Undefined where there is no telling. */
-export function serversOf({ operations }: Api, { url: source, data }: Gathered): Servers | undefined {
-  // With no server at all it is "/". One that was named and is unusable must not be taken for that.
+/** A relative server URL is resolved against the document's URL. Undefined if that gives no address. */
+export function serversOf({ operations }: Api, { url: source, data }: ParsedFile): Servers | undefined {
+  // The default "/" applies only if the document names no server, not if it names an unusable one.
   const namesOne = Boolean(valueAt(data, ["servers", 0, "url"]) ?? valueAt(data, ["host"]));
   const resolve = (written: string | undefined) => {
     const url = written === undefined && namesOne ? null : URL.parse(written || "/", source.href);

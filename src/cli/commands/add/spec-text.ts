@@ -20,7 +20,7 @@ export interface Draft {
 
 const when = (condition: unknown, ...lines: string[]): string[] => (condition ? lines : []);
 
-/** A key and its lines. Those that are not in use are comments, and so is the key if none is. */
+/** A YAML key and its lines. Unused lines are commented out, and so is the key if all are unused. */
 function optional(indent: string, key: string, entries: [line: string, isUsed: boolean][]): string[] {
   const mark = (isUsed: boolean) => (isUsed ? "" : "# ");
   if (!entries.some(([, isUsed]) => isUsed))

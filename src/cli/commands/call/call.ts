@@ -19,10 +19,10 @@ export async function call(
   options: Options,
 ): Promise<void> {
   const input = parseArguments(json === "-" ? await text(process.stdin) : json);
-  // A token that was typed in is honoured: a client that can ask is given no other way to confirm.
+  // The Worker ignores a confirmation token from a client that can ask, so do not ask if one was given.
   const mayAsk = isInteractive() && !options.json && !json?.includes(`"confirmation"`);
   const ask = mayAsk
-    ? async (question: string) => (await import("../../terminal/prompts.ts")).agrees(question)
+    ? async (question: string) => (await import("../../terminal/prompts.ts")).askYesNo(question)
     : undefined;
   const local = { ...options, server, tool, input, headers: options.header };
 

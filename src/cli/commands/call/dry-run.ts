@@ -8,23 +8,23 @@ import { plain, printJson } from "../../terminal/output.ts";
 import { localVars } from "../../env/vars.ts";
 import { callInRuntime, type LocalCall, targetOf } from "./local.ts";
 
-interface Shown {
+interface CapturedRequest {
   method: string;
   url: string;
   headers: Record<string, string>;
   body?: string;
 }
 
-/** Added on the way out by the local runtime, and no part of what the tool sends. */
+/** Headers that the local runtime adds, and the tool does not. */
 const TRANSPORT_HEADER =
   /^(?:host|connection|accept-encoding|content-length|transfer-encoding|cf-worker|mf-.*)$/;
 
-/** Stands in for a secret, and reads the same in a URL, a header and a form. */
+/** A placeholder for a secret. It needs no escaping in a URL, a header or a form. */
 const masked = (name: string): string => `MASKED_${name}`;
 
 /**
  * Prints the requests that a call would make. The Worker is given no real secret and no network.
- * Where it makes none, the result says why.
+ * If it makes no request, the result is returned, and says why.
  */
 export async function dryRun(call: LocalCall, asJson = false): Promise<CallToolResult | undefined> {
   const { project, server } = await compileOne(call.project, call.server);
@@ -36,10 +36,10 @@ export async function dryRun(call: LocalCall, asJson = false): Promise<CallToolR
   if (tool?.confirm) console.error(`${tool.name} is guarded: this is what it sends once confirmed.`);
   delete tool?.confirm;
 
-  const requests: Shown[] = [];
+  const requests: CapturedRequest[] = [];
   async function outbound(request: Request): Promise<Response> {
-    requests.push(await show(request));
-    // The Worker's first request may be for a token, and no other answer is looked at.
+    requests.push(await capture(request));
+    // The Worker's first request may be for a token, and other responses are ignored.
     return Response.json({ access_token: masked("ACCESS_TOKEN") });
   }
   const result = await callInRuntime(call, project, randomKey(), { vars, outbound });
@@ -49,7 +49,7 @@ export async function dryRun(call: LocalCall, asJson = false): Promise<CallToolR
   return undefined;
 }
 
-async function show(request: Request): Promise<Shown> {
+async function capture(request: Request): Promise<CapturedRequest> {
   const headers = Object.fromEntries([...request.headers].filter(([name]) => !TRANSPORT_HEADER.test(name)));
   if (headers.authorization?.startsWith("Basic "))
     headers.authorization = `Basic base64(${Buffer.from(headers.authorization.slice("Basic ".length), "base64")})`;
@@ -58,7 +58,7 @@ async function show(request: Request): Promise<Shown> {
   return { method: request.method, url: request.url, headers, ...(body && { body }) };
 }
 
-function asText({ method, url, headers, body }: Shown): string {
+function asText({ method, url, headers, body }: CapturedRequest): string {
   const lines = Object.entries(headers).map(([name, value]) => `${name}: ${value}`);
   return [`${method} ${url}`, ...lines, ...(body ? ["", body] : [])].join("\n");
 }

@@ -22,7 +22,7 @@ export interface LocalCall extends VarSources, Pick<Connection, "headers" | "ask
   as?: string;
 }
 
-/** The tool that will act, which search mode's call tools name in an argument. */
+/** The tool that will run. In search mode, its name is an argument of the call tool. */
 export function targetOf(server: OfferedServer, { tool: name, input }: LocalCall): Tool | undefined {
   const tools = server.tools.map(({ tool }) => tool);
   const names = [...tools, ...toolList(server)].map((tool) => tool.name);
@@ -45,8 +45,8 @@ export async function callLocally(call: LocalCall): Promise<CallToolResult> {
     throw new CliError(
       `This tool waits for a person's approval, on a page that must stay up. Run "postern dev", then call it with --url.`,
     );
-  // The next invocation brings a token back, so it needs the same caller and the same objects. One at a time,
-  // because an object that ran in two runtimes could spend a token twice.
+  // The next `postern call` brings the token back, so it needs the same key and stored state. The lock stops two
+  // runtimes from spending one token twice.
   await lock(call.project, "call");
   const stateDir = scratchPath(call.project, forEnvironment("call-state", call.env));
   return callInRuntime(call, project, ownerKey(call, allVars(call)), { vars, stateDir });
@@ -59,7 +59,7 @@ export async function callInRuntime(
   owner: string,
   options: Omit<RuntimeOptions, "files">,
 ): Promise<CallToolResult> {
-  const key = call.as ? standInKey(project, call.as, owner) : owner;
+  const key = call.as ? temporaryKeyFor(project, call.as, owner) : owner;
   const { url, miniflare } = await startRuntime({
     ...options,
     files: workerOf(call.project, project),
@@ -67,18 +67,30 @@ export async function callInRuntime(
     onLog: (line, level) => level === "error" && console.error(plain(line)),
   });
   try {
-    return await callTool(
+    const result = await callTool(
       { url: `${url}/${call.server}/mcp`, key, headers: call.headers, ask: call.ask },
       call.tool,
       call.input,
     );
+    return linksToApproval(result, url) ? declined(call) : result;
   } finally {
     await miniflare.dispose();
   }
 }
 
+/** The Worker answers a declined call with a link to its approval page, which ends with this runtime. */
+const linksToApproval = ({ isError, content }: CallToolResult, url: string): boolean =>
+  isError === true &&
+  content.some((block) => block.type === "text" && block.text.includes(`${url}/approve/`));
+
+/** Without `ask`, the no was given in an earlier run, and the Worker remembers it. */
+function declined({ ask }: LocalCall): CallToolResult {
+  const advice = ask ? "" : " To be asked again, run it on a terminal.";
+  return { isError: true, content: [{ type: "text", text: `This call was declined.${advice}` }] };
+}
+
 /** Only a key's hash is on file, so this build gets a second key with the same name and rules. */
-function standInKey({ settings }: Project, name: string, owner: string): string {
+function temporaryKeyFor({ settings }: Project, name: string, owner: string): string {
   const keys = Object.values(settings.keys);
   const original = keys.find((key) => key.name === name);
   if (!original)

@@ -4,14 +4,14 @@ import type { OfferedServer } from "../../../compiler/tables/listing-mode.ts";
 import { summaryOf } from "../../project/compile.ts";
 import { paint, plain } from "../../terminal/output.ts";
 
-/** What is being served now. */
-export interface Serving {
+/** The running dev server. A rebuild updates it in place. */
+export interface DevServer {
   url: string;
   key: string;
   servers: OfferedServer[];
 }
 
-export function serverTable({ url, servers }: Serving): string {
+export function serverTable({ url, servers }: DevServer): string {
   const width = Math.max(...servers.map(({ info }) => info.name.length));
   const line = (server: OfferedServer) =>
     `  ${url}/${`${server.info.name}/mcp`.padEnd(width + "/mcp".length)}  ${paint("dim", summaryOf(server))}`;
@@ -19,7 +19,7 @@ export function serverTable({ url, servers }: Serving): string {
 }
 
 /** A key from the environment may be a real one, and this output may end up in a log. */
-export function banner(serving: Serving, showKey: boolean): string {
+export function banner(serving: DevServer, showKey: boolean): string {
   const { url, key, servers } = serving;
   const name = servers[0]?.info.name ?? "";
   const endpoint = `${url}/${name}/mcp`;

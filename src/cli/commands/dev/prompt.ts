@@ -6,7 +6,7 @@ import { callTool, parseArguments, printResult } from "../../client/mcp.ts";
 import { toolTable } from "../../project/tool-table.ts";
 import { CliError, reportError } from "../../terminal/error.ts";
 import { paint } from "../../terminal/output.ts";
-import type { Serving } from "./banner.ts";
+import type { DevServer } from "./banner.ts";
 
 const HELP = `Type "tools [server]", "call [server] <tool> [json]" or "quit". Tab completes.`;
 
@@ -16,7 +16,7 @@ const toolNames = (server: OfferedServer): string[] => [
 
 /** The command line of `postern dev`, on a terminal. */
 export class Prompt {
-  readonly #serving: Serving;
+  readonly #serving: DevServer;
   readonly #lines = createInterface({
     input: process.stdin,
     output: process.stdout,
@@ -24,7 +24,7 @@ export class Prompt {
   });
   #isBusy = false;
 
-  constructor(serving: Serving) {
+  constructor(serving: DevServer) {
     this.#serving = serving;
     this.#lines.setPrompt("postern> ");
     console.log(paint("dim", HELP));

@@ -12,25 +12,18 @@ import { printProblems } from "../../project/problems.ts";
 import { buildFailure } from "../../project/compile.ts";
 import { miniflareOptions, startRuntime } from "../../workerd/runtime.ts";
 import { isInteractive, paint, plain, withProgress } from "../../terminal/output.ts";
-import {
-  DEV_VARS,
-  forEnvironment,
-  localVars,
-  ownerKey,
-  type Vars,
-  type VarSources,
-  warnOfUnset,
-} from "../../env/vars.ts";
+import { DEV_VARS, forEnvironment, localVars, ownerKey, type Vars, type VarSources } from "../../env/vars.ts";
+import { warnOfUnset } from "../../env/unset.ts";
 import { CONFIG_FILES } from "../../wrangler/read.ts";
-import { banner, serverTable, type Serving } from "./banner.ts";
-import { Inputs } from "./watcher.ts";
+import { banner, serverTable, type DevServer } from "./banner.ts";
+import { BuildWatcher } from "./watcher.ts";
 import type { Prompt } from "./prompt.ts";
 
 export interface ServeOptions extends VarSources {
   port: number;
-  /** The files to serve, in place of all of `specs/`. Asked again for each build. */
+  /** The files to serve, in place of all of `specs/`. Called for each build. */
   specFiles?: () => string[];
-  /** These win over the user's own. */
+  /** These override the user's secrets and variables. */
   vars?: Vars;
   /** Prints the owner key even where it comes from the environment. */
   showKey?: boolean;
@@ -43,13 +36,13 @@ export async function serve(options: ServeOptions): Promise<never> {
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => process.exit(0));
   await checkPortIsFree(options.port);
 
-  const inputs = new Inputs(() => [
+  const watcher = new BuildWatcher(() => [
     ...[...specFiles(), SETTINGS_FILE, forEnvironment(DEV_VARS, env), ...CONFIG_FILES].map((file) =>
       resolve(project, file),
     ),
     ...(envFile ? [resolve(envFile)] : []),
   ]);
-  const first = await buildToServe(options, inputs);
+  const first = await buildToServe(options, watcher);
 
   let prompt: Prompt | undefined;
   const onLog = (line: string) => {
@@ -68,15 +61,15 @@ export async function serve(options: ServeOptions): Promise<never> {
       throw error.code === "ERR_ADDRESS_IN_USE" ? portInUse(options.port) : error;
     },
   );
-  const serving: Serving = { url, key: first.key, servers: first.servers };
+  const serving: DevServer = { url, key: first.key, servers: first.servers };
   console.log(banner(serving, options.showKey || !process.env[OWNER_KEY_SECRET]));
   if (isInteractive()) prompt = new (await import("./prompt.ts")).Prompt(serving);
 
   for (;;) {
-    await inputs.changed();
+    await watcher.changed();
     prompt?.hide();
     try {
-      const next = await buildToServe(options, inputs);
+      const next = await buildToServe(options, watcher);
       await miniflare.setOptions(
         miniflareOptions({ ...next, port: Number(new URL(url).port), stateDir, onLog }),
       );
@@ -90,9 +83,9 @@ export async function serve(options: ServeOptions): Promise<never> {
   }
 }
 
-async function buildToServe(options: ServeOptions, inputs: Inputs) {
+async function buildToServe(options: ServeOptions, watcher: BuildWatcher) {
   const { project } = options;
-  inputs.reset();
+  watcher.reset();
   const built = await withProgress("Building…", () => buildProject(project, options.specFiles?.()));
   const vars = { ...(await localVars(options, built)), ...options.vars };
   warnOfUnset(built, vars);
@@ -100,14 +93,14 @@ async function buildToServe(options: ServeOptions, inputs: Inputs) {
   if (!built.files) throw buildFailure(built);
 
   const key = ownerKey(options, vars);
-  if (!(OWNER_KEY_SECRET in vars)) inputs.accept(resolve(project, forEnvironment(DEV_VARS, options.env)));
+  if (!(OWNER_KEY_SECRET in vars)) watcher.accept(resolve(project, forEnvironment(DEV_VARS, options.env)));
   return { files: built.files, servers: built.servers, key, vars: { ...vars, [OWNER_KEY_SECRET]: key } };
 }
 
 const portInUse = (port: number): CliError =>
   new CliError(`Port ${port} is in use. Stop what is using it, or choose another with --port.`);
 
-/** Asked before the build, which may be long. */
+/** Checked before the build, which may be slow. */
 async function checkPortIsFree(port: number): Promise<void> {
   const probe = createServer().listen(port, "127.0.0.1");
   try {

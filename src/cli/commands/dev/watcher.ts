@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 
 const POLL_MS = 150;
 
-function stampOf(path: string): string {
+function fingerprintOf(path: string): string {
   try {
     const { ino, size, ctimeMs } = statSync(path);
     return `${ino} ${size} ${ctimeMs}`;
@@ -14,45 +14,45 @@ function stampOf(path: string): string {
 }
 
 /**
- * What a build looked at, as it was then. Polling these few paths sees what file events miss: a file replaced
+ * Watches the files that the last build read. Polling catches what file events miss: a file replaced
  * by a rename, one in a folder that is yet to be made, the target of a link, and a mounted volume.
  */
-export class Inputs {
-  readonly #stamps = new Map<string, string>();
+export class BuildWatcher {
+  readonly #fingerprints = new Map<string, string>();
   readonly #list: () => string[];
   #listed = "";
 
-  /** `list` gives the paths that matter even before they are read. */
+  /** `list` gives paths to watch even if the build does not read them. */
   constructor(list: () => string[]) {
     this.#list = list;
-    subscribe("postern:read", (path) => this.#note(String(path)));
+    subscribe("postern:read", (path) => this.#watch(String(path)));
   }
 
   /** Call it before each build. */
   reset(): void {
     const paths = this.#list();
     this.#listed = paths.join();
-    this.#stamps.clear();
-    for (const path of paths) this.#note(path);
+    this.#fingerprints.clear();
+    for (const path of paths) this.#watch(path);
   }
 
   /** Resolves once something has changed and the writing has paused. */
   async changed(): Promise<void> {
-    const built = [this.#listed, ...this.#stamps.values()].join();
+    const built = [this.#listed, ...this.#fingerprints.values()].join();
     for (let last = built; ;) {
       await sleep(POLL_MS);
-      const now = [this.#list().join(), ...[...this.#stamps.keys()].map(stampOf)].join();
+      const now = [this.#list().join(), ...[...this.#fingerprints.keys()].map(fingerprintOf)].join();
       if (now !== built && now === last) return;
       last = now;
     }
   }
 
-  /** Takes the file as it is now, so that writing it ourselves is no change. */
+  /** Records the file's current state, so that our own write does not trigger a rebuild. */
   accept(path: string): void {
-    this.#stamps.set(path, stampOf(path));
+    this.#fingerprints.set(path, fingerprintOf(path));
   }
 
-  #note(path: string): void {
-    if (!this.#stamps.has(path)) this.accept(path);
+  #watch(path: string): void {
+    if (!this.#fingerprints.has(path)) this.accept(path);
   }
 }

@@ -2,17 +2,17 @@ import { valueAt } from "../../../compiler/source/source.ts";
 import { CliError } from "../../terminal/error.ts";
 import { jsonOf, request } from "../../client/http.ts";
 
-/** What a stranger, and a client that has only the URL, meet at an MCP endpoint. */
+/** Checks how an MCP endpoint answers a client that has no key. */
 
-export const knockAt = (endpoint: string): Promise<Response> =>
+export const postWithoutKey = (endpoint: string): Promise<Response> =>
   request(endpoint, {
     method: "POST",
     headers: { "content-type": "application/json", accept: "application/json, text/event-stream" },
     body: JSON.stringify({ jsonrpc: "2.0", id: 1, method: "tools/list" }),
   });
 
-export const resourceMetadataIn = (refusal: Response): string | undefined =>
-  /resource_metadata="([^"]+)"/.exec(refusal.headers.get("www-authenticate") ?? "")?.[1];
+export const resourceMetadataIn = (challenge: Response): string | undefined =>
+  /resource_metadata="([^"]+)"/.exec(challenge.headers.get("www-authenticate") ?? "")?.[1];
 
 /** Follows discovery as a client does (RFC 9728, then RFC 8414), and throws at the first thing that would stop one. */
 export async function checkDiscovery(endpoint: string, metadataUrl: string): Promise<void> {

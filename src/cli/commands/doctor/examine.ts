@@ -4,8 +4,8 @@ import { counted } from "../../../formats/text/format.ts";
 import { valueAt } from "../../../compiler/source/source.ts";
 import { withClient } from "../../client/mcp.ts";
 import { CliError } from "../../terminal/error.ts";
-import { askPostern, jsonOf, request } from "../../client/http.ts";
-import { checkDiscovery, knockAt, resourceMetadataIn } from "./access.ts";
+import { requestWorker, jsonOf, request } from "../../client/http.ts";
+import { checkDiscovery, postWithoutKey, resourceMetadataIn } from "./access.ts";
 
 export interface Finding {
   check: "reachable" | "owner key" | "closed" | "oauth" | "tools" | "secrets" | "deployed";
@@ -14,11 +14,11 @@ export interface Finding {
   message: string;
 }
 
-type Verdict = Pick<Finding, "status" | "message">;
+type CheckResult = Pick<Finding, "status" | "message">;
 
-const ok = (message: string): Verdict => ({ status: "ok", message });
-const failed = (message: string): Verdict => ({ status: "failed", message });
-const skipped = (message: string): Verdict => ({ status: "skipped", message });
+const ok = (message: string): CheckResult => ({ status: "ok", message });
+const failed = (message: string): CheckResult => ({ status: "failed", message });
+const skipped = (message: string): CheckResult => ({ status: "skipped", message });
 
 const statusFormat = z.object({
   servers: z.array(
@@ -33,23 +33,23 @@ const statusFormat = z.object({
 /** Without the owner key, only a name is known. */
 type Server = Partial<z.output<typeof statusFormat>["servers"][number]> & { name: string };
 
-/** A closed Worker answers alike for every name, so any will do where none is known. */
+/** Without a key the Worker gives the same answer for every server name, so a made-up one will do. */
 const ANY_SERVER = "any-server";
 
 async function finding(
   check: Finding["check"],
-  judge: () => Promise<Verdict>,
+  run: () => Promise<CheckResult>,
   server?: string,
 ): Promise<Finding> {
   try {
-    return { check, server, ...(await judge()) };
+    return { check, server, ...(await run()) };
   } catch (error) {
     if (!(error instanceof CliError)) throw error;
     return { check, server, ...failed(error.message) };
   }
 }
 
-/** `expected` are the servers of the project at hand. No tool is called. */
+/** `expected` names the servers in the local specs/. No tool is called. */
 export async function* examine(
   origin: string,
   key: string | undefined,
@@ -69,7 +69,7 @@ export async function* examine(
   let deployed: Server[] | undefined;
   yield await finding("owner key", async () => {
     if (!key) return skipped(`Set ${OWNER_KEY_SECRET} to have tools and secrets checked too.`);
-    const response = await askPostern(`${origin}/admin/status`, {
+    const response = await requestWorker(`${origin}/admin/status`, {
       headers: { authorization: `Bearer ${key}` },
     });
     deployed = statusFormat.safeParse(await jsonOf(response)).data?.servers;
@@ -96,7 +96,7 @@ async function* examineServer(
   yield await finding(
     "closed",
     async () => {
-      const response = await knockAt(url);
+      const response = await postWithoutKey(url);
       await response.body?.cancel();
       if (response.status === 401) refusal = response;
       if (refusal) return ok("It refuses a caller without a key.");
@@ -129,15 +129,15 @@ async function* examineServer(
     name,
   );
   if (unset.length === 0) yield { check: "secrets", server: name, ...ok("All that it needs are set.") };
-  for (const setting of unset) {
+  for (const { kind, name: envName } of unset) {
     const advice =
-      setting.kind === "secret"
-        ? `Run "npx wrangler secret put ${setting.name}".`
+      kind === "secret"
+        ? `Run "npx wrangler secret put ${envName}".`
         : "Add it under [vars] in wrangler.toml.";
     yield {
       check: "secrets",
       server: name,
-      ...failed(`The ${setting.kind} ${setting.name} is not set. ${advice}`),
+      ...failed(`The ${kind} ${envName} is not set. ${advice}`),
     };
   }
 }

@@ -2,14 +2,14 @@ import { isMap, isNode, isSeq, type Node, parseDocument, visit } from "yaml";
 import { CliError } from "../../terminal/error.ts";
 import { fieldsOf, inline, splice } from "../../files/yaml-text.ts";
 
-/** Edits of `postern.yaml` as text, so that all but the one entry stays as it was, byte for byte. */
+/** Edits `postern.yaml` as text, so that the rest of the file stays the same, byte for byte. */
 
 const rangeOf = (node: unknown): [number, number, number] => (isNode(node) && node.range) || [0, 0, 0];
 
 const lineStart = (text: string, offset: number): number => text.lastIndexOf("\n", offset - 1) + 1;
 const lineEnd = (text: string, offset: number): number => text.indexOf("\n", offset - 1) + 1 || text.length;
 
-/** Where a node's last value ends. Its own range may take in the comments that follow. */
+/** Where a node's last value ends. Its own range may include the comments that follow. */
 function endOf(node: Node): number {
   let end = 0;
   visit(node, {

@@ -11,7 +11,7 @@ import { printProblems } from "../../project/problems.ts";
 import { stopOnErrors } from "../../project/compile.ts";
 import { replaceFiles } from "../../files/replace.ts";
 
-/** `postern.yaml` alone. A key must be revocable while a spec is broken. */
+/** Compiles only `postern.yaml`, because a key must be revocable while a spec is broken. */
 export function readSettings(projectDir: string): Settings {
   const problems = new Problems();
   const settings = compileSettings(projectDir, undefined, problems);
@@ -20,7 +20,7 @@ export function readSettings(projectDir: string): Settings {
 }
 
 /**
- * Writes the edit only if the build would take it, and would find exactly the keys with these hashes.
+ * Writes the edit only if the result compiles, and holds exactly the keys with these hashes.
  * With `servers`, rules are checked against them.
  */
 export function editSettings(

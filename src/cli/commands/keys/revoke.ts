@@ -2,7 +2,7 @@ import { didYouMean } from "../../../formats/text/nearest.ts";
 import { KEY_PREFIX, OWNER_KEY_SECRET } from "../../../catalog/settings.ts";
 import { keyFor, originOf } from "../../client/deployment.ts";
 import { CliError } from "../../terminal/error.ts";
-import { askPostern, jsonOf } from "../../client/http.ts";
+import { requestWorker, jsonOf } from "../../client/http.ts";
 import { hashOfKey } from "../../env/key.ts";
 import { withoutKey } from "./edit.ts";
 import { editSettings, readSettings } from "./file.ts";
@@ -25,7 +25,7 @@ export async function revokeKey(
   const named = hashes.find(
     (hash) => keys[hash]?.name === which || hash === which.toLowerCase() || hash === hashOfKey(which),
   );
-  // A key that has left the file may still be in a deployment.
+  // A key that was removed from the file may still work in a deployment.
   const sha256 = named ?? (origin && isHash ? which.toLowerCase() : undefined);
   if (!sha256) {
     const shown = which.startsWith(KEY_PREFIX) ? `${KEY_PREFIX}…` : which;
@@ -63,7 +63,7 @@ async function revokeAt(origin: string, sha256: string, sources: VarSources): Pr
     throw new CliError(
       `Revoking at a deployment takes its owner key. Put it in the environment as ${OWNER_KEY_SECRET}.`,
     );
-  const response = await askPostern(`${origin}/admin/keys/${sha256}/revoke`, {
+  const response = await requestWorker(`${origin}/admin/keys/${sha256}/revoke`, {
     method: "POST",
     headers: { authorization: `Bearer ${key}` },
   });

@@ -17,7 +17,7 @@ export interface Changes {
   changed: ToolChange[];
 }
 
-type Side = Pick<CompiledServer, "tools" | "definitions">;
+type ServerVersion = Pick<CompiledServer, "tools" | "definitions">;
 
 const PARTS: Record<string, (keyof Tool)[]> = {
   arguments: ["input", "defaults"],
@@ -27,7 +27,7 @@ const PARTS: Record<string, (keyof Tool)[]> = {
   confirmation: ["confirm"],
 };
 
-export function changesBetween(before: Side, after: Side): Changes {
+export function changesBetween(before: ServerVersion, after: ServerVersion): Changes {
   const [old, now] = [before, after].map(({ tools }) => new Map(tools.map(({ tool }) => [tool.name, tool])));
   const altered = alteredDefinitions(before, after);
   const entry = ({ name, operation, annotations }: Tool): ToolChange => ({
@@ -52,8 +52,8 @@ export function changesBetween(before: Side, after: Side): Changes {
   };
 }
 
-/** The definitions that differ, and all that lead to one. */
-function alteredDefinitions(before: Side, after: Side): Set<string> {
+/** The definitions that differ, and those that refer to them, directly or not. */
+function alteredDefinitions(before: ServerVersion, after: ServerVersion): Set<string> {
   const definitions = [...after.definitions];
   const altered = new Set(
     definitions.flatMap(([name, schema]) =>

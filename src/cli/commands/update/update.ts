@@ -8,7 +8,7 @@ import { locate } from "../../documents/download.ts";
 import { gather } from "../../documents/gather.ts";
 import { layOut } from "../../documents/layout.ts";
 import { checkDownloadIsWhole, storeDocument } from "../../documents/store.ts";
-import { Trial } from "../../documents/trial-build.ts";
+import { TrialBuild } from "../../documents/trial-build.ts";
 import { CliError, reportError } from "../../terminal/error.ts";
 import { readUserFile, textIfExists } from "../../files/files.ts";
 import { lock } from "../../files/lock.ts";
@@ -30,8 +30,8 @@ interface Options {
   json?: boolean;
 }
 
-/** A spec file, and what its `api` says of its document. */
-interface Reader {
+/** A spec file, with its `api.document` and `api.source`. */
+interface SpecReference {
   file: string;
   document: string;
   source?: string;
@@ -68,7 +68,7 @@ export async function update(server: string | undefined, options: Options): Prom
   if (options.json) printJson({ servers });
 }
 
-function readerOf(projectDir: string, file: string): Reader | undefined {
+function readerOf(projectDir: string, file: string): SpecReference | undefined {
   const problems = new Problems();
   const spec = readSource(projectDir, file, problems);
   stopOnErrors(projectDir, { problems });
@@ -100,7 +100,7 @@ async function updateDocument(
     return names.map((name) => ({ name, added: [], removed: [], changed: [], written: false }));
   }
 
-  const trial = new Trial(project, files, document);
+  const trial = new TrialBuild(project, files, document);
   const servers = [];
   for (const file of specFiles) {
     const after = await trial.server(file, readUserFile(join(project, file)));
@@ -114,7 +114,7 @@ async function updateDocument(
     yes ??
     (isInteractive() &&
       !json &&
-      (await (await import("../../terminal/prompts.ts")).agrees(`Write ${document}?`)));
+      (await (await import("../../terminal/prompts.ts")).askYesNo(`Write ${document}?`)));
   if (written) {
     const release = await lock(project, "update");
     storeDocument(project, document, files);

@@ -12,8 +12,8 @@ function listed(heading: string, items: string[]): string[] {
 const named = (judged: InferredHints["acts"]): string[] =>
   judged.map(({ name, operation }) => (operation ? `${name} (${operation})` : name));
 
-/** What the build concluded from names alone, for the operator to check. */
-export const judgementLines = ({ acts, onlyCreates }: InferredHints): string[] => [
+/** What the build guessed from operation names, for the operator to check. */
+export const inferredHintLines = ({ acts, onlyCreates }: InferredHints): string[] => [
   ...listed(
     `${counted(acts.length, "operation")} judged to act, so not read-only (correct with api.reads or readOnlyHint):`,
     named(acts),

@@ -5,20 +5,20 @@ import { WORKER_MAIN } from "./template.ts";
 import { readConfig } from "./read.ts";
 
 /** Something that the Worker needs and a Wrangler config lacks. */
-export interface Need {
+export interface MissingConfig {
   description: string;
-  /** The list that meets the need, from the file's root. */
+  /** The path of the list to change, from the file's root. */
   path: string[];
-  /** What that list gains. Without it, the list is to be empty. */
+  /** The item to add. Without one, an empty list is written. */
   item?: object;
 }
 
-/** Of the top level and of each environment. A config that ships another Worker has none. */
-export async function unmetNeeds(file: string): Promise<Need[]> {
+/** Checks the top level and each environment. One that ships another Worker is skipped. */
+export async function missingConfig(file: string): Promise<MissingConfig[]> {
   const top = await readConfig(file);
   const wrangler = await import("wrangler");
   const { rawConfig } = wrangler.experimental_readRawConfig({ config: file });
-  const needs = new Map<string, Need>();
+  const needs = new Map<string, MissingConfig>();
   for (const env of ["", ...(top.definedEnvironments ?? [])]) {
     const config = env ? await readConfig(file, env) : top;
     if (config.main !== resolve(dirname(file), WORKER_MAIN)) continue;
@@ -27,9 +27,9 @@ export async function unmetNeeds(file: string): Promise<Need[]> {
       config.migrations,
       config.exports,
     );
-    const own = [...bindingNeeds(config), ...(env ? routeNeeds(config, written) : [])];
-    // An environment inherits these unless it has lists of its own, and so they are met at the top level.
-    const inheritable = [...migrationNeeds(config, classes), ...ruleNeeds(config)];
+    const own = [...missingBindings(config), ...(env ? missingRoutes(config, written) : [])];
+    // An environment inherits these unless it has lists of its own, so they are added at the top level.
+    const inheritable = [...missingMigrations(config, classes), ...missingRules(config)];
     for (const need of [...own, ...inheritable]) {
       const isInEnv = env && (own.includes(need) || need.path.every((key) => key in written));
       const description = isInEnv ? `${need.description}, in env.${env}` : need.description;
@@ -43,7 +43,7 @@ export async function unmetNeeds(file: string): Promise<Need[]> {
   return [...needs.values()];
 }
 
-function* bindingNeeds({ durable_objects, kv_namespaces }: Config): Generator<Need> {
+function* missingBindings({ durable_objects, kv_namespaces }: Config): Generator<MissingConfig> {
   for (const [name, class_name] of Object.entries(PLATFORM.durableObjects)) {
     if (!durable_objects.bindings.some((binding) => binding.name === name))
       yield {
@@ -58,7 +58,7 @@ function* bindingNeeds({ durable_objects, kv_namespaces }: Config): Generator<Ne
 }
 
 /** A migration that was deployed is never run again, so a missing class gets a new one. */
-function* migrationNeeds({ migrations }: Config, classes: Map<string, boolean>): Generator<Need> {
+function* missingMigrations({ migrations }: Config, classes: Map<string, boolean>): Generator<MissingConfig> {
   const missing = Object.values(PLATFORM.durableObjects).filter((name) => !classes.has(name));
   if (missing.length === 0) return;
   let version = migrations.length + 1;
@@ -70,7 +70,7 @@ function* migrationNeeds({ migrations }: Config, classes: Map<string, boolean>):
   };
 }
 
-function* ruleNeeds({ rules }: Config): Generator<Need> {
+function* missingRules({ rules }: Config): Generator<MissingConfig> {
   for (const { type, glob } of PLATFORM.moduleRules) {
     const sameType = rules.filter((rule) => rule.type === type);
     if (sameType.some(({ globs }) => globs.some((each) => each.endsWith(`*${extname(glob)}`)))) continue;
@@ -83,7 +83,7 @@ function* ruleNeeds({ rules }: Config): Generator<Need> {
   }
 }
 
-function* routeNeeds({ route, routes }: Config, written: RawEnvironment): Generator<Need> {
+function* missingRoutes({ route, routes }: Config, written: RawEnvironment): Generator<MissingConfig> {
   if ((route || routes?.length) && !written.route && !written.routes)
     yield { description: "routes of its own, without which it takes production's", path: ["routes"] };
 }
