@@ -20,12 +20,18 @@ export function fileAt(address: string, referrer: string): string {
 
 export const isPointer = (fragment: string): boolean => fragment === "" || fragment.startsWith("/");
 
+/** RFC 6901. */
+export const keysOfPointer = (pointer: string): string[] =>
+  pointer
+    .split("/")
+    .slice(1)
+    .map((key) => key.replaceAll("~1", "/").replaceAll("~0", "~"));
+
 /** Where `pointer` leads from `start`, if anything is there. */
 export function followPointer(data: unknown, start: DataPath, pointer: string): DataPath | undefined {
-  const unescapeKey = (key: string): string => key.replaceAll("~1", "/").replaceAll("~0", "~");
   // A pointer should be percent-encoded, but a name with a `%` in it often is not.
   return [decode(pointer), pointer]
-    .map((spelling) => [...start, ...spelling.split("/").slice(1).map(unescapeKey)])
+    .map((spelling) => [...start, ...keysOfPointer(spelling)])
     .find((path) => valueAt(data, path) !== undefined);
 }
 

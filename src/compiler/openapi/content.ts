@@ -3,7 +3,14 @@ import type { OperationBody } from "./api.ts";
 import { type Context, withDescription } from "./context.ts";
 import { readEncodings } from "./encoding.ts";
 import { type Fields, objectIn, textIn } from "./fields.ts";
-import { asUtf8, encodingOf, essenceOf, isFileType, isMediaType, isRange } from "./media-type.ts";
+import {
+  asUtf8,
+  encodingOf,
+  essenceOf,
+  isFileType,
+  isMediaType,
+  isRange,
+} from "../../formats/http/media-type.ts";
 import { isMergePatch, patchOf } from "./merge-patch.ts";
 import { isBase64Text, isBinary, isStructured } from "./shape.ts";
 import { xmlOutline } from "./xml.ts";

@@ -9,7 +9,7 @@ import {
 import { objectFields } from "../schema/fields.ts";
 import { type Context, withDescription } from "./context.ts";
 import { type Fields, objectIn, textIn } from "./fields.ts";
-import { encodingOf, isMediaType, isRange } from "./media-type.ts";
+import { encodingOf, isMediaType, isRange } from "../../formats/http/media-type.ts";
 import { readStyle } from "./parameter.ts";
 import { hasType, isBase64Text, isBinary, isObjectShape, isStructured } from "./shape.ts";
 

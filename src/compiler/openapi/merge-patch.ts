@@ -6,7 +6,7 @@ import {
 } from "../../formats/json-schema/schema.ts";
 import { orNull } from "../schema/nullable.ts";
 import { objectIn } from "./fields.ts";
-import { essenceOf } from "./media-type.ts";
+import { essenceOf } from "../../formats/http/media-type.ts";
 
 /** Also vendors' types that are built on it, such as `application/strategic-merge-patch+json`. */
 export const isMergePatch = (mediaType: string): boolean => essenceOf(mediaType).endsWith("merge-patch+json");

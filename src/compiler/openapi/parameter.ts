@@ -1,10 +1,11 @@
+import { isHeaderName, isTransportHeader } from "../../formats/http/headers.ts";
 import { own } from "../../formats/json/objects.ts";
 import type { Serialization, Style } from "../../catalog/request.ts";
 import type { Schema } from "../../formats/json-schema/schema.ts";
 import type { OperationParameter, ParameterLocation } from "./api.ts";
 import { type Context, UnusableOperation, withDescription } from "./context.ts";
 import { type Fields, flagIn, listIn, objectIn, textIn } from "./fields.ts";
-import { encodingOf } from "./media-type.ts";
+import { encodingOf } from "../../formats/http/media-type.ts";
 import { collectionStyle, inlineSchema } from "./swagger.ts";
 
 /** The first is the default. */
@@ -15,12 +16,9 @@ const STYLES: Record<ParameterLocation, [Style, ...Style[]]> = {
   cookie: ["form", "cookie"],
 };
 
-/** OpenAPI ignores the first three. The others belong to the connection. */
+/** OpenAPI ignores the first three. The others concern the connection, so a model has no use for them. */
 const IGNORED_HEADERS =
-  /^(accept|content-type|authorization|host|content-length|transfer-encoding|accept-encoding|connection|keep-alive|proxy-authorization|te|trailer|upgrade|expect)$/i;
-
-/** RFC 9110, section 5.1. */
-export const isHeaderName = (name: string): boolean => /^[\w!#$%&'*+.^`|~-]+$/.test(name);
+  /^(accept|content-type|authorization|accept-encoding|keep-alive|proxy-authorization|trailer)$/i;
 
 /** The parameters that apply, with `in` in lower case. An operation's replace its path item's sameNamed. */
 export function declaredParameters(pathItem: Fields, operation: Fields, context: Context): Fields[] {
@@ -40,7 +38,7 @@ export function readParameter(parameter: Fields, context: Context): OperationPar
   const location = (wholeQuery ? "query" : parameter.in) as ParameterLocation;
   const required = location === "path" || flagIn(parameter.required) === true;
   const name = (location === "header" ? textIn(parameter.name)?.trim() : textIn(parameter.name)) ?? "";
-  if (location === "header" && IGNORED_HEADERS.test(name)) return undefined;
+  if (location === "header" && (IGNORED_HEADERS.test(name) || isTransportHeader(name))) return undefined;
 
   const flaw = flawIn(name, location);
   if (flaw && required && name !== "")

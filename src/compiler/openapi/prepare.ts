@@ -4,8 +4,11 @@ import type { DataPath, Source } from "../source/source.ts";
 import { followPointer, isPointer, pointerTo, splitReference } from "./address.ts";
 import type { Fields } from "./fields.ts";
 
-/** Where each `$ref`, `$id` and `$anchor` of a file first stands, by keyword and value: `"$anchor name"`. */
-export type ReferenceIndex = Map<string, DataPath>;
+/**
+ * Where each `$ref`, `$id` and `$anchor` of a file first occurs, by keyword and value: `"$anchor name"`.
+ * A schema's own definition is under `"local #/$defs/name"`, and is undefined if several have that name.
+ */
+export type ReferenceIndex = Map<string, DataPath | undefined>;
 
 /** A discriminator's mapping holds references and schema names alike. */
 const LOOKS_LIKE_REFERENCE = /[#/]|\.(json|ya?ml)$/i;
@@ -25,6 +28,16 @@ export function prepareFile(source: Source, rebase: (ref: string) => string): Re
   function mark(keyword: string, name: unknown): void {
     if (typeof name === "string" && !index.has(`${keyword} ${name}`))
       index.set(`${keyword} ${name}`, [...path]);
+  }
+
+  function markLocalDefinitions(schema: Fields): void {
+    for (const keyword of ["$defs", "definitions"]) {
+      if (!isObject(schema[keyword])) continue;
+      for (const name of Object.keys(schema[keyword])) {
+        const key = `local #/${keyword}/${name}`;
+        index.set(key, index.has(key) ? undefined : [...path, keyword, name]);
+      }
+    }
   }
 
   /** Inside a schema that has an `$id`, a pointer starts at that schema. */
@@ -51,6 +64,7 @@ export function prepareFile(source: Source, rebase: (ref: string) => string): Re
     for (const name of [object.$anchor, object.$dynamicAnchor]) mark("$anchor", name);
     if (typeof object.$id === "string")
       for (const name of [object.$id, posix.basename(object.$id)]) mark("$id", name);
+    markLocalDefinitions(object);
     if (object.type === "string") keepSpelling(object, source, path);
     if (typeof object.propertyName !== "string" || !isObject(object.mapping)) return;
     for (const [tag, ref] of Object.entries(object.mapping)) {

@@ -47,7 +47,7 @@ export class References {
     let target = this.#targets.get(ref);
     if (!target) {
       const found = this.#search(ref);
-      target = typeof found === "string" ? this.#report(ref, found) : found;
+      target = typeof found === "string" ? (this.#guess(ref) ?? this.#report(ref, found)) : found;
       this.#targets.set(ref, target);
     }
     return target;
@@ -86,6 +86,14 @@ export class References {
       : this.#indexes.get(source)?.get(`$anchor ${fragment}`);
     if (!path) return `${source.file} has nothing at #${fragment}`;
     return { value: valueAt(source.data, path), source, path };
+  }
+
+  /** For a `$ref` that is strictly broken: the schema with just that `$id`, or the one local definition of that name. */
+  #guess(ref: string): Located | undefined {
+    const source = this.#entry;
+    const index = this.#indexes.get(source);
+    const path = index?.get(`$id ${ref}`) ?? index?.get(`local ${ref}`);
+    return path && { value: valueAt(source.data, path), source, path };
   }
 
   /** A file, or a schema that has `address` as its `$id`. */

@@ -3,7 +3,7 @@ import type { OperationBody } from "./api.ts";
 import { readContent } from "./content.ts";
 import { type Context, withDescription } from "./context.ts";
 import { type Fields, flagIn, objectIn, textIn } from "./fields.ts";
-import { encodingOf, essenceOf, isMediaType, isRange } from "./media-type.ts";
+import { encodingOf, essenceOf, isMediaType, isRange } from "../../formats/http/media-type.ts";
 
 const PREFERENCE: BodyFormat["encoding"][] = ["json", "form", "multipart", "jsonLines", "text", "bytes"];
 

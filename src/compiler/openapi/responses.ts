@@ -1,6 +1,6 @@
 import type { Context } from "./context.ts";
 import { type Fields, objectIn, textsIn } from "./fields.ts";
-import { encodingOf, essenceOf, isMediaType, isRange } from "./media-type.ts";
+import { encodingOf, essenceOf, isMediaType, isRange } from "../../formats/http/media-type.ts";
 import { BrokenReference } from "./references.ts";
 
 /** The `Accept` header: JSON where a successful response offers it, or else whatever is offered. */

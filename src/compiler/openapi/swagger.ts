@@ -2,7 +2,7 @@ import { isLoopback } from "../../formats/http/hosts.ts";
 import { isObject, own } from "../../formats/json/objects.ts";
 import type { Serialization, Style } from "../../catalog/request.ts";
 import { type Fields, flagIn, objectIn, textIn, textsIn } from "./fields.ts";
-import { encodingOf } from "./media-type.ts";
+import { encodingOf } from "../../formats/http/media-type.ts";
 import { chooseServer } from "./server.ts";
 
 /** What Swagger 2.0 says differently, put as OpenAPI 3 would. */

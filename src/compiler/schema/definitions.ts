@@ -46,7 +46,7 @@ export class DefinitionTable {
         broken.set(name, error);
       }
     }
-    cutCycles(this.#queue.keys(), this.definitions);
+    cutCycles(this.#queue.keys(), (name) => this.definitions.get(name));
     this.#queue.clear();
 
     for (const [name, error] of broken) {

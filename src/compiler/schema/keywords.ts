@@ -1,6 +1,8 @@
+import { isUnsafeInteger } from "../../formats/json/numbers.ts";
+import { isTextContent } from "../../formats/http/media-type.ts";
 import { addNote } from "../../discovery/listing/keywords.ts";
 import { typesOf, type SchemaObject } from "../../formats/json-schema/schema.ts";
-import { isLongDigits, typeAndValues } from "./values.ts";
+import { typeAndValues } from "./values.ts";
 import { isTrue, type Raw } from "./raw-schemas.ts";
 
 const TEXTS = ["title", "description", "format", "contentEncoding", "contentMediaType"];
@@ -9,7 +11,6 @@ const BOUNDS = [
   ["minimum", "exclusiveMinimum"],
   ["maximum", "exclusiveMaximum"],
 ] as const;
-const TEXT_MEDIA_TYPE = /^text\/|json|xml|yaml|urlencoded|jwt/i;
 
 function readNumber(written: unknown): number | undefined {
   const value = typeof written === "string" && written.trim() !== "" ? Number(written) : written;
@@ -43,7 +44,7 @@ function addNumberKeywords(schema: SchemaObject, raw: Raw): void {
   const choices = schema.enum ?? [schema.const];
   let isLong = raw.type === "long";
   // The validator compares rounded numbers, so it could not tell such choices from their neighbours.
-  if (isInteger && choices.some(isLongDigits)) {
+  if (isInteger && choices.some(isUnsafeInteger)) {
     isLong = true;
     addNote(schema, `One of ${choices.join(", ")}.`);
     delete schema.enum;
@@ -67,7 +68,7 @@ function markBytes(schema: SchemaObject, raw: Raw): void {
   // `byte` is also the name of a small integer.
   if (typesOf(schema)?.includes("string") === false) return;
   const { contentMediaType: mediaType, contentEncoding: encoding } = schema;
-  const holdsRawBytes = typeof mediaType === "string" && !encoding && !TEXT_MEDIA_TYPE.test(mediaType);
+  const holdsRawBytes = typeof mediaType === "string" && !encoding && !isTextContent(mediaType);
   if (String(raw.type).toLowerCase() === "file" || holdsRawBytes) schema.format = "binary";
   if (schema.format === "binary") {
     // These describe the bytes, and the argument is their base64.

@@ -31,7 +31,6 @@ export class RawSchemas {
   readonly named: Raw;
   #resolve: (ref: string) => unknown;
   #targets = new Map<string, unknown>();
-  #identified: Map<string, unknown> | undefined;
   #listsSubtypes = new WeakMap<Raw, boolean>();
 
   constructor(resolve: (ref: string) => unknown, named: Raw) {
@@ -40,9 +39,7 @@ export class RawSchemas {
   }
 
   target(ref: string): unknown {
-    if (!this.#targets.has(ref)) {
-      this.#targets.set(ref, this.#resolve(ref) ?? (this.#identified ??= identify(this.named)).get(ref));
-    }
+    if (!this.#targets.has(ref)) this.#targets.set(ref, this.#resolve(ref));
     return this.#targets.get(ref);
   }
 
@@ -98,28 +95,4 @@ export class RawSchemas {
     }
     return [...members];
   }
-}
-
-/** What a `$ref` can name other than by a pointer from the document's root: `$id`, anchors, local `$defs`. */
-function identify(named: Raw): Map<string, unknown> {
-  const found = new Map<string, unknown>();
-  const nodes = new Set<object>([named]);
-  for (const node of nodes) {
-    const raw = mapOf(node);
-    const id = typeof raw.$id === "string" ? raw.$id : "";
-    if (id) found.set(id, raw).set(id.slice(id.lastIndexOf("/") + 1), raw);
-    for (const anchor of [raw.$anchor, raw.$dynamicAnchor]) {
-      if (typeof anchor === "string") found.set(`#${anchor}`, raw);
-    }
-    for (const keyword of ["$defs", "definitions"]) {
-      for (const [name, local] of Object.entries(mapOf(raw[keyword]))) {
-        const pointer = `#/${keyword}/${name}`;
-        if (id) found.set(id + pointer, local);
-        // Two schemas with a local definition of one name: either could be meant, so neither is taken.
-        found.set(pointer, found.has(pointer) ? undefined : local);
-      }
-    }
-    for (const child of Object.values(node)) if (typeof child === "object" && child) nodes.add(child);
-  }
-  return found;
 }

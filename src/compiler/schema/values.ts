@@ -1,3 +1,4 @@
+import { isUnsafeInteger } from "../../formats/json/numbers.ts";
 import { isObject, type Json } from "../../formats/json/objects.ts";
 import type { SchemaObject, SchemaType } from "../../formats/json-schema/schema.ts";
 import { listOf, type Raw } from "./raw-schemas.ts";
@@ -26,13 +27,9 @@ function hasType(value: unknown, type: SchemaType): boolean {
   if (type === "null") return value === null;
   if (type === "array") return Array.isArray(value);
   if (type === "object") return isObject(value);
-  if (type === "integer") return Number.isInteger(value) || isLongDigits(value);
+  if (type === "integer") return Number.isInteger(value) || isUnsafeInteger(value);
   return typeof value === type;
 }
-
-/** An integer that no JavaScript number can hold. */
-export const isLongDigits = (value: unknown): boolean =>
-  typeof value === "string" && /^-?\d+$/.test(value) && !Number.isSafeInteger(Number(value));
 
 /** `value` as one of `types`, where it was only quoted wrongly; otherwise undefined. */
 function asType(value: unknown, types: SchemaType[] | undefined): Json | undefined {

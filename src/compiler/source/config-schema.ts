@@ -1,7 +1,8 @@
 import { z } from "zod";
+import { nameOf } from "../../formats/json/path.ts";
 import { parseHost } from "../../formats/http/hosts.ts";
 import { didYouMean } from "../../formats/text/nearest.ts";
-import { nameOf, whatCame } from "../../formats/json-schema/wording.ts";
+import { whatCame } from "../../formats/json-schema/wording.ts";
 import type { SourceNode } from "./source-node.ts";
 
 /** What spec files and `postern.yaml` share: the forms of their values, and how a wrong one is reported. */

@@ -1,11 +1,11 @@
+import { isUnsafeInteger, JSON_NUMBER } from "../../formats/json/numbers.ts";
 import { type KeyRange, Positions } from "./positions.ts";
 import { duplicateKey, MAX_DEPTH, type Parsed, SyntaxFault, TOO_DEEP } from "./syntax.ts";
 
 const SPACE = /[ \t\r\n]*/y;
 // oxlint-disable-next-line no-control-regex -- JSON forbids them in strings
 const STRING_PART = /[^"\\\u0000-\u001f]*(?:\\(?:["\\/bfnrt]|u[\da-fA-F]{4}))?/y;
-const WORD = /true|false|null|-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?/y;
-const INTEGER = /^-?\d+$/;
+const WORD = new RegExp(`true|false|null|${JSON_NUMBER}`, "y");
 
 export function parseJson(text: string): Parsed {
   const pieces: string[] = [];
@@ -92,8 +92,7 @@ class Scanner {
     const start = this.#at;
     if (!this.#skip(WORD)) this.#expected("a value");
     const word = this.#text.slice(start, this.#at);
-    const size = Math.abs(Number(word));
-    if (size === Infinity || (size > Number.MAX_SAFE_INTEGER && INTEGER.test(word))) {
+    if (isUnsafeInteger(word) || Math.abs(Number(word)) === Infinity) {
       this.#inexactNumbers.push([start, this.#at]);
     }
   }

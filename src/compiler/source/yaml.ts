@@ -11,13 +11,13 @@ import {
   YAMLException,
 } from "js-yaml";
 import { CST, Lexer } from "yaml";
+import { isUnsafeInteger } from "../../formats/json/numbers.ts";
 import { Positions } from "./positions.ts";
 import { MAX_DEPTH, type Parsed, SyntaxFault, TOO_DEEP } from "./syntax.ts";
 import { UNQUOTED_TEMPLATE, walkEvents } from "./yaml-events.ts";
 
 /** `01234` is octal in YAML 1.1 and 1234 in YAML 1.2, and is mostly meant as neither. */
 const ZERO_PADDED = /^[-+]?0\d+$/;
-const DIGITS = /^[-+]?\d+$/;
 
 /** A number tag that leaves as text whatever JSON or JavaScript would turn into something else. */
 function exact(tag: ScalarTagDefinition<number>): ScalarTagDefinition {
@@ -27,8 +27,10 @@ function exact(tag: ScalarTagDefinition<number>): ScalarTagDefinition {
       const value = tag.resolve(written, isExplicit, tagName);
       if (typeof value !== "number") return value;
       if (ZERO_PADDED.test(written) || !Number.isFinite(value)) return written;
-      const isInteger = tag === intCoreTag || DIGITS.test(written);
-      return isInteger && !Number.isSafeInteger(value) ? BigInt(written).toString() : value;
+      if (Math.abs(value) <= Number.MAX_SAFE_INTEGER) return value;
+      // The integer tag also reads `0x…` and `0o…`.
+      const digits = tag === intCoreTag ? BigInt(written).toString() : written.replace(/^\+/, "");
+      return isUnsafeInteger(digits) ? digits : value;
     },
   });
 }

@@ -1,9 +1,9 @@
+import { cutAtWord } from "../../formats/text/cut.ts";
 import type { Definitions, SchemaObject } from "../../formats/json-schema/schema.ts";
 import type { ListedTool, Tool } from "../../catalog/tool.ts";
 import { flattener, offerFields, type Flatten } from "../../formats/json-schema/flatten.ts";
 import { addNote, reword } from "./keywords.ts";
 import { outline } from "./outline.ts";
-import { clip } from "../../formats/text/prose.ts";
 
 export { inlineSchema } from "./inline.ts";
 
@@ -25,7 +25,7 @@ export function listTool(
   // In a hand-written tool, what looks like markup is the operator's own words.
   const wording = brief ? "brief" : tool.operation === undefined ? "verbatim" : "whole";
   const longest = Math.max(BRIEF_DESCRIPTION, Math.floor(maxChars / 2));
-  const description = clip(reword(tool.description, wording, BRIEF_DESCRIPTION), longest);
+  const description = cutAtWord(reword(tool.description, wording, BRIEF_DESCRIPTION), longest);
   const listed: ListedTool = {
     name: tool.name,
     ...(tool.title !== undefined && { title: tool.title }),

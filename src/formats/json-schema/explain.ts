@@ -1,16 +1,8 @@
+import { nameOf, type Path } from "../json/path.ts";
 import { isObject, own } from "../json/objects.ts";
 import { definitionName, type Schema, type SchemaObject } from "./schema.ts";
 import { tagsOf, type Validator } from "./validator.ts";
-import {
-  eitherOf,
-  missingWords,
-  nameOf,
-  type Path,
-  unknownWords,
-  whatCame,
-  whatIsAllowed,
-  WORDED_KEYWORDS,
-} from "./wording.ts";
+import { eitherOf, missingWords, unknownWords, whatCame, whatIsAllowed, WORDED_KEYWORDS } from "./wording.ts";
 
 export const MAX_FAULTS = 6;
 

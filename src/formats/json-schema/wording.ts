@@ -1,24 +1,16 @@
+import { excerpt } from "../json/path.ts";
 import { own } from "../json/objects.ts";
 import { didYouMean } from "../text/nearest.ts";
 import { type Schema, type SchemaObject, typesOf } from "./schema.ts";
 
-export type Path = readonly (string | number)[];
+export { nameOf, type Path } from "../json/path.ts";
 
-const MAX_SHOWN_CHARS = 80;
 const MAX_CHOICES_SHOWN = 30;
-
-const cut = (text: string): string =>
-  text.length > MAX_SHOWN_CHARS ? `${text.slice(0, MAX_SHOWN_CHARS).toWellFormed()}…` : text;
-
-export function nameOf(path: Path): string {
-  const steps = path.map((step) => (typeof step === "number" ? `[${step}]` : `.${cut(step)}`));
-  return steps.join("").replace(/^\./, "") || "the arguments";
-}
 
 export function whatCame(value: unknown): string {
   if (value === null) return "null";
   if (Array.isArray(value)) return `a list of ${value.length}`;
-  return typeof value === "object" ? "an object" : `the ${typeof value} ${cut(JSON.stringify(value))}`;
+  return typeof value === "object" ? "an object" : `the ${typeof value} ${excerpt(JSON.stringify(value))}`;
 }
 
 export function choices(values: unknown[]): string {

@@ -1,14 +1,12 @@
-import { nameOf, type Path } from "../json-schema/wording.ts";
+import { nameOf, type Path } from "./path.ts";
+import { cutText } from "../text/cut.ts";
 import { isRecord } from "./exact.ts";
 
 /** With less room than this for each field, an object is cut like a list: whole entries, from the start. */
 const MIN_FIELD_CHARS = 24;
 const MAX_CUTS_NAMED = 5;
 
-export const cutText = (text: string, maxChars: number): string =>
-  text.length <= maxChars
-    ? text
-    : `${text.slice(0, Math.max(0, maxChars - 1)).replace(/[\ud800-\udbff]$/, "")}…`;
+export { cutText };
 
 /** `value` as valid JSON of at most `maxChars`, with what had to be left out. */
 export function shorten(value: unknown, maxChars: number): { text: string; cuts: string[] } {

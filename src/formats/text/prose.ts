@@ -1,3 +1,5 @@
+import { cutAtWord } from "./cut.ts";
+
 const BLOCK_TAG =
   /<\/?(?:p|br|div|ul|ol|li|h[1-6]|table|thead|tbody|tr|pre|hr|dl|dt|dd|blockquote|details|summary)(?:\s[^<>]*)?\/?>/gi;
 // Only tags that are known: `<owner>` is a placeholder, and stays.
@@ -32,13 +34,6 @@ export function plainText(text: string): string {
     .trim();
 }
 
-/** At most `maxChars`, ending at a word. */
-export function clip(text: string, maxChars: number): string {
-  if (text.length <= maxChars) return text;
-  const space = text.lastIndexOf(" ", maxChars - 1);
-  return `${text.slice(0, space > maxChars / 2 ? space : maxChars - 1).toWellFormed()}…`;
-}
-
 const SENTENCE_END = /(?<!\b(?:e\.g|i\.e|etc|vs))[.!?](?=\s+[^a-z\s])|。|\n\n/g;
 const SHORTEST_SENTENCE = 16;
 
@@ -49,7 +44,7 @@ export function firstSentence(text: string, maxChars: number): string {
     .replaceAll(/^> ?(\[!\w+\])?|\*\*/gm, "")
     .trim();
   const end = words.matchAll(SENTENCE_END).find((match) => match.index >= SHORTEST_SENTENCE);
-  return clip(
+  return cutAtWord(
     words
       .slice(0, end && end.index + 1)
       .replaceAll(/(?<=\w)\n\n(?=.)/g, ". ")

@@ -139,3 +139,27 @@ test.each([
   expect(problems).toEqual([]);
   expect(definitionOf(api, api.operations[0].body.schema.items)).toEqual(STRING);
 });
+
+test.each([
+  ["an $id", "https://a.example/a", { ...STRING, $id: "https://a.example/a" }],
+  ["an $id that is a fragment", "#a", { ...STRING, $id: "#a" }],
+  ["an $anchor", "#bee", { $defs: { b: { ...STRING, $anchor: "bee" } } }],
+  ["a local definition", "#/$defs/sea", { $defs: { sea: STRING } }],
+])("%s in another schema is found", async (_name, $ref, A) => {
+  const { api, problems } = await load({
+    openapi: "3.1.0",
+    paths: { "/": posting({ $ref }) },
+    components: { schemas: { A } },
+  });
+  expect(problems).toEqual([]);
+  expect(definitionOf(api, api.operations[0].body.schema)).toEqual(STRING);
+});
+
+test("a local definition that two schemas have is not guessed at", async () => {
+  const { api } = await load({
+    openapi: "3.1.0",
+    paths: { "/": posting({ $ref: "#/$defs/sea" }) },
+    components: { schemas: { A: { $defs: { sea: STRING } }, B: { $defs: { sea: {} } } } },
+  });
+  expect(api.skipped).toMatchObject([{ reason: expect.stringMatching(/leads nowhere/) }]);
+});

@@ -158,14 +158,6 @@ const CASES = {
     good: [{ next: { next: { a: "" } } }],
     bad: [{ next: { next: { a: 1 } } }],
   },
-  "$id, $anchor and local $defs": {
-    given: object({ a: { $ref: "https://example.com/a" }, b: { $ref: "#bee" }, c: { $ref: "#/$defs/sea" } }),
-    named: {
-      A: { ...text, $id: "https://example.com/a", $defs: { b: { ...text, $anchor: "bee" }, sea: text } },
-    },
-    good: [{ a: "", b: "", c: "" }],
-    bad: [{ a: 1 }, { b: 1 }, { c: 1 }],
-  },
   "names that differ only in odd characters": {
     given: object({ a: ref("A B"), b: ref("A«B") }),
     named: { "A B": text, "A«B": count },

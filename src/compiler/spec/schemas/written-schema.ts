@@ -1,3 +1,5 @@
+import { keysOfPointer } from "../../openapi/address.ts";
+import { cutCycles } from "../../schema/cycles.ts";
 import { isObject, own } from "../../../formats/json/objects.ts";
 import { didYouMean } from "../../../formats/text/nearest.ts";
 import { compilePattern } from "../../../formats/text/pattern.ts";
@@ -14,9 +16,6 @@ import type { SpecContext } from "../file/context.ts";
 import { defaultsOfMembers } from "./defaults.ts";
 import { isPassedOver, KEYWORD_SCHEMAS } from "./keywords.ts";
 
-/** Keywords whose subschemas judge the same value, so that a `$ref` cycle through them would never end. */
-const SAME_VALUE = new Set(["allOf", "anyOf", "oneOf", "not", "if", "then", "else", "dependentSchemas"]);
-
 /**
  * A schema that the operator wrote. Unlike a vendor's, it is taken at its word: a flaw is an error and
  * nothing is loosened. What it refers to joins the server's definitions.
@@ -27,59 +26,46 @@ export function schemaAt(
   { isInput }: { isInput: boolean },
 ): SchemaObject {
   const names = new Map<string, string>();
-  const sameValueRefs = new Map<string, string[]>();
-  const converted: SchemaObject[] = [];
+  const converted = new Map<SchemaObject, SourceNode>();
 
-  function convert(node: SourceNode, holder: string | undefined): Schema {
+  function convert(node: SourceNode): Schema {
     if (typeof node.value === "boolean") return node.value;
     const schema = keywordsAt(node);
     checkPatterns(schema, node);
     if (schema.format && isInput) schema.assertFormat = true;
-    if (schema.$ref !== undefined) schema.$ref = refer(schema.$ref, node.at("$ref"), holder);
+    if (schema.$ref !== undefined) schema.$ref = refer(schema.$ref, node.at("$ref"));
     const copy = mapSubschemas(schema, (_, [keyword, key]) =>
-      convert(
-        key === undefined ? node.at(keyword) : node.at(keyword, key),
-        SAME_VALUE.has(keyword) ? holder : undefined,
-      ),
+      convert(key === undefined ? node.at(keyword) : node.at(keyword, key)),
     );
-    converted.push(copy);
+    converted.set(copy, node);
     return copy;
   }
 
-  function refer(ref: string, node: SourceNode, holder: string | undefined): string | undefined {
-    const steps = ref
-      .split("/")
-      .slice(1)
-      .map((step) => step.replaceAll("~1", "/").replaceAll("~0", "~"));
-    const target = root.at(...steps);
+  function refer(ref: string, node: SourceNode): string | undefined {
+    const target = root.at(...keysOfPointer(ref));
     if (!/^#(?:\/|$)/.test(ref) || !(isObject(target.value) || typeof target.value === "boolean")) {
       return node.error(
         `$ref "${ref}" does not lead to a schema inside this one. Only local references, such as #/$defs/name, are allowed.`,
       );
     }
-    if (holder !== undefined && leadsTo(ref, holder))
-      return node.error(`$ref "${ref}" leads back to itself without going into the value.`);
-    if (holder !== undefined) sameValueRefs.set(holder, [...(sameValueRefs.get(holder) ?? []), ref]);
 
     let name = names.get(ref);
     if (name === undefined) {
       names.set(ref, (name = `spec.${definitions.size}`));
       definitions.set(name, true); // holds the name while the schema refers to itself
-      definitions.set(name, convert(target, ref));
+      definitions.set(name, convert(target));
     }
     return definitionRef(name);
   }
 
-  function leadsTo(from: string, to: string): boolean {
-    const reached = new Set([from]);
-    for (const ref of reached) sameValueRefs.get(ref)?.forEach((next) => reached.add(next));
-    return reached.has(to);
-  }
-
   const errorsBefore = root.problems.errorCount;
-  const whole = convert(root, "#") as SchemaObject;
+  const whole = convert(root) as SchemaObject;
+  for (const schema of cutCycles(names.values(), lookUp)) {
+    const ref = converted.get(schema)?.at("$ref");
+    ref?.error(`$ref "${ref.text}" leads back to itself without going into the value.`);
+  }
   if (!isInput || root.problems.errorCount > errorsBefore) return whole;
-  for (const schema of converted) {
+  for (const schema of converted.keys()) {
     const defaults = defaultsOfMembers(schema, lookUp);
     if (Object.keys(defaults).length > 0) schema.sentDefaults = defaults;
   }

@@ -1,24 +1,13 @@
+import { isHeaderName, isTransportHeader } from "../../../formats/http/headers.ts";
 import type { Parameter } from "../../../catalog/request.ts";
-import { isHeaderName } from "../../openapi/parameter.ts";
 import type { SourceNode } from "../../source/source-node.ts";
 import { fixedKey, textAt, templatedAt } from "./template.ts";
 
 /** The `headers` and `query` maps of a spec file. */
 
-const TRANSPORT_HEADERS = [
-  "host",
-  "content-length",
-  "transfer-encoding",
-  "connection",
-  "upgrade",
-  "te",
-  "expect",
-];
-
 export function checkHeaderName(name: string, node: SourceNode): void {
   if (!isHeaderName(name)) node.error(`"${name}" is not a legal header name.`);
-  else if (TRANSPORT_HEADERS.includes(name.toLowerCase()))
-    node.error(`The ${name} header is set by the transport, not by a spec.`);
+  else if (isTransportHeader(name)) node.error(`The ${name} header is set by the transport, not by a spec.`);
 }
 
 export function headersAt(node: SourceNode): Parameter[] {

@@ -1,3 +1,4 @@
+import { excerpt } from "../../../formats/json/path.ts";
 import { isObject, type Json } from "../../../formats/json/objects.ts";
 import type { Reference, Template, Value } from "../../../catalog/value.ts";
 import type { SourceNode } from "../../source/source-node.ts";
@@ -25,7 +26,7 @@ function parseReference(written: string, node: SourceNode): Reference | undefine
     );
   }
   return node.error(
-    `{{${written.slice(0, 80)}}} is not a reference. Use input.<name>, secrets.<NAME>, env.<NAME>, caller.name, caller.vars.<name> or request.headers.<name>; or write \\{{ for the braces themselves.`,
+    `{{${excerpt(written)}}} is not a reference. Use input.<name>, secrets.<NAME>, env.<NAME>, caller.name, caller.vars.<name> or request.headers.<name>; or write \\{{ for the braces themselves.`,
   );
 }
 
@@ -67,7 +68,7 @@ export function templatedAt(node: SourceNode, asText = false): Value {
       fields: Object.keys(value).map((key) => [fixedKey(key, node), templatedAt(node.at(key), asText)]),
     };
   }
-  if (typeof value === "string" && /^-?[1-9]\d{15,}$/.test(value) && node.source.isBareNumber(node.path)) {
+  if (typeof value === "string" && node.source.isBareNumber(node.path)) {
     return { kind: "digits", digits: value };
   }
   const isText = typeof value === "string" || (asText && typeof value === "number");

@@ -1,5 +1,3 @@
-import type { BodyFormat } from "../../catalog/request.ts";
-
 /** A type and subtype, either of which may be `*`, then any parameters that a header can carry. */
 const MEDIA_TYPE = /^[\w.+*!#$&^-]+\/[\w.+*!#$&^-]+( *;[ -~]*)?$/;
 
@@ -17,14 +15,30 @@ export const isRange = (mediaType: string): boolean => essenceOf(mediaType).incl
 export const isFileType = (mediaType: string): boolean =>
   /^(image|audio|video|font)\/|\/vnd\.|(octet-stream|pdf|zip|tar|protobuf)$/.test(essenceOf(mediaType));
 
-export function encodingOf(mediaType: string): BodyFormat["encoding"] {
+/** The subtypes outside `text/*` that are text. They may also end a longer one, as in `atom+xml`. */
+const TEXT_SUBTYPES = "xml|yaml|csv|graphql|sql|javascript|toml";
+const textTypesWith = (more: string): RegExp => new RegExp(`^text/|[/+-](?:${TEXT_SUBTYPES}|${more})$`);
+const TEXT_REQUEST = textTypesWith(String.raw`yml|jwt|jose|sdp|sparql-\w+`);
+const TEXT_RESPONSE = textTypesWith("json|ndjson|jsonl|json-seq|urlencoded");
+
+/** How a request body of this type is written. */
+export function encodingOf(
+  mediaType: string,
+): "json" | "jsonLines" | "form" | "multipart" | "text" | "bytes" {
   const essence = essenceOf(mediaType);
   if (/[/+-](ndjson|jsonl|jsonlines|json-lines)$/.test(essence)) return "jsonLines";
   if (/[/+-]json(-[\d.]+|-patch|-rpc)?$/.test(essence)) return "json";
   if (essence === "application/x-www-form-urlencoded") return "form";
   if (essence.startsWith("multipart/")) return "multipart";
-  const isText = /^text\/|[/+-](xml|ya?ml|csv|graphql|sql|jwt|jose|javascript|toml|sdp|sparql-\w+)$/.test(
-    essence,
-  );
-  return isText ? "text" : "bytes";
+  return TEXT_REQUEST.test(essence) ? "text" : "bytes";
 }
+
+/** Whether a response of this type is shown as text. */
+export const isTextResponse = (essence: string): boolean => TEXT_RESPONSE.test(essence);
+
+/** Whether a string with this `contentMediaType` holds text rather than raw bytes. */
+export const isTextContent = (mediaType: string): boolean =>
+  /^text\/|json|xml|yaml|urlencoded|jwt/i.test(mediaType);
+
+/** Whether a form field or a multipart part of this type holds JSON. */
+export const isJsonType = (mediaType = ""): boolean => /[/+]json\b/.test(mediaType);
