@@ -15,7 +15,10 @@ export interface Project {
   problems: Problems;
 }
 
-/** With `files`, only those are served, and keys' rules are not checked against them. */
+/**
+ * Compiles `specs/`, or only `files`. With `files`, keys' rules are not checked, since they may name other
+ * servers.
+ */
 export async function compileProject(projectDir: string, files?: string[]): Promise<Project> {
   const problems = new Problems();
   const specFiles = files ?? specFilesOf(projectDir);
@@ -59,7 +62,10 @@ export async function compileProject(projectDir: string, files?: string[]): Prom
   return project;
 }
 
-/** A Worker's secrets and variables share one namespace, and `env` is neither bound to hosts nor redacted. */
+/**
+ * A Worker's secrets and variables share one namespace. Read as `{{env.X}}`, a secret would escape its host
+ * check and redaction.
+ */
 function checkVariablesAreNotSecrets({ servers, settings, problems }: Project): void {
   const needed = servers
     .flatMap(({ info }) => requiredEnv(info, settings))

@@ -7,7 +7,7 @@ export interface EnvRequirement {
   kind: "secret" | "variable";
 }
 
-/** The Worker secrets and variables that calls to a server read, its callers' own included. */
+/** The Worker secrets and variables that a server needs, including its callers' own secrets. */
 export function requiredEnv(
   server: Pick<ServerInfo, "name" | "secrets" | "variables">,
   settings: Settings,

@@ -1,6 +1,6 @@
 /**
- * What a server may take `name` for. Many ignore case, read `a[b]` and `a[]` as `a`, or treat dots, dashes,
- * underscores and spaces alike, so a pinned name must be kept from the caller in all those spellings.
+ * Normalises a name as an API might. Many ignore case, read `a[b]` and `a[]` as `a`, or treat dots, dashes,
+ * underscores and spaces alike, so a pinned name must be reserved in all those spellings.
  */
 const fold = (name: string): string =>
   name

@@ -16,7 +16,7 @@ import {
   STATUS_NOUNS,
 } from "./words.ts";
 
-/** What an operation's names say that it does, where its method says too little. */
+/** Infers from an operation's names whether it reads, writes or only creates. */
 
 type Effect = "acts" | "reads" | undefined;
 
@@ -26,7 +26,10 @@ const UPSERT = /\bor (?:update|replace|modif)|\bupsert|\boverwrit|\b(?:is|be|are
 const isVerb = (word: string): boolean =>
   READ_VERBS.has(word) || ACTING_VERBS.has(word) || NOUN_LIKE_VERBS.has(word) || CREATING_VERBS.has(word);
 
-/** By the phrase's first verb. One that is also a noun counts only where `isCommand`, and at the start. */
+/**
+ * Decides by the phrase's first verb. A verb that is also a noun counts only at the start, and only if
+ * `isCommand`.
+ */
 function effectOf(phrase: string[], isCommand: boolean): Effect {
   const at = phrase.findIndex(
     (word, index) =>
@@ -48,7 +51,10 @@ function effectOf(phrase: string[], isCommand: boolean): Effect {
   return namesThing ? undefined : "acts";
 }
 
-/** By the opening word alone. One that is also a noun needs "a" or "the" after it, or the path's support. */
+/**
+ * Decides by the first word. A verb that is also a noun counts only before an article, or if the path ends in
+ * it.
+ */
 function effectOfProse({ prose, pathEnd }: Phrases): Effect {
   const [verb = "", next = ""] = prose;
   if (verb === "return" || READ_VERBS.has(verb)) return "reads";
@@ -70,7 +76,7 @@ function effectOfId({ id, idEnd, pathEnd, isProcedure }: Phrases): Effect {
 
 function effectOfPath({ prose: [opening], pathEnd, isProcedure, endsInParameter }: Phrases): Effect {
   if (isProcedure && PROCEDURE_VERBS.has(pathEnd[0] ?? "")) return "acts";
-  // `/account/transfer` is a thing where its summary is "Network utilisation".
+  // The "transfer" of `/account/transfer` is a noun if the summary is "Network utilisation".
   const isCommand =
     pathEnd.length === 1 &&
     !endsInParameter &&

@@ -6,7 +6,7 @@ export const READ_VERBS = setOf(`
   get list read fetch retrieve show view display describe find search query filter count browse lookup look
   enumerate inspect check validate download preview compare calculate estimate paginate is has can`);
 
-/** Verbs that act wherever they stand, because they seldom name a thing. */
+/** Verbs that mean a write in any position, because they are seldom nouns. */
 export const ACTING_VERBS = setOf(`
   delete remove destroy erase purge wipe flush truncate prune clear revoke invalidate uninstall unregister
   deregister unsubscribe unlink unassign unfollow unblock unban unlock unmute unpin unpublish unarchive undelete
@@ -40,7 +40,7 @@ export const RECORD_VERBS = setOf(
   "create add send delete remove erase purge wipe flush truncate prune reset",
 );
 
-/** To run one of these is to read. */
+/** "Run query" and the like are reads. */
 export const QUERY_NOUNS = setOf("query queries search report");
 export const RUNNING_VERBS = setOf("run execute start");
 
@@ -53,5 +53,5 @@ export const MORE_THAN_CREATING = setOf(`
   redaction erasure withdrawal transfer payout payment charge purchase capture run execute execution command
   deploy deployment migration ban archive upgrade`);
 
-/** A POST that gets one of these usually makes it. */
+/** "Get token" by POST usually creates one, so it is not a read. */
 export const ISSUED_THINGS = setOf("token session login new");

@@ -63,7 +63,7 @@ function readForm(
 ): Pick<Content, "schema" | "fields" | "otherFields"> {
   const shape = context.flatten(schema);
   const hasFields = isStructured(shape) && shape.type !== "array";
-  // A form that the document calls a string is one that the caller encodes.
+  // If the document types a form as a string, the caller may give it already encoded.
   if (encoding === "form" && shape.type === "string")
     return { schema: withDescription({ type: ["object", "string"] }, shape.description) };
   if (!hasFields) return { schema: withDescription({ type: "object" }, shape.description) };

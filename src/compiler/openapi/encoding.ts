@@ -16,7 +16,7 @@ import { hasType, isBase64Text, isBinary, isObjectShape, isStructured } from "./
 type FormKind = "form" | "multipart";
 
 const COMPOSITIONS = new Set(["allOf", "anyOf", "oneOf"]);
-/** Of the shared schemas that one body is composed of. */
+/** How many shared schemas are searched for one body's file fields. */
 const MAX_PARTS = 500;
 
 /** How each field of a form or multipart body is sent, and the body's schema with its files as base64. */
@@ -33,7 +33,7 @@ export function readEncodings(
       : undefined;
   const fields = new Map<string, FieldEncoding>();
   const files = new Map<string, Schema>();
-  // A field is judged as all parts of the body describe it together: one part alone may give it no type.
+  // Use each field's merged schema, since one `allOf` part alone may give it no type.
   for (const [name, schema] of Object.entries(objectFields(body, context.definitions)?.properties ?? {})) {
     const shape = context.flatten(schema);
     const field = readEncoding(kind, objectIn(own(encodings, name)), shape, context);
@@ -54,7 +54,7 @@ function readEncoding(
   context: Context,
 ): FieldEncoding | undefined {
   const items = itemsOf(shape, context);
-  // One field cannot be sent in two ways, so where it may be a file it is one.
+  // A field has one encoding, so if any alternative is a file, it is sent as a file.
   const item = items.find(isBinary) ?? (items.length === 1 ? items[0] : undefined) ?? shape;
   const declared = (textIn(encoding.contentType) ?? textIn(item.contentMediaType))
     ?.split(",")
@@ -71,7 +71,7 @@ function readEncoding(
 
   // Without a style, a field is written as its content type, which for an object is JSON.
   const type = contentType ?? (isObjectShape(item) ? "application/json" : undefined);
-  // A string that holds JSON is JSON already.
+  // A string with a JSON `contentMediaType` must not be encoded a second time.
   if (
     type === undefined ||
     (encoding.contentType === undefined && !isStructured(item) && encodingOf(type) === "json")

@@ -6,7 +6,10 @@ const BYTES_PER_OBJECT = 100;
 
 export class TooLarge extends Error {}
 
-/** Parameters and bodies are written out for each operation that shares them, so a small file can mean a lot. */
+/**
+ * Bounds the size of parameters and bodies. They are copied into each operation that shares them, so a small
+ * file can compile to a huge one.
+ */
 export class Expansion {
   readonly #sizes = new WeakMap<object, number>();
   #bytes = 0;

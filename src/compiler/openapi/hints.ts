@@ -12,7 +12,7 @@ export interface Hinted extends Naming {
   stated: Partial<Hints>;
 }
 
-/** What HTTP says of the method (RFC 9110, 9.2) and the names say of the effect, where nothing is stated. */
+/** The stated hints, with the rest inferred from the method (RFC 9110, 9.2) and the names. */
 export function hintsOf(naming: Naming, stated: Partial<Hints> = {}): Hints {
   const { method } = naming;
   const isSafe = SAFE_METHODS.has(method);
@@ -38,7 +38,8 @@ export function withHints<T extends Naming>(naming: T, annotations?: unknown): T
 export function restated<T extends Hinted>(earlier: T, annotations: unknown): T {
   const later = statedIn(annotations);
   const { title, openWorldHint } = earlier.stated;
-  // What was said of a read's destructiveness and idempotence does not hold for a write, nor the reverse.
+  // When a read becomes a write, or the reverse, its earlier destructive and idempotent hints no longer
+  // apply.
   const changesKind = later.readOnlyHint === !earlier.hints.readOnlyHint;
   return withHints(earlier, { ...(changesKind ? { title, openWorldHint } : earlier.stated), ...later });
 }

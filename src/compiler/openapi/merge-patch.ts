@@ -19,8 +19,9 @@ const MEMBERS = new Set(["properties", "patternProperties", "additionalPropertie
 const COMPOSITIONS = new Set(["allOf", "anyOf", "oneOf"]);
 
 /**
- * What an RFC 7396 patch of `resource` may be: at any depth of objects, a member may be left out, or be `null`
- * to remove it. A list is replaced whole, so its items stay as they are. Shared schemas gain a existing in `definitions`.
+ * The schema of an RFC 7396 patch of `resource`: at any depth of objects, a member may be left out, or be
+ * `null` to remove it. A list is replaced whole, so its items stay as they are. Each shared schema gets a
+ * patch version in `definitions`.
  */
 export function patchOf(resource: Schema, definitions: Map<string, Schema>): Schema {
   const reached = new Set<string>();
@@ -52,7 +53,7 @@ export function patchOf(resource: Schema, definitions: Map<string, Schema>): Sch
 const isAboutTheWhole = (keyword: string, value: unknown): boolean =>
   ABOUT_THE_WHOLE.has(keyword) || (keyword === "not" && objectIn(value).enum === undefined);
 
-/** A hyphen in a document's own name is followed by a number. */
+/** This cannot clash: in other definitions' names, a hyphen is always followed by a number. */
 const patchNameOf = (name: string): string => `${name}-patch`;
 
 const removable = (member: Schema): Schema => (typeof member === "boolean" ? member : orNull(member));

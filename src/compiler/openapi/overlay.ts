@@ -7,7 +7,7 @@ import { type Fields, flagIn, objectIn, textIn } from "./fields.ts";
 
 class ActionFault extends Error {}
 
-/** The document after each Overlay (1.0 or 1.1) in turn. Its places are still those of the file. */
+/** Applies each Overlay (1.0 or 1.1) in turn. Problems are still reported at the original file's lines. */
 export function applyOverlays(document: Source, overlays: Source[], problems: Problems): Source {
   if (overlays.length === 0) return document;
   // The holder lets an action replace the root like any other value.
@@ -41,7 +41,10 @@ export function applyOverlays(document: Source, overlays: Source[], problems: Pr
   };
 }
 
-/** Unlike `structuredClone`, this parts what YAML aliases share, so that an action changes only its target. */
+/**
+ * A deep copy. Unlike `structuredClone`, it separates the objects that YAML aliases share, so that an action
+ * changes only its target.
+ */
 const unshared = (value: unknown): unknown => JSON.parse(JSON.stringify(value));
 
 function applyAction(holder: { root: unknown }, action: Fields, budget: { bytes: number }): void {

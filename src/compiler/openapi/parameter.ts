@@ -20,7 +20,10 @@ const STYLES: Record<ParameterLocation, [Style, ...Style[]]> = {
 const IGNORED_HEADERS =
   /^(accept|content-type|authorization|accept-encoding|keep-alive|proxy-authorization|trailer)$/i;
 
-/** The parameters that apply, with `in` in lower case. An operation's replace its path item's sameNamed. */
+/**
+ * The parameters that apply, with `in` in lower case. An operation's parameter replaces the path item's of
+ * the same name.
+ */
 export function declaredParameters(pathItem: Fields, operation: Fields, context: Context): Fields[] {
   const declared = new Map<string, Fields>();
   for (const written of [...listIn(pathItem.parameters), ...listIn(operation.parameters)]) {
@@ -102,7 +105,7 @@ export function readStyle(fields: Fields, location: ParameterLocation, context: 
   return { style, explode, ...(allowReserved && { allowReserved }) };
 }
 
-/** Lets the normaliser judge the parameter's example as it does a schema's. */
+/** Moves the parameter's example and `deprecated` into its schema, where the normaliser checks them. */
 function withAnnotations(schema: unknown, parameter: Fields): Fields {
   const example = parameter.example ?? objectIn(Object.values(objectIn(parameter.examples))[0]).value;
   return { example, deprecated: parameter.deprecated, ...objectIn(schema) };

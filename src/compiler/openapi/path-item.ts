@@ -59,7 +59,7 @@ function followOperation(written: Located, { references }: Context): Located {
   try {
     return { ...written, ...references.chain(written).at(-1), value: references.follow(written.value) };
   } catch (error) {
-    // Reading the operation meets this again, and skips it alone.
+    // `readOperation` hits the same error later, and skips just this operation.
     if (error instanceof BrokenReference) return written;
     throw error;
   }

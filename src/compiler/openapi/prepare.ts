@@ -16,8 +16,8 @@ const LOOKS_LIKE_REFERENCE = /[#/]|\.(json|ya?ml)$/i;
 const OWN_DEFINITION = /^\/(\$defs|definitions)\//;
 
 /**
- * Settles, in place, all that depends on where a value is written, so that no later reader needs to know.
- * `rebase` turns a reference of this file's into the entry document's spelling.
+ * Indexes a file, and rewrites in place whatever depends on a value's position: relative `$ref`s, and the
+ * spelling of numbers. `rebase` makes one of this file's references relative to the entry document.
  */
 export function prepareFile(source: Source, rebase: (ref: string) => string): ReferenceIndex {
   const index: ReferenceIndex = new Map();
@@ -48,7 +48,9 @@ export function prepareFile(source: Source, rebase: (ref: string) => string): Re
     return rebase(target ? `#${pointerTo(target)}` : ref);
   }
 
-  /** A schema that was a file of its own often keeps its `$defs`, and pointers that start at itself. */
+  /**
+   * A schema pasted in from its own file often still has `#/$defs/…` pointers that are relative to itself.
+   */
   function inPastedSchema(pointer: string): DataPath | undefined {
     if (!OWN_DEFINITION.test(pointer) || followPointer(source.data, [], pointer)) return undefined;
     for (let depth = path.length; depth > 0; depth--) {

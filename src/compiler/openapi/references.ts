@@ -132,7 +132,7 @@ export class References {
     return source;
   }
 
-  /** `ref` as the entry document would write it, so that a reference needs no base beside it. */
+  /** Rewrites `ref` relative to the entry document, so that every reference has the same base. */
   #rebase(ref: string, referrer: Source): string {
     if (isRemote(ref)) return ref;
     const [address, fragment] = splitReference(ref);

@@ -14,7 +14,7 @@ export function serverUrlOf(owner: Located, inherited?: string): string | undefi
   return chooseServer(urls.map((url) => completed(url, inherited)));
 }
 
-/** The first that a secret may be sent to, or else the first absolute one. */
+/** The first https or loopback URL, or else the first absolute one. */
 export function chooseServer(urls: string[]): string | undefined {
   const absolute = urls
     .flatMap((url) => URL.parse(url) ?? [])

@@ -1,6 +1,6 @@
 import { type SchemaObject, typesOf } from "../../formats/json-schema/schema.ts";
 
-/** Questions about a flattened schema that decide how its value travels. */
+/** Tests on a flattened schema that decide how its value is encoded. */
 
 export const hasType = (shape: SchemaObject, type: "object" | "array" | "string"): boolean =>
   typesOf(shape)?.includes(type) ?? false;

@@ -58,7 +58,7 @@ function withHash(name: string, identity: string): string {
   return shortened(name, PREFERRED_LENGTH - suffix.length) + suffix;
 }
 
-/** Keeps the area at the start, the verb that opens the last part, and the thing itself at the end. */
+/** Drops words from the middle. The first segment, and the last segment's verb and final word, are kept. */
 function shortened(name: string, length: number): string {
   const parts = name.split("_");
   const action = parts.pop() ?? "";

@@ -26,7 +26,7 @@ export function fieldKeywords(raw: Raw, omitted: ReadonlySet<string>, convert: C
   const patterns = Object.entries(mapOf(raw.patternProperties));
   const usable = patterns.filter(([pattern]) => isUnicodePattern(pattern));
   if (usable.length > 0) schema.patternProperties = convertAll(usable, convert);
-  // Without one of its patterns, there is no telling which fields are additional.
+  // With a pattern dropped, we cannot tell which fields are additional, so all are allowed.
   if (usable.length < patterns.length) schema.additionalProperties = true;
   else if (isSchema(raw.additionalProperties))
     schema.additionalProperties = convert(raw.additionalProperties);
@@ -43,7 +43,7 @@ export function itemKeywords(raw: Raw, convert: Convert): SchemaObject {
   const schema: SchemaObject = {};
   let { items, prefixItems } = raw;
   if (Array.isArray(items)) {
-    // A list of one is nearly always a slip for "every item".
+    // `items: [x]` is nearly always a mistake for `items: x`.
     [prefixItems, items] = items.length === 1 ? [undefined, items[0]] : [items, raw.additionalItems];
   }
   if (hasItemChoices(raw)) items = { enum: raw.enum, ...mapOf(items) };
@@ -58,7 +58,7 @@ export function conditionKeywords(raw: Raw, convertTest: Convert, convertPart: C
   const schema: SchemaObject = {};
   if (isSchema(raw.not)) {
     const refused = convertTest(raw.not);
-    // With nothing left of it, it would refuse every value.
+    // If all its keywords were dropped, `not: {}` would refuse every value.
     const isLost = Object.keys(refused).length === 0 && Object.keys(mapOf(raw.not)).length > 0;
     if (!isLost) schema.not = refused;
   }

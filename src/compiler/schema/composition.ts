@@ -11,9 +11,12 @@ import {
   type RawSchemas,
 } from "./raw-schemas.ts";
 
-/** Where a schema stands. One that is a part of a larger object is read differently from one that is alone. */
+/** How a schema is used: alone, or as a part of a composition such as `allOf`. */
 export interface Position {
-  /** Others describe the same object, so it may neither refuse their fields nor stand for its subtypes. */
+  /**
+   * Other schemas describe the same object, so this one must not refuse their fields or become a union of its
+   * subtypes.
+   */
   isPart: boolean;
   /** Fields of that object which are read-only. */
   omitted: ReadonlySet<string>;
@@ -43,8 +46,8 @@ export function isComposite(raw: Raw): boolean {
 }
 
 /**
- * Parts that each limit unknown fields would refuse each other's, which no author means. They are left open, and
- * the limit is put on the whole, for the fields that no part knows.
+ * The `additionalProperties` of a whole composition, and the fields that its parts declare. Left on each
+ * part, it would refuse the other parts' fields, which no author means.
  */
 export function limitOfWhole(
   raw: Raw,

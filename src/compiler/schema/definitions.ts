@@ -2,12 +2,15 @@ import { definitionRef, type Schema } from "../../formats/json-schema/schema.ts"
 import { cutCycles } from "./cycles.ts";
 import { referencedNames } from "./reachable.ts";
 
-/** A schema that cannot be made sense of. It costs the operations that reach it, and no others. */
+/** A schema that cannot be read. Only the operations that use it are skipped. */
 export class SchemaError extends Error {}
 
 const LONGEST_NAME = 100;
 
-/** Shared schemas, each built once. They are built from a queue, since references can chain without end. */
+/**
+ * Shared schemas, each built once. A queue is used because a long chain of references would overflow the
+ * stack.
+ */
 export class DefinitionTable {
   readonly definitions = new Map<string, Schema>();
   #names = new Map<unknown, Map<string, string>>();
@@ -62,7 +65,7 @@ export class DefinitionTable {
 
   #freshName(ref: string): string {
     const lastSegment = ref.slice(ref.lastIndexOf("/") + 1).slice(-LONGEST_NAME);
-    // A stem has no hyphen, so a numbered name is never another's stem.
+    // Hyphens are replaced, so `Pet-2` cannot clash with a name from the document.
     const stem = lastSegment.replaceAll(/[^\w.]/g, "_") || "schema";
     const uses = (this.#uses.get(stem) ?? 0) + 1;
     this.#uses.set(stem, uses);

@@ -30,7 +30,7 @@ export function plainKeywords(raw: Raw): SchemaObject {
   }
   for (const flag of ["uniqueItems", "deprecated"]) if (isTrue(raw[flag])) schema[flag] = true;
   if (typeof raw.pattern === "string") {
-    // Written as a JavaScript literal, it could match nothing. Flags have no place in a schema.
+    // Unwraps `/^a$/`, whose slashes would match nothing. A pattern that needs flags is dropped.
     const [, source = raw.pattern, flags = ""] = /^\/(\^.*|.*\$)\/([a-z]*)$/s.exec(raw.pattern) ?? [];
     if (source !== "" && !/[imsx]/.test(flags)) schema.pattern = source;
   }
@@ -43,7 +43,7 @@ function addNumberKeywords(schema: SchemaObject, raw: Raw): void {
   const isInteger = typesOf(schema)?.includes("integer") ?? false;
   const choices = schema.enum ?? [schema.const];
   let isLong = raw.type === "long";
-  // The validator compares rounded numbers, so it could not tell such choices from their neighbours.
+  // The validator rounds integers beyond 2^53, so such an `enum` is described instead of enforced.
   if (isInteger && choices.some(isUnsafeInteger)) {
     isLong = true;
     addNote(schema, `One of ${choices.join(", ")}.`);

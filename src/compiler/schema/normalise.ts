@@ -69,7 +69,7 @@ export class SchemaNormaliser {
     return isNullable(raw) || (legacy && hasNullType(schema)) ? orNull(schema) : schema;
   }
 
-  /** The parent of discriminated subtypes stands for any of them. */
+  /** A base schema with a discriminator becomes a union of its subtypes. */
   #asUnion(raw: Raw, { omitted, depth }: Position): SchemaObject | undefined {
     const branches = this.#subtypes.alternativesTo(raw);
     if (branches.length === 0) return undefined;
@@ -83,7 +83,7 @@ export class SchemaNormaliser {
   #asWritten(raw: Raw, position: Position): SchemaObject {
     const depth = position.depth + 1;
     const composite = isComposite(raw);
-    // A bare reference leaves read-only fields to its definition.
+    // For a lone `$ref`, read-only fields are removed in the definition that it refers to.
     const readOnly =
       refOf(raw) !== undefined && !composite && !raw.required ? [] : this.#rawSchemas.readOnlyFields(raw);
     const omitted = readOnly.length > 0 ? new Set([...position.omitted, ...readOnly]) : position.omitted;
@@ -103,10 +103,10 @@ export class SchemaNormaliser {
     if (whole) {
       const known = whole.known.filter((name) => !omitted.has(name)).map((name) => [name, true]);
       if (known.length > 0) schema.properties = { ...Object.fromEntries(known), ...schema.properties };
-      // By reference, since an inherited limit may be the very schema that is being converted.
+      // Through a `$ref`, since the inherited `additionalProperties` may be this very schema.
       schema.additionalProperties ??= whole.rest && convertChild(this.#rawSchemas.refer(whole.rest));
     }
-    // Where the limit on other members could not be kept, it must still be known that there may be some.
+    // If `additionalProperties` was dropped above, still say that other members are allowed.
     if (restOf(raw)) schema.additionalProperties ??= true;
     return schema;
   }
@@ -119,7 +119,7 @@ export class SchemaNormaliser {
     const allOf = listOf(raw.allOf)
       .filter(isSchema)
       .map((part) => this.#convert(part, within));
-    // An subtype takes its parent's fields, not the list of subtypes that it is itself on.
+    // A subtype inherits its parent's fields, but not the parent's union of subtypes.
     for (const union of isInherited ? [] : [raw.anyOf, raw.oneOf]) {
       const anyOf = listOf(union)
         .filter(isSchema)

@@ -5,7 +5,7 @@ import { isTrue, listOf, type Raw } from "./raw-schemas.ts";
 
 const saysNullable = (raw: Raw): boolean => isTrue(raw.nullable) || isTrue(raw["x-nullable"]);
 
-/** Also in the idiom `allOf: [{$ref}, {nullable: true}]`. */
+/** Also recognises `allOf: [{$ref}, {nullable: true}]`. */
 export const isNullable = (raw: Raw): boolean =>
   saysNullable(raw) ||
   listOf(raw.allOf).some((part) => isObject(part) && saysNullable(part) && !part.properties);

@@ -43,7 +43,7 @@ export class RawSchemas {
     return this.#targets.get(ref);
   }
 
-  /** A reference to a schema that is already in hand, which the document may have no pointer for. */
+  /** Makes a `$ref` to a schema object, which may have no pointer in the document. */
   refer(schema: Raw): Raw {
     const $ref = `found:${this.#targets.size}`;
     this.#targets.set($ref, schema);
@@ -60,7 +60,7 @@ export class RawSchemas {
     return this.#gather(raw, () => []);
   }
 
-  /** The withBases, with the branches of its unions: every schema that may describe the same value. */
+  /** `withBases`, and the branches of their unions: every schema that may describe the same value. */
   withBranches(raw: unknown): Raw[] {
     return this.#gather(raw, (member) =>
       member !== raw && this.listsSubtypes(member) ? [] : branchesOf(member),
@@ -77,7 +77,7 @@ export class RawSchemas {
     return answer;
   }
 
-  /** The fields that only the API sets, wherever in the withBases that is said. */
+  /** The fields that `raw` or any of its bases marks as `readOnly`. */
   readOnlyFields(raw: unknown): string[] {
     return this.withBases(raw).flatMap((member) =>
       Object.entries(mapOf(member.properties))

@@ -30,7 +30,7 @@ export class Subtypes {
     return this.#names.get(raw);
   }
 
-  /** Whether other schemas may stand in for `parent`, which does not list them itself. */
+  /** Whether `parent` has a discriminator and subtypes, and does not list them in a union itself. */
   hasSubtypes(parent: Raw): boolean {
     const isExtended = this.#children.has(parent) || Boolean(this.#declared(parent)?.tags.size);
     return isExtended && branchesOf(parent).length === 0 && this.#inherited(parent) !== undefined;
@@ -77,7 +77,7 @@ export class Subtypes {
     if (allowed?.length === 1 || branchesOf(target).length > 0 || this.hasSubtypes(target)) return branch;
     const tags = this.#tagsOf(target, discriminator);
     if (tags.length === 0) return branch;
-    // A tag that only follows from the schema's name is often not the one that the API takes.
+    // A tag guessed from the schema's name is often wrong, so it is given as an example only.
     const isStated = allowed !== undefined || discriminator.tags.has(target);
     return tagged([branch], discriminator.field, isStated ? { enum: tags } : { examples: tags });
   }

@@ -15,7 +15,7 @@ const TYPES = new Map<string, SchemaType>([
   ["file", "string"],
 ]);
 
-/** Undefined for any type: one that is unknown could stand for anything. */
+/** Undefined means any type, which is also how an unknown type name is read. */
 function readTypes(written: unknown): SchemaType[] | undefined {
   const types = [written].flat().map((name) => TYPES.get(String(name).toLowerCase()));
   // A bare `type:` in YAML is a blank, but in a list it is the word null.
@@ -31,7 +31,9 @@ function hasType(value: unknown, type: SchemaType): boolean {
   return typeof value === type;
 }
 
-/** `value` as one of `types`, where it was only quoted wrongly; otherwise undefined. */
+/**
+ * Converts `value` to one of `types` if only its quoting was wrong, as in `"5"` for 5. Otherwise undefined.
+ */
 function asType(value: unknown, types: SchemaType[] | undefined): Json | undefined {
   const readings = [value];
   if (typeof value === "number" || typeof value === "boolean") readings.push(String(value));

@@ -9,7 +9,7 @@ const DEEPEST_SKETCH = 4;
 const MOST_SKETCHED = 40;
 const MOST_CHOICES = 8;
 
-/** Those in the path repeat the path, and headers are mostly the same for every tool. */
+/** Not indexed: path parameters repeat the path, and headers are mostly the same for every tool. */
 const UNINDEXED_GROUP = /^(?:path|header|cookie)Parameters$/;
 const GROUP = /^(?:queryParameters|requestBody)$/;
 
@@ -51,7 +51,9 @@ export function argumentsOf(input: SchemaObject, flatten: Flatten): Argument[] {
   return found;
 }
 
-/** The smallest call, with a type or the choices in place of each value. Of alternatives, the first. */
+/**
+ * The required arguments, with a type or the choices in place of each value. A union shows its first branch.
+ */
 export function sketchRequired(input: SchemaObject, flatten: Flatten): Json | undefined {
   let room = MOST_SKETCHED;
   const sketch = (schema: Schema, depth: number): Json => {

@@ -15,7 +15,7 @@ const LONGEST_ARGUMENT_DESCRIPTION = 200;
 const MOST_VALUES = 40;
 const EMPTY_SEGMENT = /^(?:apis?|rest|json|xml)$/i;
 
-/** Terms, by where they stand. */
+/** A tool's terms, by the field that they come from. */
 export interface Fields {
   keywords: string[];
   /** Plain verbs, which the other fields leave out. */
@@ -25,7 +25,7 @@ export interface Fields {
   subject: string[];
   /** The segments before it. */
   path: string[];
-  /** Of the prose and the tags: "paypal" for "PayPal". */
+  /** Mixed-case words of the prose and tags, unsplit: "paypal" for "PayPal". */
   joined: string[];
   name: string[];
   tags: string[];
@@ -111,7 +111,7 @@ function indexedPart(prose: string): string {
     .slice(0, LONGEST_INDEXED);
 }
 
-/** Only at the start of a description is a return not something that a shop takes back. */
+/** An opening "Returns" means "get". Anywhere else it may be a noun, as in a shop's returns. */
 const asCommand = (prose: string): string => prose.replace(/^returns?\b/i, "get");
 
 /** In a name or a path, "list" is a verb and "lists" is a thing. */

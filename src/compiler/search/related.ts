@@ -15,10 +15,10 @@ const NOT_DERIVED = new Set(["customer", "container", "manager", "writer", "prod
 
 const SAME_WORTH = 0.9;
 const NEAR_WORTH = 0.8;
-/** An API that has a word itself most likely means it, so its near synonyms lose up to this share. */
+/** If the API uses the query's word itself, its near synonyms lose up to this share of their score. */
 const MAX_DISCOUNT = 0.4;
 
-/** The scores, with each term and phrase also earning what the words that it may stand for do. */
+/** Adds synonyms to the scores, so that a term also finds the tools that match its synonyms. */
 export function withRelated({ scores: literal, frequency, rarity }: TermStatistics): Map<string, ToolScores> {
   const all = new Map(literal);
   for (const [key, relations] of relationsOf(frequency.keys())) {
@@ -27,7 +27,7 @@ export function withRelated({ scores: literal, frequency, rarity }: TermStatisti
     const nearWorth = NEAR_WORTH * (1 - (MAX_DISCOUNT * count) / (count + 3));
     for (const { terms, same } of relations) {
       const [first = ""] = terms;
-      // A synonym's rarity must not lift it above the word that was asked for.
+      // A rare synonym must not outscore the word that was asked for.
       const factor = same ? SAME_WORTH : nearWorth * Math.min(1, rarity(key) / rarity(first));
       for (const tool of literal.get(first)?.keys() ?? []) {
         const weakest = Math.min(...terms.map((term) => literal.get(term)?.get(tool) ?? 0));

@@ -1,7 +1,7 @@
 import type { Fields, Profile } from "./profile.ts";
 import { remember } from "./remember.ts";
 
-/** How surely a term in each field says what the tool is about. */
+/** The weight of each field, from 0 to 1. */
 const STRENGTH: Record<keyof Fields, number> = {
   keywords: 1,
   summary: 0.7,
@@ -18,25 +18,25 @@ const STRENGTH: Record<keyof Fields, number> = {
 };
 /** In a field with more terms than this, each counts for less. */
 const USUAL_LENGTH = { summary: 6, other: 40 };
-/** For a query that leaves nothing of the summary unsaid, and as many again for the path. */
+/** The bonus for a query that matches the whole summary. Matching the whole path earns it again. */
 const COVERAGE_SCORE = 2.5;
 const PHRASE_WORTH = 0.2;
 const ALIAS_WORTH = 0.7;
-/** Terms that occur only in weak are most of an index, so a huge API keeps just the best of them. */
+/** Terms below this strength make up most of an index, so a huge API keeps only the best of them. */
 const WEAK_TERMS = { below: 0.45, most: 400_000 };
 
-/** By the number of the tool. */
+/** Scores by tool number. */
 export type ToolScores = Map<number, number>;
 
 export interface TermStatistics {
   /** By a term, or by two with a space between. */
   scores: Map<string, ToolScores>;
-  /** In how many tools a term stands, counting a weak mention as a fraction. */
+  /** How many tools have a term, each counted by the term's strength in it. */
   frequency: Map<string, number>;
   rarity: (term: string) => number;
 }
 
-/** What the server's own words are worth to each of its tools. */
+/** Scores each term for each tool that has it, before synonyms are added. */
 export function scoresOf(profiles: Profile[]): TermStatistics {
   const strengths = profiles.map(({ fields }) => strengthsOf(fields));
   const frequency = new Map<string, number>();
@@ -55,7 +55,10 @@ export function scoresOf(profiles: Profile[]): TermStatistics {
   return { scores, frequency, rarity };
 }
 
-/** Each field is a further witness for a term. */
+/**
+ * Each term's strength, from 0 to 1. Fields combine like independent probabilities, so each further one adds
+ * less.
+ */
 function strengthsOf(fields: Fields): Map<string, number> {
   const strengths = new Map<string, number>();
   for (const field of Object.keys(STRENGTH) as (keyof Fields)[]) {
@@ -100,7 +103,7 @@ function worthOf(
   return worth;
 }
 
-/** In percent: of tools that match equally, one with a short path that is not deprecated is the likelier. */
+/** A percentage that lowers a tool's score, so that short paths and current tools win ties. */
 export function penaltyOf({ fields, deprecated }: Profile): number {
   return 2 * new Set([...fields.path, ...fields.subject]).size + (deprecated ? 25 : 0);
 }

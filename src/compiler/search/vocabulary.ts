@@ -42,7 +42,7 @@ export class Vocabulary {
     return this.#counts.get(term) ?? 0;
   }
 
-  /** Into parts that are each commoner in prose than the whole. */
+  /** Splits a word into parts that are each commoner in the descriptions than the whole word is. */
   #split(word: string, toBeat = this.#count(this.term(word)), partsLeft = 4): string[] | undefined {
     if (partsLeft < 2 || word.length > LONGEST_COMPOUND) return undefined;
     const isPart = (part: string) =>

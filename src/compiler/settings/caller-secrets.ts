@@ -20,7 +20,8 @@ export function checkCallerSecrets(rules: Rules, node: SourceNode, servers: Comp
     const at = node.at("secrets", name);
     if (!names.includes(name))
       at.error(`None of its servers has the secret ${name}.${didYouMean(name, names)}`);
-    // A stand-in goes wherever the secret that it stands for does, so one with hosts of its own could leave them.
+    // The caller's secret is sent to the hosts of the one that it replaces. If it is bound to hosts itself,
+    // they must cover those.
     const bound = hostsOf(replacement, servers);
     const stray = bound.length > 0 && hostsOf(name, covered).find((host) => !bound.includes(host));
     if (stray)

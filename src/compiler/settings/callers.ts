@@ -10,7 +10,10 @@ type Named = RulesSpec & { name: string };
 const textsAt = (node: SourceNode): string[] =>
   Array.isArray(node.value) ? node.value.map((_, index) => node.at(index).text) : [node.text];
 
-/** Compiles keys, certificates and issuers. They share their names, since an upstream may be told the name. */
+/**
+ * Compiles keys, certificates and issuers. Names are unique across all three, since `{{caller.name}}` can
+ * identify a caller to the API.
+ */
 export class Callers {
   /** Those compiled so far, each with its place in the file. */
   readonly all: (Key & { node: SourceNode })[] = [];

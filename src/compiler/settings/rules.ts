@@ -28,7 +28,7 @@ export function compileRules(
   return rules;
 }
 
-/** The tenant `1.10` is not the tenant `1.1`, nor `12e3` the tenant `12000`. */
+/** Keeps a number as text where parsing would change it: the tenant `1.10` is not `1.1`. */
 function varsAsWritten(vars: NonNullable<Rules["vars"]>, node: SourceNode): Rules["vars"] {
   const entries = Object.entries(vars).map(([name, value]) => {
     const { text } = node.at(name);
@@ -49,7 +49,7 @@ function checkUsable({ servers, tools, environments, approver, readOnly }: Rules
       .warn("An approver with readOnly can decide nothing. Leave it out: it makes no calls.");
 }
 
-/** A rule that matches nothing is a typo, and a typo in `denyTools` leaves a door open. */
+/** A rule that matches nothing is a typo, and a typo in `denyTools` leaves the tool allowed. */
 function checkRulesMatch(rules: Rules, node: SourceNode, servers: CompiledServer[]): void {
   const check = (field: "servers" | "tools" | "denyTools", what: string, names: string[]) => {
     for (const [index, glob] of (rules[field] ?? []).entries()) {

@@ -5,7 +5,7 @@ import { didYouMean } from "../../formats/text/nearest.ts";
 import { whatCame } from "../../formats/json-schema/wording.ts";
 import type { SourceNode } from "./source-node.ts";
 
-/** What spec files and `postern.yaml` share: the forms of their values, and how a wrong one is reported. */
+/** Zod schemas that spec files and `postern.yaml` share, and the messages for a value that does not fit. */
 
 /** A map with these keys and no others. An unknown key's message lists them, for `report` to choose from. */
 export function section<Shape extends z.ZodRawShape>(shape: Shape) {
@@ -14,7 +14,7 @@ export function section<Shape extends z.ZodRawShape>(shape: Shape) {
   });
 }
 
-/** YAML users write one item without brackets. */
+/** A list, or one item without brackets. */
 export const listOf = <Item extends z.ZodType>(item: Item) =>
   z.union([z.array(item), item]).transform((value) => [value].flat() as z.output<Item>[]);
 
@@ -43,7 +43,7 @@ export const rateLimit = z
   .union([z.literal("off"), section({ perMinute: count, perDay: count, concurrency: count })])
   .describe("Calls in any 60 seconds, in any 24 hours, and at once; or off.");
 
-/** What is at `node`, if it has this form. Otherwise each fault is reported at its own line. */
+/** Parses the value at `node`. Each fault is reported at its own line, and the result is then undefined. */
 export function readAs<Output>(
   form: z.ZodType<Output>,
   node: SourceNode,

@@ -43,7 +43,7 @@ export class Problems {
     return [...this.#byText.values()].sort((a, b) => a.file.localeCompare(b.file) || a.line - b.line);
   }
 
-  /** A flaw in something shared is met once for each user, and reported once. */
+  /** A problem in something shared is found once for each use, so repeats are dropped. */
   #add(problem: Problem): void {
     this.#byText.set(`${problem.file}:${problem.line}:${problem.message}`, problem);
   }

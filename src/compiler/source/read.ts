@@ -71,7 +71,7 @@ function parse(file: string, text: string): Parsed {
     try {
       return parseJson(text);
     } catch (error) {
-      // Under another ending, it may be YAML in flow style.
+      // In a file not named `.json`, it may be YAML in flow style.
       if (/\.json$/i.test(file)) throw error;
     }
   }

@@ -1,7 +1,9 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { basename, extname, join } from "node:path";
 
-/** The files directly in `specs/`, relative to the project. Hidden files are editors' own. */
+/**
+ * The files directly in `specs/`, relative to the project. Dot files, such as editors' backups, are skipped.
+ */
 export function specFilesOf(projectDir: string): string[] {
   const folder = join(projectDir, "specs");
   const names = existsSync(folder) ? readdirSync(folder).sort() : [];

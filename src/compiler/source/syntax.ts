@@ -21,6 +21,6 @@ export class SyntaxFault extends Error {
 
 export interface Parsed {
   data: unknown;
-  /** Goes over the text again, because most builds never ask where anything is. */
+  /** Scans the text a second time. It is lazy because most builds never need a position. */
   positions(): Positions;
 }

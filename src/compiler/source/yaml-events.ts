@@ -32,7 +32,7 @@ interface Extent {
  * strings, and fills in `positions`.
  */
 export function walkEvents(text: string, events: Event[], positions?: Positions): void {
-  /** An anchor has no extent until its value ends. */
+  /** An anchor's `extent` is undefined while its value is still being read. */
   const anchors = new Map<string, { node: number; extent?: Extent }>();
   let aliasedBytes = 0;
   let index = 0;

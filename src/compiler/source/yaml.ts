@@ -64,7 +64,10 @@ function parseStrictly(text: string): Parsed {
 
 const LONGEST_EXAMINED = 500;
 
-/** Slips that the parser's own words do not give away, each by how it looks on or just above the line. */
+/**
+ * Mistakes that the parser's message does not explain. Each pattern is tried on the faulty line and the one
+ * above.
+ */
 const COMMON_MISTAKES: [sign: RegExp, advice: string][] = [
   [/^```/m, "Remove the Markdown fence (```) around the text."],
   [/:\u00a0|^ *\u00a0/m, "Replace the no-break spaces near here with plain ones."],

@@ -20,7 +20,7 @@ import { nodeOf } from "./templates/written-at.ts";
 import { compileTool } from "./tools/tool.ts";
 import { Upstream } from "./request/upstream.ts";
 
-/** A bare document is served as if by this. */
+/** The spec that a document with no spec file is served with. */
 const EVERYTHING: Spec = { specVersion: 1, api: { document: "", expose: ["all"] } };
 
 /** Tools are read one by one, so that a fault in one does not hide those in the next. */
@@ -53,7 +53,7 @@ export async function compileServer(
     ? await loadApi(source, { projectDir, overlays: [], problems })
     : spec.api && (await loadDocument(spec.api, root.at("api"), projectDir));
   const definitions = api?.definitions ?? new Map<string, Schema>();
-  // A document's own keys must not be taken for a spec's.
+  // A bare document gets an empty root, so that its keys are not read as a spec file's.
   const specRoot = bare ? new SourceNode({ ...source, data: {} }, problems) : root;
   const context: SpecContext = { spec, root: specRoot, definitions, lookUp: (key) => definitions.get(key) };
   const upstream = api && new Upstream(context, api);

@@ -11,7 +11,9 @@ import type { Table } from "../types/compiled.ts";
 import type { OfferedServer } from "./listing-mode.ts";
 
 const SUMMARY_CHARS = 100;
-/** Describing more would slow the build. The console then works out a tool's cost when it is opened. */
+/**
+ * Above this, token costs are not estimated in the build. The console works one out when its tool is opened.
+ */
 const MOST_TOOLS_DESCRIBED = 3000;
 
 export function buildDirectory({ tools, listed, definitions }: OfferedServer): Record<string, Table> {

@@ -8,7 +8,7 @@ import { countTokens } from "./tokens.ts";
 const AUTO_MAX_TOOLS = 64;
 const AUTO_MAX_TOKENS = 15_000;
 
-/** A server, with how it offers its tools settled. */
+/** A compiled server whose listing mode has been chosen. */
 export interface OfferedServer extends CompiledServer {
   listing: "full" | "search";
   /** In search mode, only the operator's chosen tools. */

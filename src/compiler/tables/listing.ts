@@ -6,7 +6,7 @@ import type { CompiledServer } from "../types/compiled.ts";
 const LARGE_LISTING_CHARS = 200_000;
 const MOST_TOOL_CHARS = 24_000;
 const LEAST_TOOL_CHARS = 2_000;
-/** Shared out among the tools of a server that has thousands. */
+/** The budget for a whole listing, divided equally among its tools. */
 const LISTING_CHARS = 30_000_000;
 
 /** Every tool, as `tools/list` gives it in full listing. */
@@ -22,7 +22,7 @@ export function listAll(server: CompiledServer): ListedTool[] {
     whole.push(listed);
     chars += JSON.stringify(listed).length;
     if (chars > LARGE_LISTING_CHARS) {
-      // The operator's own words are never the ones to go.
+      // Descriptions that the operator wrote are not shortened.
       return server.tools.map((each) => listTool(each.tool, definitions, { maxChars, brief: !each.chosen }));
     }
   }

@@ -1,10 +1,10 @@
 import type { PackedTool, Part } from "../../catalog/storage/packed-tool.ts";
 import type { Tool } from "../../catalog/tool.ts";
 
-/** Sharing costs the Worker a lookup, so it is for what saves this many characters over the whole server. */
+/** A shared field costs the Worker one more lookup, so it must save this many characters over the server. */
 const LEAST_SAVING = 10_000;
 
-/** Each field as a `Part`, in JSON. */
+/** Each field of a tool and of its request, as the JSON of an object with that one field. */
 function fieldsOf({ request, ...tool }: Tool): string[] {
   const each = (holder: object) =>
     Object.entries(holder).flatMap(([key, value]) => (value === undefined ? [] : { [key]: value }));

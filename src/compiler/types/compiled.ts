@@ -12,13 +12,13 @@ export interface CompiledTool {
   operationId?: string;
   tags: string[];
   keywords: string[];
-  /** For a chosen tool: which of its hints come from its names alone. */
+  /** For a chosen tool: which of its hints were inferred from its names. */
   guesses?: Record<keyof InferredHints, boolean>;
 }
 
-/** The operations and tools whose kind was concluded from their names. */
+/** The operations and tools whose hints were inferred from their names, for the operator to check. */
 export interface InferredHints {
-  /** Writes, though their method is a read's. */
+  /** Treated as writes, although their HTTP method is a safe one such as GET. */
   acts: { name: string; operation?: string }[];
   /** Writes that are not destructive. */
   onlyCreates: { name: string; operation?: string }[];
@@ -31,17 +31,19 @@ export interface CompiledServer {
   /** An OpenAPI document with no spec file, which serves everything. */
   bare: boolean;
   tools: CompiledTool[];
-  /** Only those that the tools reach. */
+  /** The shared schemas that the tools refer to, directly or not. */
   definitions: Map<string, Schema>;
   listing: "full" | "search" | "auto";
   maxListTokens?: { limit: number; place: Place };
-  /** Of the document, exposed or not. */
+  /** How many operations the document has, exposed or not. */
   operationCount: number;
   skipped: { operation: string; reason: string }[];
   judged: InferredHints;
   /** POSTs that are named as reads. They stay writes until the spec says otherwise. */
   likelyReads: string[];
-  /** Where each secret and variable is declared or first read, to say that it is unset. */
+  /**
+   * Where each secret and variable is declared or first used, so that an unset one is reported at that line.
+   */
   settingPlaces: Map<string, Place>;
 }
 

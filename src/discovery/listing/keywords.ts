@@ -1,7 +1,7 @@
 import { typesOf, type SchemaObject } from "../../formats/json-schema/schema.ts";
 import { firstSentence, plainText } from "../../formats/text/prose.ts";
 
-/** How much is said of each value: all as written, all but markup, a sentence, or only what it must be. */
+/** How descriptions are listed: as written, without markup, the first sentence only, or not at all. */
 export type Wording = "verbatim" | "whole" | "brief" | "bare";
 
 const BRIEF_DESCRIPTION = 120;

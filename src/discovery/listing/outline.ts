@@ -87,7 +87,7 @@ export function outline(
       if (!children) note = CUT;
       if (isInReach && isUnabridged(wording)) children ??= add(node, section, "brief", false);
       if (isInReach) children ??= add(node, section, "bare", isForced);
-      // An array's items are no deeper, to a reader, than the array.
+      // An array's items are expanded at once, as if they were on the array's own level.
       for (const child of children ?? []) {
         if (child.sections.includes("items") && child.sections.length === 1) expand(child);
         else queue.push(child);

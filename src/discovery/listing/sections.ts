@@ -5,7 +5,7 @@ import { isUnabridged, isUnicodePattern, listedKeywords, type Wording } from "./
 export const CUT = "(Details cut.)";
 export const RECURSIVE = "(Recursive: shaped as above.)";
 export const NOTE_CHARS = `,"description":"${RECURSIVE}"`.length;
-/** A longer `enum` waits its turn, so that it cannot crowd out its neighbours. */
+/** A longer `enum` is a section of its own, listed only if there is room. */
 const SHORT_ENUM = 30;
 
 /** A piece of a schema that is listed whole or not at all. */
@@ -48,7 +48,7 @@ export function headOf(source: SchemaObject, wording: Wording): Head {
   return head;
 }
 
-/** What makes a section the same as one further up. */
+/** The object by which a section is recognised among its ancestors, to detect recursion. */
 export const identityOf = (source: SchemaObject, section: Section): unknown =>
   section === "fields"
     ? (source.properties ?? source.patternProperties ?? source.additionalProperties)

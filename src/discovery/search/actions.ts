@@ -2,7 +2,7 @@
 export const ACTIONS = ["list", "get", "create", "put", "update", "delete", "act"] as const;
 export type Action = (typeof ACTIONS)[number];
 
-/** Verbs that say no more than their action, so that one stands for another. */
+/** "Plain" verbs only name their action, so they are interchangeable. */
 const PLAIN_VERBS: Partial<Record<Action, string>> = {
   list: "list enumerate",
   get: "get fetch retrieve read show see view display describe inspect obtain",
@@ -47,7 +47,7 @@ for (const action of ACTIONS) {
     VERBS.set(verb, { word: verb, action, plain: false });
 }
 
-/** The term of a plain verb, which keeps "list boards" from finding a board's lists. */
+/** A plain verb's term has a prefix, so that the verb in "list boards" does not match the noun "lists". */
 export const plainVerbTerm = (verb: Verb): string => `!${verb.word}`;
 
 /** Knows a verb as a command ("create") and as a description gives it ("creates", "fetches"). */

@@ -24,10 +24,10 @@ export interface Hit {
 
 export type HitRecord = [operation: string, summary: string, required?: Json];
 
-/** Packed pairs of numbers: how far a tool's number is from the one before, and the tool's scores. */
+/** Packed pairs of numbers: how far a tool's number is from the one before, and the tool's score. */
 export type Postings = string;
 
-/** The scores for a term, and the further scores for it when another term follows. */
+/** The scores for a term alone, and the bonus for each term that may follow it. */
 export type TermRecord = [alone: Postings, followedBy?: Record<string, Postings>];
 
 export const TRAITS_KEY = "";

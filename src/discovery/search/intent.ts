@@ -32,7 +32,10 @@ export function commandOf(words: string[]): Command {
   return { intent: intentOf(fromVerb), verbAt, innerVerb };
 }
 
-/** The first word that says something, except in the likes of "force push a branch" and "order list". */
+/**
+ * The verb's index: usually the first word that is not filler, but see "force push a branch" and "order
+ * list".
+ */
 function placeOfVerb(words: string[]): number {
   if (QUESTION_WORDS.has(words[0] ?? "")) return -1;
   const start = words.findIndex((word) => !isFiller(word) && (!word.endsWith("ly") || verbOf(word)));

@@ -11,11 +11,11 @@ export interface QueryTerm {
   weight: number;
   /** The terms that may form a phrase with it. */
   followers: string[];
-  /** A plain verb: it favours some of the tools that other terms found, and finds none itself. */
+  /** True for a plain verb, which raises the score of tools that other terms found, and finds none itself. */
   onlyBoosts?: boolean;
 }
 
-/** Ways of asking that consist of filler, with the words that they amount to. */
+/** Phrases that are rewritten before a query is parsed. */
 const IDIOMS: [string, string][] = [
   ["how do i", ""],
   ["how can i", ""],

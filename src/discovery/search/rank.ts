@@ -19,7 +19,7 @@ const FIT: Record<Intent, number[]> = {
   thing:  [1,    1,    0.95,  0.85, 0.85,  0.6,   0.85],
 };
 
-/** Each tool's scores for the terms of a query, whose records are in the same order. */
+/** Each tool's total score for a query. `records` are in the order of `terms`. */
 export function addUp(
   terms: QueryTerm[],
   records: (TermRecord | undefined)[],
@@ -50,7 +50,7 @@ const TOOLS_PER_SCORE = 2 ** 24;
 export const toolIn = (entry: number): number => TOOLS_PER_SCORE - 1 - (entry % TOOLS_PER_SCORE);
 const entryOf = (tool: number, score: number): number => (Math.ceil(score) + 1) * TOOLS_PER_SCORE - 1 - tool;
 
-/** An entry for each tool with any scores, best first, after those of the `exact` tools. */
+/** An entry for each tool that scored, best first, after those of the `exact` tools. */
 export function rank(
   scores: Float32Array,
   traits: Uint32Array,
@@ -67,7 +67,7 @@ export function rank(
     entries[count++] = entryOf(tool, (100 * (scores[tool] ?? 0) * (fit[action] ?? 0)) / penalty);
   }
   entries.subarray(0, count).sort();
-  // With no score, they set no standard for the hits that follow.
+  // Exact matches get no score, so that they do not raise the cut-off for the other hits.
   for (const tool of exact.toReversed()) entries[count++] = entryOf(tool, 0);
   return entries.subarray(0, count).reverse();
 }

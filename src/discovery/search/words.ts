@@ -14,7 +14,10 @@ const FILLER = setOf(`
 
 export const isFiller = (word: string): boolean => FILLER.has(word);
 
-/** Where the stemmer would join words that APIs keep apart, or part two forms of one. Keys lack a final s. */
+/**
+ * Exceptions to the stemmer, which would merge "customer" with "custom", and miss "paid" for "pay". Keys have
+ * no final s.
+ */
 const STEMS = new Map(
   Object.entries({
     customer: "customer",
@@ -79,7 +82,7 @@ function characterPairs(run: string): string {
   return ` ${pairs.join(" ")} `;
 }
 
-/** What the forms of a word have in common. In other scripts that is taken to be its beginning. */
+/** A word's stem. For a word that is not ASCII, its first few characters. */
 export function termOf(word: string): string {
   if (NOT_ASCII.test(word)) return word.slice(0, FOREIGN_STEM_LENGTH);
   return STEMS.get(word.replace(/s$/, "")) ?? stemmer(word.slice(0, LONGEST_WORD));

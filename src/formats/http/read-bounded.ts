@@ -1,13 +1,13 @@
 /**
- * The whole body, or undefined once it is known to be over `maxBytes`, counted after decompression.
- * `onBytes` hears of each share before it is kept, and may throw.
+ * The whole body, or undefined once it is known to be over `maxBytes`, counted after decompression. `onBytes`
+ * is called with each chunk's size before it is kept, and may throw.
  */
 export async function readBounded(
   message: Request | Response,
   maxBytes: number,
   onBytes?: (count: number) => void,
 ): Promise<Uint8Array | undefined> {
-  // The runtime holds a plain body to its declared length, and reads it in one step at less cost.
+  // The runtime enforces `Content-Length` on an uncompressed body, so it can be read in one cheaper step.
   const { headers } = message;
   const declared = headers.has("content-encoding") ? null : headers.get("content-length");
   if (declared !== null && /^\d+$/.test(declared) && !headers.has("transfer-encoding")) {

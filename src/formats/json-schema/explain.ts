@@ -50,7 +50,7 @@ export function explain(value: unknown, schema: Schema, validator: Validator, qu
       : [{ path, words: rareWords(value, schema) ?? `is invalid: ${innermost}` }];
   }
 
-  /** For keywords whose subschema says what is wanted without being the value's own schema. */
+  /** The message for a failed `not`, `contains` or `propertyNames`. */
   function rareWords(value: unknown, schema: SchemaObject): string | undefined {
     const { not, contains, propertyNames } = schema as Record<string, Schema | undefined>;
     if (not !== undefined && validator.accepts(value, not)) {
@@ -100,7 +100,7 @@ export function explain(value: unknown, schema: Schema, validator: Validator, qu
     return wrongTag(candidates) ?? missingAlternatives(candidates, path) ?? nearest;
   }
 
-  /** Where every branch refuses the same field's value, the choices of all are worth knowing. */
+  /** If every branch refuses the same field's value, lists the choices of all branches. */
   function wrongTag(byBranch: Fault[][]): Fault[] | undefined {
     const wrong = byBranch.map((faults) => faults.find(({ isWrongChoice }) => isWrongChoice));
     const [first] = wrong;
@@ -133,7 +133,7 @@ export function explain(value: unknown, schema: Schema, validator: Validator, qu
   return [...new Set(lines)].slice(0, MAX_FAULTS);
 }
 
-/** Where each branch only lacks fields of its own, nothing tells which was meant. */
+/** If each branch only lacks required fields, we cannot tell which was meant, so all are listed. */
 function missingAlternatives(byBranch: Fault[][], path: Path): Fault[] | undefined {
   const isMissingField = (fault: Fault) => fault.isMissing && fault.path.length === path.length + 1;
   if (!byBranch.flat().every(isMissingField)) return undefined;

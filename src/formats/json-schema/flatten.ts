@@ -26,7 +26,7 @@ export function flattener(definitions: Definitions): Flatten {
     if (typeof schema === "boolean" || depth > DEEPEST_COMPOSITION) return {};
     let flat = results.get(schema);
     if (flat) return flat;
-    // What a schema that includes itself finds.
+    // A placeholder, which ends the recursion if the schema includes itself.
     results.set(schema, {});
     depth++;
     try {
@@ -117,7 +117,7 @@ export function offerFields(whole: SchemaObject, branches: SchemaObject[]): Sche
     : whole;
 }
 
-/** Conditions are not listed, and only one union can be, but their fields must still be known. */
+/** A listing shows no conditions and only one union, so the fields of the others are added as optional. */
 function offerConditionalFields(merged: SchemaObject, parts: SchemaObject[], flatten: Flatten): SchemaObject {
   const { then: met, else: unmet, dependentSchemas, ...whole } = merged;
   const conditional = [

@@ -21,8 +21,8 @@ function commonTypes(first: SchemaType[], second: SchemaType[]): SchemaType[] {
 }
 
 /**
- * One schema that allows whatever both `base` and `over` allow. Where it cannot say all that they say, it
- * allows more, never less, and the words of `over` win.
+ * One schema that allows whatever both `base` and `over` allow. Where that cannot be expressed exactly, it
+ * allows more, never less. On a conflict, such as two descriptions, `over` wins.
  */
 export function merge(base: SchemaObject, over: SchemaObject): SchemaObject {
   const merged = { ...base, ...over };

@@ -31,8 +31,8 @@ function patternAsFormat(pattern: string): SchemaObject {
 }
 
 /**
- * The library would run these patterns natively too. This is exact for one pattern in a closed object,
- * and otherwise admits more.
+ * Rewrites `patternProperties`, which the library would run as backtracking regular expressions. The result
+ * is exact for one pattern in a closed object, and otherwise allows more.
  */
 function patternPropertiesAsNames(schema: SchemaObject, patterns: Record<string, Schema>): SchemaObject {
   const others = schema.additionalProperties ?? true;
@@ -54,7 +54,10 @@ export function tagsOf(schema: SchemaObject): SchemaObject | undefined {
   return tags.length > 0 ? { properties: Object.fromEntries(tags) } : undefined;
 }
 
-/** The library tries all of every branch of a union. Looking at a subtype's tag first spares it the wrong ones. */
+/**
+ * The library validates every branch of a union in full. Testing a subtype's tag first skips the wrong
+ * branches.
+ */
 function behindItsTag(schema: SchemaObject): SchemaObject {
   const tags = tagsOf(schema);
   // oxlint-disable-next-line unicorn/no-thenable -- JSON Schema's keyword

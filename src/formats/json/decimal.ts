@@ -9,7 +9,7 @@ export const isNumeric = (value: unknown): value is Numeric =>
 
 /** `1e999999999` is short to write and would fill the memory. */
 const MAX_DIGITS = 2000;
-/** Kept of a quotient that does not end. */
+/** How many digits are kept of a quotient that does not end. */
 const QUOTIENT_DIGITS = 34;
 
 export const nearestDouble = (number: Numeric): number =>

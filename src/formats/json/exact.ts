@@ -23,7 +23,10 @@ const BEFORE_VALUE = String.raw`(?:^|[:,[])\s*`;
 const LONG_NUMBER = new RegExp(`^${LONG}$`);
 const LONG_VALUES = new RegExp(String.raw`(${BEFORE_VALUE})(${LONG})(?=\s*(?:[,\]}]|$))`, "g");
 
-/** Several times quicker to look for. V8 skips ahead only where a repeat is written out. */
+/**
+ * A quick test for whether `LONG_VALUES` could match. The repeat is written out because V8 then scans several
+ * times faster.
+ */
 const SIGNS_OF_LONG_VALUES = [
   new RegExp(String.raw`${String.raw`[\d.]`.repeat(16)}(?<=${BEFORE_VALUE}-?[\d.]{16})`),
   new RegExp(String.raw`[eE][+-]?\d{3}(?<=${BEFORE_VALUE}${LONG})`),
@@ -48,10 +51,11 @@ export function parseExact(text: string): unknown {
   if (marked === text) return JSON.parse(text);
 
   try {
-    // A mark that fell inside a string leaves its backslash outside, which never parses.
+    // If a replacement fell inside a string, the marked text is invalid JSON, and the slow path below is
+    // taken.
     if (!text.includes(MARK)) return unmarked(JSON.parse(marked));
   } catch {
-    // Reviving is always right, at seven times the cost.
+    // Fall back to a reviver, which is always right but seven times slower.
   }
   return json.parse(text, revived);
 }
@@ -88,6 +92,6 @@ export function mapScalars(value: unknown, replace: (scalar: unknown) => unknown
   return copy;
 }
 
-/** For a library that knows only doubles, and whose answer does not hold the numbers. */
+/** Rounds exact numbers to doubles, for a library that only inspects the value. */
 export const approximated = (value: unknown): unknown =>
   mapScalars(value, (scalar) => (isExactNumber(scalar) ? Number(scalar.rawJSON) : scalar));

@@ -1,2 +1,5 @@
-/** It also matches when unclosed, or each escaped quote in broken text would start the scan again. */
+/**
+ * A JSON string. The closing quote is optional, or an unclosed string would be scanned again from each
+ * escaped quote, in quadratic time.
+ */
 export const JSON_STRING = String.raw`"[^"\\]*(?:\\[^][^"\\]*)*"?`;

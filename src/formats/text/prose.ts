@@ -37,7 +37,7 @@ export function plainText(text: string): string {
 const SENTENCE_END = /(?<!\b(?:e\.g|i\.e|etc|vs))[.!?](?=\s+[^a-z\s])|。|\n\n/g;
 const SHORTEST_SENTENCE = 16;
 
-/** The opening sentence, without link targets. A mere "Required." brings the next one along. */
+/** The first sentence, without link targets. A very short one, such as "Required.", is joined to the next. */
 export function firstSentence(text: string, maxChars: number): string {
   const words = plainText(text)
     .replaceAll(/!?\[([^[\]]*)\]\([^()\s]*\)/g, "$1")

@@ -30,7 +30,7 @@ function offer(group: Group, key: string, schema: Schema, required: boolean): vo
   if (required && !group.required?.includes(key)) (group.required ??= []).push(key);
 }
 
-/** Undefined for the root. */
+/** The object that holds this param's argument, or undefined for the input's root. */
 function groupNameOf(param: RequestParam, layout: Layout): string | undefined {
   if (param.in === "body") return layout === "curated" ? undefined : BODY_ARGUMENT;
   return layout === "nested" ? `${param.in}Parameters` : undefined;
@@ -97,7 +97,10 @@ export function arrange(
   return { ...arranged, wholeBody };
 }
 
-/** For each branch of a union that the tool can still make: the params that the caller must then fill. */
+/**
+ * For each branch of the body's union whose required fields are all available: those that the caller must
+ * give.
+ */
 function branchesOf(
   { lookUp }: SpecContext,
   body: OperationBody,
@@ -110,7 +113,9 @@ function branchesOf(
     .filter((needed) => needed.every(isOffered));
 }
 
-/** A union's fields stand side by side, where none of them is required by itself. */
+/**
+ * A union's fields are offered together, each optional. This requires all the fields of at least one branch.
+ */
 function requireOneBranch(
   holder: Group,
   branches: RequestParam[][],
@@ -120,7 +125,7 @@ function requireOneBranch(
     holder.anyOf = branches.map((needed) => ({ required: needed.map(keyOf) }));
 }
 
-/** Any one field makes an optional body be sent, and so makes its required fields needed. */
+/** Giving any field sends the optional body, so its required fields must then be given too. */
 function requireTogether(
   holder: Group,
   fields: RequestParam[],

@@ -23,17 +23,20 @@ export interface RequestParam {
   required: boolean;
   serialization: Serialization;
   wholeQuery?: true;
-  /** Where the operator last had a say in it. */
+  /** The last place in the spec file that configures it, for error messages. */
   configuredAt?: SourceNode;
-  /** The operator's own `required`, which holds whatever the rest of the body is. */
+  /** The operator's own `required`. It applies even when the body is optional. */
   requiredByRule?: boolean;
   tightened?: true;
-  /** Where the spec fixes, for every operation, a name that differs from this one only in its spelling. */
+  /**
+   * Where the spec pins another spelling of this name for every operation, such as `tenant_id` for
+   * `tenantId`.
+   */
   pinnedVariantAt?: SourceNode;
   rename?: string;
   default?: Json;
   hidden?: boolean;
-  /** Set by a pin, or else once the param has been given an argument. */
+  /** What is sent: the pinned value, or a reference to the tool's argument. */
   value?: Value;
   pinned?: true;
 }
@@ -51,7 +54,7 @@ export class RequestParams {
   readonly bodyFields: ObjectFields | undefined;
   all: RequestParam[];
 
-  /** Body fields cost time to work out, so they are params only where `definitions` are given. */
+  /** Body fields are slow to work out, so they are included only if `definitions` is given. */
   constructor(operation: Operation, fixed: FixedValues, definitions?: Definitions) {
     const { parameters, body } = operation;
     this.operation = operation;
@@ -69,7 +72,7 @@ export class RequestParams {
     return plain.length > 0 ? plain : this.all.filter((param) => isNamed(param, withoutPlace(key, param.in)));
   }
 
-  /** Such as `tenantId` for `tenant_id`. */
+  /** The params whose names differ from `key` only in spelling, such as `tenantId` for `tenant_id`. */
   spellingVariants(key: string): RequestParam[] {
     return this.all.filter((param) => {
       const name = withoutPlace(key, param.in);
@@ -101,7 +104,7 @@ export class RequestParams {
     if (known) return known;
     if (place === "header") checkHeaderName(name, rule);
     if (place === "body" && !this.#takesFields()) return undefined;
-    // Without a word from the operator, anything but a string would be a guess.
+    // An added param is a string, unless the operator gave a schema, value or default.
     const isDescribed = ["schema", "value", "default"].some((word) => rule.at(word).value !== undefined);
     const param = plainParam(place, name, isDescribed ? true : { type: "string" }, false);
     this.all.push(param);

@@ -1,10 +1,13 @@
 import type { RequestParam } from "./params.ts";
 import { isLegalArgumentName } from "../schemas/written-schema.ts";
 
-/** Who keeps a name that several params have. */
+/** When several params have one name, the first in this order keeps it. */
 const PRECEDENCE: RequestParam["in"][] = ["path", "query", "body", "header", "cookie"];
 
-/** The operator's names come first, then those that are legal as they are, and then the legalName ones. */
+/**
+ * Gives each param a unique argument name. The operator's renames go first, then legal names, then names made
+ * legal.
+ */
 export function nameRootKeys(params: RequestParam[], alreadyTaken: string[]): Map<RequestParam, string> {
   const taken = new Set(alreadyTaken);
   const keys = new Map<RequestParam, string>();
@@ -34,7 +37,7 @@ export function nameRootKeys(params: RequestParam[], alreadyTaken: string[]): Ma
   return keys;
 }
 
-/** `due<` and `due>` are different filters, so their marks become words. */
+/** `due<` and `due>` are different filters, so these symbols are spelt out and not dropped. */
 const MARKS: Record<string, string> = { "<": "_lt_", ">": "_gt_", "!": "_not_" };
 
 function toLegalName(name: string): string {

@@ -11,7 +11,7 @@ import type { RequestParam } from "./params.ts";
 import { templatedAt } from "../templates/template.ts";
 import { schemaAt } from "../schemas/written-schema.ts";
 
-/** One entry of `arguments`, which stands at `node`. */
+/** Applies one entry of `arguments` to its param. */
 export function applyRule(
   context: SpecContext,
   param: RequestParam,

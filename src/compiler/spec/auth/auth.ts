@@ -41,7 +41,7 @@ export function compileAuth(
         );
   }
 
-  // A credential that no operation asks for by name is meant for all that do not waive security.
+  // A credential that no operation names goes to every operation, except those with `security: []`.
   const asked = new Set(api.operations.flatMap(({ security = [] }) => security.flatMap(Object.keys)));
   const forAll = [...credentials.keys()].filter((name) => !api.securitySchemes.has(name) || asked.size === 0);
 

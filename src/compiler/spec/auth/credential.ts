@@ -12,7 +12,7 @@ type ClientSpec = Extract<CredentialSpec, { clientId: string }>;
 
 const STYLES = { header: "simple", query: "form", cookie: "cookie" } as const;
 
-/** One entry of `api.auth`, which stands at `node`. */
+/** Compiles one entry of `api.auth`. */
 export function credentialFor(
   scheme: SecurityScheme,
   written: CredentialSpec,

@@ -10,12 +10,12 @@ import { requestsOf, tokenReferences } from "./references.ts";
 import { nodeOf } from "../templates/written-at.ts";
 import { fixedOrigin } from "../templates/url.ts";
 
-/** Somewhere that a tool sends to, and what it takes along. */
+/** A URL that a tool sends to, and the secrets and tokens that go with the request. */
 interface Destination {
-  /** Undefined where a template decides it, or where it is no URL, which has been reported. */
+  /** Undefined if a template decides it, or if it is invalid (already reported). */
   origin: URL | undefined;
   isTemplate: boolean;
-  /** Undefined where only the document names it. */
+  /** Where the spec file gives the URL. Undefined if it comes from the document. */
   writtenAt: SourceNode | undefined;
   references: Reference[];
   carriesToken: boolean;
@@ -69,7 +69,10 @@ export function bindSecrets(context: SpecContext, tools: Tool[]): Record<string,
   return Object.fromEntries(bindings);
 }
 
-/** A document can change under its operator, so a bare secret follows only what the spec file itself says. */
+/**
+ * The hosts of a secret that lists none: only those that the spec file names. An updated document must not be
+ * able to redirect a secret.
+ */
 function spelledOutHosts({ spec: { allowedHosts = [] } }: SpecContext, uses: Destination[]): string[] {
   const exact = allowedHosts.filter((host) => !host.includes("*"));
   const hosts = uses.flatMap(({ origin, writtenAt }) => {
@@ -128,7 +131,7 @@ function checkSecret(
   }
 }
 
-/** A token has no `hosts` of its own, so a document may not scatter it unless the spec says where. */
+/** A token has no `hosts` list, so a document may send it to several hosts only if `allowedHosts` is set. */
 function checkTokenHosts({ spec, root }: SpecContext, destinations: Destination[]): void {
   const hosts = new Set(
     destinations.flatMap(({ origin, writtenAt, carriesToken }) =>

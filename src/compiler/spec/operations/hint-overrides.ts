@@ -5,7 +5,7 @@ import type { SourceNode } from "../../source/source-node.ts";
 import type { ApiSpec } from "../file/format.ts";
 import { selectOperations } from "./selectors.ts";
 
-/** In this order, so that where two overlap the more careful one wins. */
+/** Applied in this order, so that where two overlap the safer one wins. */
 const OVERRIDES = [
   ["reads", { readOnlyHint: true }],
   ["writes", { readOnlyHint: false }],
@@ -13,7 +13,7 @@ const OVERRIDES = [
   ["destructive", { destructiveHint: true }],
 ] as const satisfies [keyof ApiSpec, Partial<Hints>][];
 
-/** The document's operations, as the spec's `api` says that they read, write and destroy. */
+/** Applies `api.reads`, `writes`, `nonDestructive` and `destructive` to the operations' hints. */
 export function withHintOverrides(api: Api, written: ApiSpec, node: SourceNode): Api {
   let { operations } = api;
   for (const [key, hints] of OVERRIDES) {
@@ -38,7 +38,7 @@ export function withHintOverrides(api: Api, written: ApiSpec, node: SourceNode):
   return { ...api, operations };
 }
 
-/** Reads are passed over, so an entry that names nothing else would do nothing. */
+/** `destructive` and `nonDestructive` ignore reads, so an entry that matches only reads is a mistake. */
 function checkHasWrite(matched: (Operation | SkippedOperation)[], entry: SourceNode): void {
   const [first] = matched;
   if (first && matched.every((each) => "hints" in each && each.hints.readOnlyHint))

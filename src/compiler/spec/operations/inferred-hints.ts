@@ -3,7 +3,9 @@ import { isNamedAsRead } from "../../effect/classify.ts";
 import type { Operation } from "../../openapi/api.ts";
 import { guessesOf } from "../../openapi/hints.ts";
 
-/** Covers operations that are not served too: a guess may be why `expose: reads` left one out. */
+/**
+ * Includes operations that are not served, since an inferred hint may be why `expose: reads` left one out.
+ */
 export function inferredHintsOf(chosen: CompiledTool[], operations: Operation[]): InferredHints {
   const curated = new Set(chosen.map(({ tool }) => tool.operation));
   const all = [
@@ -17,7 +19,7 @@ export function inferredHintsOf(chosen: CompiledTool[], operations: Operation[])
   return { acts: those("acts"), onlyCreates: those("onlyCreates") };
 }
 
-/** The POSTs that are named as reads, and of which nobody has said what they are. They stay writes. */
+/** The POSTs that are named like reads and have no stated `readOnlyHint`. They stay writes. */
 export const likelyReadsOf = (operations: Operation[]): string[] =>
   operations
     .filter((each) => each.method === "POST" && each.stated.readOnlyHint === undefined && isNamedAsRead(each))

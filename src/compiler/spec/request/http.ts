@@ -29,7 +29,10 @@ export function compileHttp(context: SpecContext, http: HttpSpec, node: SourceNo
   };
 }
 
-/** A label alone changes nothing, and text made by joining strings could not keep an argument in its place. */
+/**
+ * `body` is always sent as JSON, whatever `Content-Type` says: in other formats, we could not escape its
+ * arguments.
+ */
 function checkLabelIsJson(headers: SourceNode): void {
   const name = Object.keys(headers.value ?? {}).find((key) => key.toLowerCase() === "content-type");
   if (name === undefined || /json|\{\{/i.test(headers.at(name).text)) return;

@@ -8,7 +8,7 @@ const MIB = 1024 * 1024;
 /** A body is held several times over while it is worked on, and an isolate has 128 MB. */
 const MOST_RESPONSE_BYTES = 8 * MIB;
 
-/** Each limit resolves by itself: the tool's, then `defaults`, then built in. */
+/** For each limit: the tool's value, or else the one in `defaults`, or else the built-in one. */
 export function httpLimits(
   { spec, root }: SpecContext,
   node: SourceNode | undefined,

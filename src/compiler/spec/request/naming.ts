@@ -1,7 +1,7 @@
 import type { Naming } from "../../effect/phrases.ts";
 import type { HttpSpec } from "../file/format.ts";
 
-/** What a hand-written request says of itself, in the form that a document would give it. */
+/** A hand-written request's method and path, spelt as in an OpenAPI document, for inferring its hints. */
 export function namingOf({ method = "GET", url = "", query = {} }: HttpSpec): Naming {
   const pairs = Object.entries(query).map(([name, value]) => `${name}=${String(value)}`);
   const path = url

@@ -79,7 +79,10 @@ function bodyOf({ body }: Operation, fields: Parameter[], wholeBody: Value | und
   return { ...format, value };
 }
 
-/** Many frameworks pour the path, query and body into one bag, so a name kept in one is kept in all. */
+/**
+ * The names that a caller may not send. Many frameworks merge path, query and body parameters, so a name that
+ * is pinned in one is reserved in all.
+ */
 function reservedNames(params: RequestParam[], fixed: FixedValues): RequestPlan["reserved"] {
   const kept = params.filter((param) => !isOffered(param) && param.in !== "header");
   const names = [...kept, ...fixed.query, ...fixed.cookie].map(({ name }) => name);
@@ -94,6 +97,9 @@ function reservedNames(params: RequestParam[], fixed: FixedValues): RequestPlan[
   return Object.values(reserved).some(Boolean) ? reserved : undefined;
 }
 
-/** An exploded object beside it could send its name again, with a value that the operator's schema never saw. */
+/**
+ * A param with the operator's own schema. An exploded object could send the same name, and so get around that
+ * schema.
+ */
 const isBoundedParameter = ({ in: place, tightened, serialization }: RequestParam): boolean =>
   tightened === true && place !== "body" && serialization.style !== "deepObject";

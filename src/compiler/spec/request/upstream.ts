@@ -43,7 +43,7 @@ export class Upstream {
     this.#checkRulesMatch();
   }
 
-  /** Why the document's own server will not do for this operation, if it will not. */
+  /** Why the document's server URL cannot be used for this operation, or undefined if it can. */
   whyUnusable({ serverUrl }: Operation, http?: SourceNode): string | undefined {
     if (this.#baseUrl) return undefined;
     if (!serverUrl || !isPlainAddress(serverUrl)) {
@@ -55,7 +55,10 @@ export class Upstream {
     return `The server ${serverUrl} is plain http. In a spec file, set api.baseUrl to its https form, or set defaults.http.allowInsecureHttp.`;
   }
 
-  /** With `api.arguments` applied. Body fields are params where asked for, or where a rule names one. */
+  /**
+   * An operation's params, with `api.arguments` applied. Body fields are included if asked for, or if a rule
+   * names one.
+   */
   paramsOf(operation: Operation, { withBodyFields }: { withBodyFields: boolean }): RequestParams {
     const rules = Object.entries(this.#rules);
     const definitions = withBodyFields || rules.length > 0 ? this.context.lookUp : undefined;

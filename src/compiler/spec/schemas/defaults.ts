@@ -17,8 +17,8 @@ export function defaultsOfMembers({ properties = {} }: SchemaObject, definitions
 }
 
 /**
- * An object that the caller left out is not made up from its members' defaults, since that could overwrite
- * one. But `{{input.options.dryRun}}` asks for the member itself.
+ * Defaults for nested references such as `{{input.options.dryRun}}`, which apply even if `options` is absent.
+ * The absent object itself is not built from defaults, since sending it could overwrite stored data.
  */
 export function defaultsOfReferences(input: Schema, request: RequestPlan, definitions: Definitions) {
   const memberOf = (schema: Schema, key: string) =>

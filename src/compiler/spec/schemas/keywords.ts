@@ -39,6 +39,6 @@ export const KEYWORD_SCHEMAS: Record<string, z.ZodType> = {
   ...each(schemaMap, "properties patternProperties dependentSchemas"),
 };
 
-/** These say nothing of a value. Definitions are reached through `$ref`. */
+/** Keywords that do not constrain a value. Definitions are compiled when a `$ref` reaches them. */
 export const isPassedOver = (keyword: string): boolean =>
   /^(?:\$schema|\$id|\$anchor|\$comment|\$defs|definitions|x-.*)$/.test(keyword);

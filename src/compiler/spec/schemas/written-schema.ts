@@ -17,8 +17,8 @@ import { defaultsOfMembers } from "./defaults.ts";
 import { isPassedOver, KEYWORD_SCHEMAS } from "./keywords.ts";
 
 /**
- * A schema that the operator wrote. Unlike a vendor's, it is taken at its word: a flaw is an error and
- * nothing is loosened. What it refers to joins the server's definitions.
+ * Compiles a schema that the operator wrote. Unlike a document's, it is strict: a flaw is an error, and
+ * nothing is loosened. What it refers to is added to the server's definitions.
  */
 export function schemaAt(
   { definitions, lookUp }: SpecContext,

@@ -6,7 +6,7 @@ import { nodeOf, writtenAt } from "./written-at.ts";
 
 const TOKEN = /\\\{\{|\{\{([^{}]*)\}\}|\{\{/g;
 
-/** These can carry the caller's proof to Postern, which never goes upstream. */
+/** These can carry the caller's Postern credential, which must never reach the API. */
 const OWN_HEADERS = ["authorization", "x-api-key", "cookie", "cf-access-jwt-assertion"];
 
 function parseReference(written: string, node: SourceNode): Reference | undefined {

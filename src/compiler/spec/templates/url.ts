@@ -46,7 +46,7 @@ function checkOrigin(origin: Template, node: SourceNode): void {
     node.error(`"${node.text}" is not an absolute URL. Write it as https://host/path, with no user name.`);
 }
 
-/** A URL that arguments have no part in: `baseUrl` or `tokenUrl`. */
+/** `baseUrl` or `tokenUrl`, which may not use arguments or secrets. */
 export function addressAt(node: SourceNode): Template {
   const url = parseTemplate(node.text, node);
   forbid(url, ["input", "secret"], `in ${String(node.path.at(-1))}`);

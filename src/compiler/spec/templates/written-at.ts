@@ -2,8 +2,8 @@ import type { Reference, Template } from "../../../catalog/value.ts";
 import type { SourceNode } from "../../source/source-node.ts";
 
 /**
- * References and URLs are checked once the tools are whole, long after they were read. They go into the catalog
- * as they are, so the place to report a fault at is kept beside them.
+ * Where each reference and URL was written, for checks that run after the tools are compiled. It is kept in a
+ * side table because the objects themselves go into the catalog.
  */
 const nodes = new WeakMap<Reference | Template, SourceNode>();
 

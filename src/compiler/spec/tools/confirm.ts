@@ -96,12 +96,16 @@ function fillFromArguments(params: RequestParams, { preview, node }: PreviewEntr
   }
 }
 
-/** What the preview requires or shares, or the tool pins, is taken from the tool's argument of the same name. */
+/**
+ * Fills the preview's params from the tool's arguments of the same name, where they are required, pinned or
+ * shared.
+ */
 function fillBySameName({ operation, all }: RequestParams, { node, guarded }: PreviewEntry): void {
   for (const param of all.filter(({ value }) => value === undefined)) {
     const sameNamed = guarded.params.filter(({ name }) => name === param.name);
     const existing = sameNamed.find((other) => other.in === param.in) ?? sameNamed[0];
-    // An optional argument may choose the records. Only a GET takes headers: another could spend an idempotency key.
+    // An optional filter decides which records the call affects, so the preview needs it too. Only a GET
+    // shares headers: another method could use up an idempotency key.
     const mayShare = operation.method === "GET" || (operation.hints.readOnlyHint && param.in !== "header");
     const isShared = mayShare && existing?.in === param.in && (isOffered(existing) || isFilled(existing));
     if (!param.required && !existing?.pinned && !isShared) continue;

@@ -14,7 +14,7 @@ export function exposedTools(
   const all = [...upstream.api.operations, ...upstream.api.skipped];
   const exposed = selectOperations(expose, node.at("expose"), all);
   const excluded = selectOperations(exclude, node.at("exclude"), all);
-  // A curated tool replaces its operation: a plain existing would be a way around its pins and its guard.
+  // A curated tool replaces its operation. Serving both would give a way around its pins and confirmation.
   const curated = new Set(chosen.map(({ tool }) => tool.operation));
   const served = all.filter((each) => exposed.has(each) && !excluded.has(each) && !curated.has(each.label));
 

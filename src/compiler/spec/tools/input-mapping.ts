@@ -18,7 +18,7 @@ import {
 import type { Upstream } from "../request/upstream.ts";
 import { inputAt } from "../schemas/written-schema.ts";
 
-/** The parts of a tool that decide its request, and the params that a preview can take values from. */
+/** A tool's input schema and how it maps to a request. A preview takes values from `params`. */
 export type InputMapping = Pick<Tool, "input" | "defaults" | "request"> & { params: RequestParam[] };
 
 /** An entry of a spec file's `tools`. */
@@ -30,7 +30,7 @@ export interface ToolEntry {
 
 const keysTaken = (isGuarded: boolean): string[] => (isGuarded ? [CONFIRMATION_ARGUMENT] : []);
 
-/** An operation as it is. */
+/** For an exposed operation: offers all its arguments. */
 export function mapGenerated(upstream: Upstream, operation: Operation, isGuarded: boolean): InputMapping {
   const { context } = upstream;
   const params = upstream.paramsOf(operation, { withBodyFields: false });
@@ -41,7 +41,7 @@ export function mapGenerated(upstream: Upstream, operation: Operation, isGuarded
   return { input, defaults, params: params.all, request: upstream.plan(params, { wholeBody }) };
 }
 
-/** An operation with the arguments that the operator chose. */
+/** For a curated operation: offers the arguments that the operator chose. */
 export function mapCurated(upstream: Upstream, operation: Operation, entry: ToolEntry): InputMapping {
   const { context } = upstream;
   const { written, node, isGuarded } = entry;
@@ -74,7 +74,7 @@ function hideAllBut(names: string[], params: RequestParams, node: SourceNode): v
   const kept = names.flatMap((name, index) => {
     const renamed = params.all.filter(({ rename }) => rename === name);
     if (renamed.length > 0 || name === BODY_ARGUMENT) return renamed;
-    // An `input` may have arguments that only a pin's template reads.
+    // An unknown name is no error in `input`: a pinned value's template may use it.
     if (node.path.at(-1) === "input") return params.named(name).slice(0, 1);
     return params.oneNamed(name, node.at(index)) ?? [];
   });
@@ -96,7 +96,7 @@ function withoutWholeBody(
   return { input: { ...input, properties, required }, defaults };
 }
 
-/** The operator's own `input`, in which what the document demands of a value still holds. */
+/** The operator's `input`, combined with the document's constraints on each argument. */
 function withDocumentedRules(documented: SchemaObject, given: SchemaObject): SchemaObject {
   const properties = Object.entries(given.properties ?? {}).map(([key, schema]) => [
     key,
@@ -134,7 +134,10 @@ function checkRequiredAreFilled({ operation: { label, body }, all }: RequestPara
   }
 }
 
-/** An operator who pins a name everywhere would not expect one operation to offer it in another spelling. */
+/**
+ * If `tenant_id` is pinned for all operations, one that offers `tenantId` would let the model get around the
+ * pin.
+ */
 function checkNoPinnedVariant({ all }: RequestParams): void {
   for (const { name, pinnedVariantAt } of all.filter((param) => isOffered(param) && !param.configuredAt)) {
     pinnedVariantAt?.error(

@@ -14,7 +14,10 @@ import { schemaAt } from "../schemas/written-schema.ts";
 
 const MAX_OUTPUT_SCHEMA_CHARS = 24_000;
 
-/** What an `onStatus` answer gives as structured content, since a client demands some of every success. */
+/**
+ * The structured content of an `onStatus` answer. Clients require some for every success of a tool with an
+ * output schema.
+ */
 const STATUS_ANSWER: SchemaObject = {
   type: "object",
   properties: { status: { type: "integer" }, message: { type: "string" } },

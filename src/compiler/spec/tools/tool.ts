@@ -120,7 +120,7 @@ function hintsFor(
 ): Hinted {
   if (!operation)
     return withHints({ ...namingOf(http), operationId: name, summary: title, description }, annotations);
-  // The tool's own name may say that it acts where the document's names do not, but never the reverse.
+  // The tool's name can turn a read into a write, but never a write into a read.
   const renamed = withHints({ ...operation, operationId: name }, operation.stated);
   return restated(
     operation.hints.readOnlyHint && !renamed.hints.readOnlyHint ? renamed : operation,
