@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { filesUnder } from "../../src/cli/files/files.ts";
 import { connect } from "../support/clients.ts";
 import { notesSpec, project, upstream } from "./support.ts";
 
@@ -13,6 +14,16 @@ test.for([
   const api = await upstream();
   await project({ "specs/notes.yaml": notesSpec(api), ".dev.vars": file }).run(GET_NOTE);
   expect(api.requests.map(({ headers }) => headers["x-key"])).toEqual(sent);
+});
+
+test("no secret is in the build, from .dev.vars or from the shell", async () => {
+  const folder = project({
+    "specs/notes.yaml": notesSpec({ url: "https://api.test", host: "api.test" }),
+    ".dev.vars": "NOTES_KEY=s3cr3t-of-file",
+  });
+  await folder.run(["build"], { env: { NOTES_KEY: "s3cr3t-of-shell", POSTERN_KEY: "s3cr3t".repeat(8) } });
+  const built = filesUnder(folder.dir, ".postern/worker").map(folder.read).join();
+  expect([built.includes("NOTES_KEY"), built.includes("s3cr3t")]).toEqual([true, false]);
 });
 
 const CONFIGS = {
@@ -56,9 +67,14 @@ test("an environment borrows neither production's secrets nor its variables", as
   expect([...sent(), ...other.sent()]).toEqual([]);
 });
 
-test.for([null, "", {}])("a variable of %j is unset, as in a deployed Worker", async (STAGE) => {
-  const { folder } = await staged("wrangler.jsonc", { "wrangler.jsonc": { vars: { STAGE } } });
-  expect((await folder.run(["check"])).stdout).toContain("The variable STAGE is not set.");
+test("a variable that is null, empty or an object is unset, as in a deployed Worker", async () => {
+  const vars = { NULL: null, EMPTY: "", OBJECT: {} };
+  const spec = notesSpec({
+    url: "https://api.test/{{env.NULL}}/{{env.EMPTY}}/{{env.OBJECT}}",
+    host: "api.test",
+  });
+  const { stdout } = await project({ "specs/notes.yaml": spec, "wrangler.jsonc": { vars } }).run(["check"]);
+  for (const name of Object.keys(vars)) expect(stdout).toContain(`The variable ${name} is not set.`);
 });
 
 test("dev --env keeps its key with that environment's secrets", async () => {

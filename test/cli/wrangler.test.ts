@@ -1,8 +1,19 @@
 import { writeFileSync } from "node:fs";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { unstable_readConfig as readConfig } from "wrangler";
+import { build } from "../../src/cli/commands/build.ts";
+import { init } from "../../src/cli/commands/init.ts";
 import { wranglerConfig } from "../../src/cli/wrangler/template.ts";
-import { dryDeploy, launch, linkPostern, project } from "./support.ts";
+import { dryDeploy, launch, linkPostern, notesApi, project } from "./support.ts";
+
+/** Runs a command in this process, and gives what it printed. A new process spends over a second loading Wrangler. */
+async function runHere(command, folder, options = {}) {
+  const log = vi.spyOn(console, "log").mockImplementation(() => {});
+  log.mockClear();
+  onTestFinished(() => log.mockRestore());
+  await command({ project: folder.dir, yes: true, ...options });
+  return log.mock.calls.join("\n");
+}
 
 const parent = (file) => ({
   [file]: { name: "parent", main: "index.js", compatibility_date: "2026-12-01", vars: { OF_PARENT: "1" } },
@@ -11,8 +22,8 @@ const parent = (file) => ({
 
 test.for(["wrangler.json", "wrangler.jsonc"])("below a %s, plain wrangler ships Postern", async (file) => {
   const folder = project(parent(file));
-  for (const args of [[], ["--env", "staging"]]) await folder.run(["init", "--project", "apps/mcp", ...args]);
   const cwd = folder.path("apps/mcp");
+  for (const env of [undefined, "staging"]) await runHere(init, { dir: cwd }, { env });
   linkPostern(cwd);
   const { stdout } = await launch("node_modules/.bin/wrangler", ["deploy", "--dry-run", "--env", "staging"], {
     cwd,
@@ -38,7 +49,7 @@ const ROUTES = `routes = [{ pattern = "mcp.example.com", custom_domain = true }]
 
 test("a new environment does not take production's domain", async () => {
   const folder = project({ "wrangler.toml": ROUTES + wranglerConfig("mcp") });
-  await folder.run(["init", "--env", "staging"]);
+  await runHere(init, folder, { env: "staging" });
   const config = folder.path("wrangler.toml");
   expect(readConfig({ config, env: "staging" }).routes).toEqual([]);
   expect(readConfig({ config }).routes).toHaveLength(1);
@@ -56,21 +67,26 @@ test.for([
   { lacks: "takes production's, in env.qa", text: `${ROUTES}${whole}[env.qa.vars]\nA = "1"` },
   { lacks: "binding LIMITER, in env.qa", text: bare, file: "wrangler.jsonc" },
 ])("build stops without $lacks, and init adds it", async ({ lacks, text, file = "wrangler.toml" }) => {
-  const folder = project({ [file]: text, "specs/.gitkeep": "" });
-  const { code, stderr } = await folder.run(["build"]);
-  expect(stderr).toContain(lacks);
-  expect(stderr).toContain(`Run "npx postern init"`);
-  expect(code).toBe(1);
-
-  expect((await folder.run(["init"])).stdout).toMatch(`added to  ${file}`);
-  expect(await folder.run(["build"])).toMatchObject({ code: 0 });
+  const folder = project({ [file]: text, "specs/notes.json": notesApi("https://api.test") });
+  await expect(runHere(build, folder)).rejects.toThrow(lacks);
+  expect(await runHere(init, folder)).toMatch(`added to  ${file}`);
+  await runHere(build, folder);
+  expect(folder.read(".postern/worker/index.js")).not.toBe("");
   const comments = (config) => config.match(/(?:#|\/\/) .*\r?/g);
   expect(comments(folder.read(file))).toEqual(comments(text));
 });
 
+test("a build that lacks something exits 1, and names the command that adds it", async () => {
+  const folder = project({ "wrangler.toml": whole.replace(/.*"SESSIONS".*\n/, ""), "specs/.gitkeep": "" });
+  expect(await folder.run(["build"])).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining(`binding SESSIONS\nRun "npx postern init"`),
+  });
+});
+
 test("a missing class gets a migration after those that were deployed", async () => {
   const folder = project({ "wrangler.toml": whole.replace(`, "SseSession"]`, "]") });
-  await folder.run(["init"]);
+  await runHere(init, folder);
   const config = folder.path("wrangler.toml");
   expect(readConfig({ config }).migrations).toEqual([
     { tag: "v1", new_sqlite_classes: ["Limiter", "Confirmation"] },

@@ -323,6 +323,7 @@ describe("a grant", () => {
     const rows = await Promise.all(
       (await kv.list()).keys.map(async ({ name }) => name + (await kv.get(name))),
     );
+    expect(rows.join()).toContain(clientId);
     for (const secret of [OWNER_KEY, sha256(OWNER_KEY), access_token, refresh_token])
       expect([...rows, ...postern.logs].join()).not.toContain(secret);
   });

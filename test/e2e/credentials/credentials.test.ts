@@ -103,10 +103,6 @@ test("an open operation gets no credential, and nothing of the MCP request", asy
   expect(Object.keys(api.requests[0].headers).filter((name) => /auth|cookie|key|mcp/.test(name))).toEqual([]);
 });
 
-test("no secret is in the build", () => {
-  expect([...postern.build.files.values()].some((text) => text.includes(SECRET))).toBe(false);
-});
-
 describe("client credentials", () => {
   const issue = (lifetime) => async () => {
     const token = `access-token-${issuer.requests.length}`;

@@ -89,8 +89,12 @@ test("no secret survives in Location, Link or the log", async () => {
     expect((await client.call("read")).text).toBe(
       `1\nLocation: https://a.example/?key=[redacted]\nNext page: https://a.example/?key=[redacted]\n${REDACTION_NOTE}`,
     );
-    expect(postern.logs.join()).not.toContain(secret);
   }
+  // Log lines arrive later than answers, and in order.
+  await client.call("last_call").catch(() => {});
+  await expect.poll(() => postern.logs.join()).toContain('"outcome":"unknown_tool"');
+  for (const form of secrets.flatMap((secret) => [secret, encodeURIComponent(secret)]))
+    expect(postern.logs.join()).not.toContain(form);
 });
 
 test("a secret of digits is redacted as a number, and the JSON stays valid", async () => {

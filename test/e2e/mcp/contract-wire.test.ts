@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { afterAll, beforeEach, describe, expect, test } from "vitest";
 import { callMessage, OWNER_KEY, startPostern } from "../../support/postern.ts";
 import { startUpstream } from "../../support/upstream.ts";
@@ -106,10 +107,12 @@ describe("the 2025 revisions", () => {
     let status;
     upstream.answer = async () => {
       ({ status } = await postern.post("api", cancel(1)));
+      // An answer at once would win the race against a cancellation that did stop the call.
+      await sleep(1500);
       return done();
     };
     const { result } = await (await postern.post("api", read(1))).json();
-    expect([status, result.content[0].text]).toEqual([202, '"done"']);
+    expect([status, result?.content[0].text]).toEqual([202, '"done"']);
   });
 });
 

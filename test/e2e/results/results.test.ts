@@ -117,9 +117,9 @@ describe("a success", () => {
   });
 
   test("a secret is redacted before the text is cut", async () => {
-    expect(
-      (await answered(typed("text/plain", "x".repeat(290) + SECRET + "y".repeat(50)), "small")).text,
-    ).not.toContain("hunter");
+    const { text } = await answered(typed("text/plain", "x".repeat(290) + SECRET + "y".repeat(50)), "small");
+    expect(text).toContain("x[red");
+    expect(text).not.toContain("hunter");
   });
 });
 
