@@ -123,7 +123,7 @@ setting preference configuration option; property attribute field; metadata prop
 server instance machine host node; vm virtual-machine > instance server machine; operating-system os > image; container > pod
 disk volume storage drive; space > storage quota; processor cpu; ram memory; bucket > container storage; blob > object file
 network vpc; firewall > security-group rule; port > firewall rule; ip > address; cache > cdn; replica > instance scale
-domain dns zone; subdomain hostname cname > domain dns record; tls ssl https > certificate ssl; ssh > key; node website
+domain dns zone; subdomain hostname cname > domain dns record; tls ssl https > certificate ssl; ssh > key; site website
 region location zone datacenter; deploy release; staging > environment; function lambda; cron > schedule; shell command > exec command
 build pipeline job workflow; ci > build pipeline workflow check; job task; automation > workflow rule; runner agent worker
 branch > ref; commit revision; sha hash > commit ref; code source; script > snippet code; variable > secret

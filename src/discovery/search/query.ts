@@ -49,7 +49,7 @@ export function parseQuery(query: string): { intent: Intent; terms: QueryTerm[] 
   let weight = 1;
   for (const [at, word] of words.entries()) {
     if (terms.size === MOST_TERMS) break;
-    // What follows a preposition is mostly the context: "add a label to an issue" is about labels.
+    // What follows a preposition is mostly context: "add a label to an issue" is about labels.
     if (PREPOSITIONS.has(word) && terms.size > 1) weight = WEIGHT.context;
     if (isFiller(word)) continue;
     const later = words.slice(at + 1);
