@@ -1,9 +1,16 @@
-import { logFault } from "./runtime/core/events.ts";
-import { warmUp } from "./mcp/warm-up/warm-up.ts";
+import manifest from "./catalog/manifest.txt";
+import { createPostern } from "./index.ts";
 
-warmUp().catch(logFault);
+/** Not written into the `import`, where a bundler would take it for a glob. */
+const shardPath = (path: string): string => `./catalog/${path}`;
 
-export { app as default } from "./app.ts";
-export { Confirmation } from "./runtime/confirmation/confirmation.ts";
-export { Limiter } from "./runtime/limits/limiter.ts";
-export * from "./mcp/sse/session.ts";
+/** The Worker that `postern build` ships. */
+const postern = createPostern({
+  catalog: {
+    manifest,
+    load: async (path) => ((await import(shardPath(path))) as { default: string }).default,
+  },
+});
+
+export const { Confirmation, Limiter, SseRunner, SseSession } = postern;
+export default { fetch: postern.fetch };

@@ -1,16 +1,19 @@
 import type { MiddlewareHandler } from "hono";
 import { cors } from "hono/cors";
 import { isLoopback } from "../formats/http/hosts.ts";
-import type { Env } from "../runtime/platform/env.ts";
-import { logForOperator } from "../runtime/core/events.ts";
-import { settings } from "../runtime/core/catalog.ts";
+import type { RouterEnv } from "../runtime/core/context.ts";
+import { problemEvent } from "../runtime/core/events.ts";
 import { HttpError } from "../runtime/core/http-error.ts";
 
-type Guard = MiddlewareHandler<{ Bindings: Env }>;
+type Guard = MiddlewareHandler<RouterEnv>;
 
 /** Stops DNS rebinding. Cloudflare sends a deployed Worker only its own hostnames, so there it is optional. */
 export const checkHost: Guard = (c, next) => {
-  const isLocal = Boolean(c.env.POSTERN_LOCAL);
+  const {
+    env,
+    catalog: { settings },
+  } = c.env.context;
+  const isLocal = Boolean(env.POSTERN_LOCAL);
   if (!isLocal && !settings.hostnames) return next();
   const { hostname } = new URL(c.req.url);
   if (settings.hostnames?.includes(hostname) || (isLocal && isLoopback(hostname))) return next();
@@ -40,10 +43,13 @@ const allowCrossOrigin = cors({
 export const checkOrigin: Guard = (c, next) => {
   const origin = c.req.header("origin");
   if (origin === undefined || origin === new URL(c.req.url).origin) return next();
-  const isHostedClient = !c.env.POSTERN_LOCAL && HOSTED_CLIENTS.includes(origin);
-  if (isHostedClient || settings.allowedOrigins.includes(origin)) return allowCrossOrigin(c, next);
-  logForOperator(
-    `The origin ${origin.slice(0, MAX_LOGGED_ORIGIN_LENGTH)} was refused. To allow it, add it to "allowedOrigins" in postern.yaml.`,
+  const { env, catalog, onEvent } = c.env.context;
+  const isHostedClient = !env.POSTERN_LOCAL && HOSTED_CLIENTS.includes(origin);
+  if (isHostedClient || catalog.settings.allowedOrigins.includes(origin)) return allowCrossOrigin(c, next);
+  onEvent(
+    problemEvent(
+      `The origin ${origin.slice(0, MAX_LOGGED_ORIGIN_LENGTH)} was refused. To allow it, add it to "allowedOrigins" in postern.yaml.`,
+    ),
   );
   throw new HttpError(
     403,

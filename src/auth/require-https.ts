@@ -1,15 +1,12 @@
 import type { Context, MiddlewareHandler } from "hono";
 import { isLoopback } from "../formats/http/hosts.ts";
-import type { Env } from "../runtime/platform/env.ts";
+import type { RouterEnv } from "../runtime/core/context.ts";
 import { HttpError } from "../runtime/core/http-error.ts";
-import { resourceAt } from "./oauth/resource.ts";
-import { stores } from "../runtime/core/catalog.ts";
 import { claimsIdentity } from "./authenticate.ts";
-
-type App = { Bindings: Env };
+import { resourceAt } from "./oauth/resource.ts";
 
 /** Refuses, and does not redirect: a client that followed would go on sending its key in the clear first. */
-export const requireHttps: MiddlewareHandler<App> = (c, next) => {
+export const requireHttps: MiddlewareHandler<RouterEnv> = (c, next) => {
   if (isPrivateConnection(c) || isAnonymousCall(c)) return next();
   throw new HttpError(
     403,
@@ -17,14 +14,16 @@ export const requireHttps: MiddlewareHandler<App> = (c, next) => {
   );
 };
 
-function isPrivateConnection({ req, env }: Context<App>): boolean {
+function isPrivateConnection({ req, env }: Context<RouterEnv>): boolean {
   if (req.url.startsWith("https:") || isLoopback(new URL(req.url).hostname)) return true;
   // `postern dev` listens on loopback, so only a tunnel on this machine can have ended TLS and said so.
-  return Boolean(env.POSTERN_LOCAL) && req.header("x-forwarded-proto") === "https";
+  return Boolean(env.context.env.POSTERN_LOCAL) && req.header("x-forwarded-proto") === "https";
 }
 
 /** Every other route takes a key, or shows a form that asks for one. */
-function isAnonymousCall({ req }: Context<App>): boolean {
+function isAnonymousCall({ req, env: { context } }: Context<RouterEnv>): boolean {
   const resource = resourceAt(req.path);
-  return Boolean(resource && stores.get(resource.server)?.info.public) && !claimsIdentity(req.raw);
+  return (
+    Boolean(resource && context.catalog.servers.get(resource.server)?.info.public) && !claimsIdentity(context)
+  );
 }

@@ -1,4 +1,4 @@
-import type { Template, Value } from "./value.ts";
+import { type Reference, referencesIn, type Template, type Value } from "./value.ts";
 
 /** OpenAPI's styles, Swagger 2.0's `tsv` as `tabDelimited`, and `json` for a parameter with JSON `content`. */
 export type Style =
@@ -111,4 +111,12 @@ export function valuesOf({
     ...parameters.map(({ value }) => value),
     ...(body ? [body.value] : []),
   ];
+}
+
+/** Every reference that a call fills in: the request's own, and then those of the request for its token. */
+export function referencesOf(plan: RequestPlan): Reference[] {
+  const { authorization: client } = plan;
+  const forToken =
+    client?.kind === "clientCredentials" ? [client.clientId, client.clientSecret, client.tokenUrl] : [];
+  return [...valuesOf(plan), ...forToken.flat()].flatMap(referencesIn);
 }

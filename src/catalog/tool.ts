@@ -49,8 +49,15 @@ export interface Guard {
 /** The argument that a guarded tool gains. It is in the tool's `input`, and never sent upstream. */
 export const CONFIRMATION_ARGUMENT = "confirmation";
 
-/** What every source of tools compiles to. */
-export interface Tool extends Exchange {
+/** What every source of tools compiles to. `kind` says what a call does. */
+export type Tool = HttpTool;
+
+/** Makes one request to an API. */
+export interface HttpTool extends ToolBase, Exchange {
+  kind: "http";
+}
+
+interface ToolBase {
   name: string;
   title?: string;
   /** Whole; a listing may shorten it. */

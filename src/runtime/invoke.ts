@@ -1,33 +1,37 @@
-import { authorise } from "./stages/authorise.ts";
-import type { Ask, Question, Result, CallState, RequestContext } from "./core/call.ts";
-import { cancellableUntilSent } from "./upstream/cancel.ts";
 import { confirm } from "./confirmation/confirm.ts";
+import { refuseSpentToken } from "./confirmation/spent.ts";
+import { type Input, type InvokeOptions, newCallState } from "./core/call.ts";
+import type { RequestContext } from "./core/context.ts";
+import { toToolError } from "./core/to-tool-error.ts";
+import type { ToolError } from "./core/tool-error.ts";
+import type { ToolResult } from "./core/tool-result.ts";
+import { authorise } from "./stages/authorise.ts";
 import { execute } from "./stages/execute.ts";
-import { resultOfFailure } from "./core/tool-error.ts";
 import { limit } from "./stages/limit.ts";
 import { prepare } from "./stages/prepare.ts";
 import { record } from "./stages/record.ts";
 import { resolve } from "./stages/resolve.ts";
-import { refuseSpentToken } from "./confirmation/spent.ts";
 import { validate } from "./stages/validate.ts";
+import { vet } from "./stages/vet.ts";
 
 /** Every tool call, through whichever door it came. A stage ends the call by throwing a `ToolError`. */
-export async function callTool(context: RequestContext, ask: Ask): Promise<Result | Question> {
-  const state: CallState = { outcome: "ok" };
-  const startedAt = Date.now();
+export async function invoke(
+  context: RequestContext,
+  name: string,
+  input: Input,
+  options: InvokeOptions = {},
+): Promise<ToolResult | ToolError> {
+  const state = newCallState();
   try {
-    const call = await resolve(context, ask, state);
-    if ("content" in call) return call; // search_tools and describe_tool answer from the catalog
-
-    authorise(call);
+    const call = { ...context, ...options, ...(await resolve(context, name)), input, state };
+    authorise(call, name);
     await refuseSpentToken(call);
-    call.signal = cancellableUntilSent(call);
     call.input = await validate(call);
-    const request = prepare(call, call.tool.request); // before the limit: a call that cannot be sent spends nothing
-    return await confirm(call, () => limit(call, "act", () => execute(call, request, call.tool.output)));
-  } catch (error) {
-    return resultOfFailure(error, state);
-  } finally {
-    record(context, state, startedAt);
+    await vet(call);
+    const action = await prepare(call); // before the limit: a call that cannot be sent spends nothing
+    const result = await confirm(call, () => limit(call, "act", () => execute(call, action)));
+    return record(context, state, result);
+  } catch (thrown) {
+    return record(context, state, toToolError(thrown, state));
   }
 }

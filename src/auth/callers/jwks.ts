@@ -1,14 +1,15 @@
 import { createLocalJWKSet, createRemoteJWKSet, customFetch, type JWTVerifyGetKey } from "jose";
-import { BoundedMap } from "../../runtime/platform/bounded-map.ts";
 import { readBounded } from "../../formats/http/read-bounded.ts";
-import { HttpError } from "../../runtime/core/http-error.ts";
-import { logForOperator } from "../../runtime/core/events.ts";
+import { BoundedMap } from "../../runtime/platform/bounded-map.ts";
 
 const MAX_JWKS_BYTES = 262_144;
 const TIMES = { timeoutDuration: 5000, cacheMaxAge: 600_000, cooldownDuration: 30_000 };
 
 /** jose would ask a failing issuer again for each JWT, and anyone can send us JWTs. */
 const PAUSE_AFTER_FAILURE_MS = 5000;
+
+/** Its message is for the operator, and is empty while an issuer that failed is being left alone. */
+export class KeySetUnavailable extends Error {}
 
 const keySets = new BoundedMap<string, JWTVerifyGetKey>(100);
 const pausedUntil = new Map<string, number>();
@@ -25,10 +26,10 @@ async function fetchOrRefuse(url: string, init: RequestInit): Promise<Response> 
       return await fetchKeySet(url, init);
     } catch (error) {
       pausedUntil.set(url, Date.now() + PAUSE_AFTER_FAILURE_MS);
-      logForOperator(`The JWKS at ${url} could not be read: ${(error as Error).message}`);
+      throw new KeySetUnavailable(`The JWKS at ${url} could not be read: ${(error as Error).message}`);
     }
   }
-  throw new HttpError(503, "The token's issuer could not be reached. Try again shortly.");
+  throw new KeySetUnavailable();
 }
 
 async function fetchKeySet(url: string, init: RequestInit): Promise<Response> {

@@ -1,14 +1,13 @@
 import { decodeJwt, errors, type JWTPayload, jwtVerify } from "jose";
-import { nameGlob } from "../../formats/text/glob.ts";
-import { own } from "../../formats/json/objects.ts";
 import type { Issuer } from "../../catalog/settings.ts";
-import type { Env } from "../../runtime/platform/env.ts";
-import { HttpError } from "../../runtime/core/http-error.ts";
-import { logForOperator } from "../../runtime/core/events.ts";
-import { settings } from "../../runtime/core/catalog.ts";
+import { own } from "../../formats/json/objects.ts";
+import { nameGlob } from "../../formats/text/glob.ts";
 import type { Caller } from "../../runtime/core/caller.ts";
+import type { WorkerContext } from "../../runtime/core/context.ts";
+import { type OnEvent, problemEvent } from "../../runtime/core/events.ts";
+import { HttpError } from "../../runtime/core/http-error.ts";
 import { holdsNowAndHere } from "./in-force.ts";
-import { keySetAt } from "./jwks.ts";
+import { keySetAt, KeySetUnavailable } from "./jwks.ts";
 
 /** Asymmetric only: with HMAC, whoever can read the key set could sign. */
 const ALGORITHMS = "RS256 RS384 RS512 PS256 PS384 PS512 ES256 ES384 ES512 EdDSA Ed25519".split(" ");
@@ -17,20 +16,22 @@ const MAX_SUBJECT_LENGTH = 255;
 
 /** The caller by the first of the issuers that accepts this JWT from this header. */
 export async function subjectOf(
+  { catalog, env, onEvent }: WorkerContext,
   jwt: string,
-  header: string | undefined,
-  env: Env,
+  header?: string,
 ): Promise<Caller | undefined> {
   const claimed = claimedIssuerOf(jwt);
   const reasons: string[] = [];
-  for (const issuer of settings.issuers) {
+  for (const issuer of catalog.settings.issuers) {
     if (issuer.issuer !== claimed || issuer.header !== header || !holdsNowAndHere(issuer.rules, env))
       continue;
-    const outcome = await callerOrReason(jwt, issuer);
+    const outcome = await callerOrReason(jwt, issuer, onEvent);
     if (typeof outcome !== "string") return outcome;
     reasons.push(`${issuer.name}: ${outcome}`);
   }
-  logForOperator(`A JWT was refused. ${reasons.join("; ") || `No entry under "issuers" is for its "iss".`}`);
+  onEvent(
+    problemEvent(`A JWT was refused. ${reasons.join("; ") || `No entry under "issuers" is for its "iss".`}`),
+  );
   return undefined;
 }
 
@@ -43,7 +44,7 @@ function claimedIssuerOf(jwt: string): string | undefined {
 }
 
 /** A reason quotes nothing of the JWT, since it is logged. */
-async function callerOrReason(jwt: string, issuer: Issuer): Promise<Caller | string> {
+async function callerOrReason(jwt: string, issuer: Issuer, onEvent: OnEvent): Promise<Caller | string> {
   try {
     const { payload } = await jwtVerify(jwt, keySetAt(issuer.jwks), {
       issuer: issuer.issuer,
@@ -54,7 +55,10 @@ async function callerOrReason(jwt: string, issuer: Issuer): Promise<Caller | str
     });
     return callerWithClaims(payload, issuer);
   } catch (error) {
-    if (error instanceof HttpError) throw error;
+    if (error instanceof KeySetUnavailable) {
+      if (error.message) onEvent(problemEvent(error.message));
+      throw new HttpError(503, "The token's issuer could not be reached. Try again shortly.");
+    }
     if (error instanceof errors.JWTClaimValidationFailed) return unfit(error.claim);
     return error instanceof errors.JOSEError ? error.code : "its key cannot be used";
   }

@@ -1,12 +1,12 @@
+import { MIN_OWNER_KEY_LENGTH, OWNER_KEY_SECRET } from "../../catalog/settings.ts";
 import { own } from "../../formats/json/objects.ts";
-import { MIN_OWNER_KEY_LENGTH, OWNER_KEY_SECRET, type Rules } from "../../catalog/settings.ts";
+import type { Caller } from "../../runtime/core/caller.ts";
+import type { WorkerContext } from "../../runtime/core/context.ts";
 import { BoundedMap } from "../../runtime/platform/bounded-map.ts";
 import { sha256 } from "../../runtime/platform/digest.ts";
 import { type Env, envValue } from "../../runtime/platform/env.ts";
-import { settings } from "../../runtime/core/catalog.ts";
-import type { Caller } from "../../runtime/core/caller.ts";
 
-const ownerRules: Rules = { servers: ["*"], rateLimit: settings.rateLimit };
+const ALL_SERVERS = ["*"];
 
 /** Only of real keys, so that strangers can neither fill the memory nor push these out. */
 const hashes = new BoundedMap<string, string>(1000);
@@ -26,19 +26,23 @@ async function hashOfRealKey(key: string): Promise<string> {
 }
 
 /** Whose key this is, whether or not it is in force. */
-export async function holderOf(key: string, env: Env): Promise<Caller | undefined> {
+export async function holderOf(context: WorkerContext, key: string): Promise<Caller | undefined> {
   const hash = hashes.get(key) ?? (await sha256(key));
-  const caller = await callerWithKeyHash(hash, env);
+  const caller = await callerWithKeyHash(context, hash);
   if (caller) hashes.set(key, hash);
   return caller;
 }
 
 /** Keys are compared by their hashes, so the time that a comparison takes says nothing of the key. */
-export async function callerWithKeyHash(hash: string, env: Env): Promise<Caller | undefined> {
+export async function callerWithKeyHash(
+  { catalog: { settings }, env }: WorkerContext,
+  hash: string,
+): Promise<Caller | undefined> {
   const id = keyCallerId(hash);
   const key = own(settings.keys, hash);
   if (key) return { id, ...key, standing: "key" };
   const ownerKey = ownerKeyIn(env);
   const isOwner = ownerKey !== undefined && hash === (await hashOfRealKey(ownerKey));
-  return isOwner ? { id, name: "owner", rules: ownerRules, standing: "owner" } : undefined;
+  const rules = { servers: ALL_SERVERS, rateLimit: settings.rateLimit };
+  return isOwner ? { id, name: "owner", rules, standing: "owner" } : undefined;
 }

@@ -3,8 +3,9 @@ import {
   type ClientInfo,
   type OAuthAuthorizationServer,
 } from "@cloudflare/workers-oauth-provider";
+import type { ObjectContext } from "../../runtime/core/context.ts";
+import { faultEvent, type OnEvent, problemEvent } from "../../runtime/core/events.ts";
 import type { Env } from "../../runtime/platform/env.ts";
-import { logFault, logForOperator } from "../../runtime/core/events.ts";
 import { IDLE_GRANT_SECONDS } from "./provider.ts";
 
 type GetClient = (env: Env, clientId: string) => Promise<ClientInfo | null>;
@@ -27,10 +28,12 @@ export class ClientDocuments {
   /** The client has a document that cannot be read for now, and there is no copy. */
   isUnavailable = false;
   readonly #env: Env;
+  readonly #onEvent: OnEvent;
   #client?: Promise<ClientInfo | null>;
   #fetched?: ClientInfo;
 
-  constructor(env: Env) {
+  constructor({ env, onEvent }: ObjectContext) {
+    this.#onEvent = onEvent;
     this.#env = env;
   }
 
@@ -54,7 +57,7 @@ export class ClientDocuments {
         expirationTtl: IDLE_GRANT_SECONDS + RENEW_SECONDS,
       });
     } catch (error) {
-      logFault(error);
+      this.#onEvent(faultEvent(error));
     }
   }
 
@@ -65,7 +68,9 @@ export class ClientDocuments {
       return client;
     } catch (error) {
       if (!(error instanceof CimdFetchError)) throw error;
-      logForOperator(`The client metadata document ${clientId} could not be used: ${error.detail}`);
+      this.#onEvent(
+        problemEvent(`The client metadata document ${clientId} could not be used: ${error.detail}`),
+      );
       const copy = await this.#copyOf(clientId);
       // 410 Gone is how a publisher withdraws its client.
       if (error.detail.endsWith("HTTP 410")) {

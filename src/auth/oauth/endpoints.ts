@@ -1,16 +1,16 @@
 import type { Context } from "hono";
 import { auth } from "hono/utils/basic-auth";
 import { tryDecodeURIComponent } from "hono/utils/url";
-import type { Env } from "../../runtime/platform/env.ts";
 import { readBounded } from "../../formats/http/read-bounded.ts";
+import type { RouterEnv } from "../../runtime/core/context.ts";
 import { HttpError } from "../../runtime/core/http-error.ts";
 import { answeringErrors, oauthError } from "./errors.ts";
 import { forgetGrant, grantIdOf, grantKeyOf, tokenIn } from "./grants.ts";
-import { fitsInKv, providerFor } from "./provider.ts";
+import { executionContextOf, fitsInKv, providerFor } from "./provider.ts";
 import { admitRegistration } from "./registrations.ts";
 import { NO_RESOURCE, resourceOfToken, trimResourceSlash } from "./resource.ts";
 
-type Endpoint = (c: Context<{ Bindings: Env }>) => Promise<Response>;
+type Endpoint = (c: Context<RouterEnv>) => Promise<Response>;
 type Provider = ReturnType<typeof providerFor>;
 
 const MAX_BODY_BYTES = 32_768;
@@ -20,7 +20,7 @@ const QUEUE_TIMEOUT_MS = 30_000;
 const endpoint =
   (answer: Endpoint): Endpoint =>
   (c) =>
-    answeringErrors(() => answer(c));
+    answeringErrors(c.env.context, () => answer(c));
 
 async function readBody(request: Request): Promise<Uint8Array> {
   const body = await readBounded(request, MAX_BODY_BYTES);
@@ -36,20 +36,20 @@ function requestOf({ req }: Parameters<Endpoint>[0], body?: BodyInit): Request {
 }
 
 function handOver(provider: Provider, c: Parameters<Endpoint>[0], body?: BodyInit): Promise<Response> {
-  return provider.fetch(requestOf(c, body), c.env, c.executionCtx as ExecutionContext);
+  return provider.fetch(requestOf(c, body), c.env.context.env, executionContextOf(c.env.context));
 }
 
 export const metadata = endpoint(async (c) => {
-  const response = await handOver(providerFor(new URL(c.req.url).origin, NO_RESOURCE), c);
+  const response = await handOver(providerFor(c.env.context, NO_RESOURCE), c);
   return Response.json({ ...(await response.json<object>()), protected_resources: undefined });
 });
 
 export const register = endpoint(async (c) => {
   let refusal: HttpError | undefined;
-  const provider = providerFor(new URL(c.req.url).origin, NO_RESOURCE, {
+  const provider = providerFor(c.env.context, NO_RESOURCE, {
     // Called once the metadata is known to be good, so a bad request spends nothing. It hides what is thrown.
     clientRegistrationCallback: async () => {
-      refusal = await admitRegistration(c.req.raw, c.env);
+      refusal = await admitRegistration(c.env.context);
       return refusal && {};
     },
   });
@@ -60,6 +60,7 @@ export const register = endpoint(async (c) => {
 
 /** Exchanges codes, refreshes and revokes. */
 export const token = endpoint(async (c) => {
+  const { env } = c.env.context;
   const form = new URLSearchParams(new TextDecoder().decode(await readBody(c.req.raw)));
   const presented = tokenIn(form);
   if (![presented, form.get("client_id"), c.req.raw.headers.get("authorization")].every(fitsInKv))
@@ -69,12 +70,12 @@ export const token = endpoint(async (c) => {
 
   const grantKey = resourceOfToken(presented) && grantKeyOf(presented);
   // The provider writes each client assertion's id to KV before it looks for the grant. Strangers have none.
-  if (form.has("client_assertion") && !(grantKey && (await c.env.OAUTH_KV.get(grantKey))))
+  if (form.has("client_assertion") && !(grantKey && (await env.OAUTH_KV.get(grantKey))))
     return form.get("grant_type") ? oauthError("invalid_grant", "Grant not found") : new Response();
   // It names no grant, so the provider only has to word the answer.
-  if (!grantKey) return handOver(providerFor(new URL(c.req.url).origin, NO_RESOURCE), c, form);
+  if (!grantKey) return handOver(providerFor(c.env.context, NO_RESOURCE), c, form);
 
-  const response = await c.env.LIMITER.getByName(grantKey).fetch(requestOf(c, form), {
+  const response = await env.LIMITER.getByName(grantKey).fetch(requestOf(c, form), {
     signal: AbortSignal.timeout(QUEUE_TIMEOUT_MS),
   });
   forgetGrant(grantIdOf(presented));

@@ -1,3 +1,4 @@
+import type { WorkerContext } from "../../runtime/core/context.ts";
 import type { HttpError } from "../../runtime/core/http-error.ts";
 import { askProvider } from "./provider.ts";
 
@@ -11,8 +12,8 @@ export const oauthError = (error: string, description: string, status = 400, hea
   );
 
 /** Runs the provider, and gives whatever it throws in the form that OAuth clients read. */
-export function answeringErrors(answer: () => Promise<Response>): Promise<Response> {
-  return askProvider(answer).catch(({ status, message, headers }: HttpError) =>
+export function answeringErrors(context: WorkerContext, answer: () => Promise<Response>): Promise<Response> {
+  return askProvider(context, answer).catch(({ status, message, headers }: HttpError) =>
     oauthError(ERROR_CODES[status] ?? "invalid_request", message, status, headers),
   );
 }

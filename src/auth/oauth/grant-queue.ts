@@ -1,10 +1,10 @@
-import type { Env } from "../../runtime/platform/env.ts";
+import type { WorkerContext } from "../../runtime/core/context.ts";
 import { HttpError } from "../../runtime/core/http-error.ts";
 import { ClientDocuments } from "./client-documents.ts";
 import { answeringErrors, oauthError } from "./errors.ts";
 import { GrantStore } from "./grant-store.ts";
 import { grantKeyOf, tokenIn } from "./grants.ts";
-import { type Grant, providerFor, refuseEndedKey } from "./provider.ts";
+import { executionContextOf, type Grant, providerFor, refuseEndedKey } from "./provider.ts";
 import { NO_RESOURCE, resourceOfToken } from "./resource.ts";
 
 const MAX_WAITING = 100;
@@ -19,32 +19,30 @@ const TOKEN_HEADERS = { "Content-Type": "application/json", "Cache-Control": "no
  */
 export class GrantQueue {
   readonly #store: GrantStore;
-  readonly #env: Env;
   #lastTurn: Promise<unknown> = Promise.resolve();
   #waiting = 0;
   #isCodeRedeemed = false;
 
-  constructor(storage: DurableObjectStorage, env: Env) {
+  constructor(storage: DurableObjectStorage) {
     this.#store = new GrantStore(storage);
-    this.#env = env;
   }
 
-  async answer(request: Request): Promise<Response> {
+  async answer(context: WorkerContext): Promise<Response> {
     const wasCodeRedeemed = this.#isCodeRedeemed;
-    const form = new URLSearchParams(new TextDecoder().decode(await request.clone().arrayBuffer()));
-    return this.#inTurn(async () => {
-      if (form.get("grant_type") !== "authorization_code") return this.#runProvider(request, form);
+    const form = new URLSearchParams(new TextDecoder().decode(await context.request.clone().arrayBuffer()));
+    return this.#inTurn(context, async () => {
+      if (form.get("grant_type") !== "authorization_code") return this.#runProvider(context, form);
       // The provider ends a grant whose code comes again. One sent before the answer was only sent twice.
       if (this.#isCodeRedeemed && !wasCodeRedeemed)
         return oauthError("invalid_grant", "Authorization code already used");
-      const [response] = await Promise.all([this.#runProvider(request, form), scheduler.wait(TWIN_MS)]);
+      const [response] = await Promise.all([this.#runProvider(context, form), scheduler.wait(TWIN_MS)]);
       this.#isCodeRedeemed ||= response.ok;
       return response;
     });
   }
 
-  #inTurn(work: () => Promise<Response>): Promise<Response> {
-    return answeringErrors(() => {
+  #inTurn(context: WorkerContext, work: () => Promise<Response>): Promise<Response> {
+    return answeringErrors(context, () => {
       if (this.#waiting >= MAX_WAITING)
         throw new HttpError(
           429,
@@ -57,24 +55,23 @@ export class GrantQueue {
     });
   }
 
-  async #runProvider(request: Request, form: URLSearchParams): Promise<Response> {
+  async #runProvider(context: WorkerContext, form: URLSearchParams): Promise<Response> {
     const token = tokenIn(form);
     const isRefresh = form.get("grant_type") === "refresh_token";
-    const provider = providerFor(new URL(request.url).origin, resourceOfToken(token) ?? NO_RESOURCE, {
+    const provider = providerFor(context, resourceOfToken(token) ?? NO_RESOURCE, {
       // Called once the client and token have passed, and before a new token would replace the last one given.
       tokenExchangeCallback: async ({ props }) => {
-        await refuseEndedKey(props as Grant, this.#env);
+        await refuseEndedKey(context, props as Grant);
         const saved = await this.#store.answerTo(token);
         if (saved) throw new Response(saved, { headers: TOKEN_HEADERS });
       },
     });
-    const documents = new ClientDocuments(this.#env);
-    const env = { ...this.#env, OAUTH_KV: this.#store.over(this.#env.OAUTH_KV, grantKeyOf(token)) };
+    const documents = new ClientDocuments(context);
+    const env = { ...context.env, OAUTH_KV: this.#store.over(context.env.OAUTH_KV, grantKeyOf(token)) };
 
     let response: Response;
     try {
-      // The token endpoint makes no use of an execution context.
-      response = await documents.serve(provider).fetch(request, env, {} as ExecutionContext);
+      response = await documents.serve(provider).fetch(context.request, env, executionContextOf(context));
     } catch (thrown) {
       if (thrown instanceof Response) return thrown;
       throw thrown;

@@ -1,4 +1,4 @@
-import { CompactEncrypt, compactDecrypt } from "jose";
+import { compactDecrypt, CompactEncrypt } from "jose";
 import { sha256 } from "../../runtime/platform/digest.ts";
 
 /** Longer than KV may serve an old value, which is a minute. */

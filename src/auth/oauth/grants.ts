@@ -1,8 +1,8 @@
 import type { Caller } from "../../runtime/core/caller.ts";
+import type { WorkerContext } from "../../runtime/core/context.ts";
+import { BoundedMap } from "../../runtime/platform/bounded-map.ts";
 import { ifInForce } from "../callers/in-force.ts";
 import { callerWithKeyHash } from "../callers/keys.ts";
-import { BoundedMap } from "../../runtime/platform/bounded-map.ts";
-import type { Env } from "../../runtime/platform/env.ts";
 import type { Grant } from "./provider.ts";
 import { offersOAuth, pathOf, resourceOfToken } from "./resource.ts";
 
@@ -12,26 +12,21 @@ const TRUST_MS = 5000;
 const trusted = new BoundedMap<string, Grant & { origin: string; until: number }>(2000);
 
 /** The holder of the key that this token was granted with, if both still stand. */
-export async function callerWithToken(
-  token: string,
-  request: Request,
-  env: Env,
-): Promise<Caller | undefined> {
-  const url = new URL(request.url);
+export async function callerWithToken(context: WorkerContext, token: string): Promise<Caller | undefined> {
+  const url = new URL(context.request.url);
   const known = trusted.get(token);
   const grant =
-    known?.origin === url.origin && known.until > Date.now() ? known : await readGrant(token, url, env);
-  return grant && ifInForce(await callerWithKeyHash(grant.keyHash, env), env);
+    known?.origin === url.origin && known.until > Date.now() ? known : await readGrant(context, token, url);
+  return grant && ifInForce(context, await callerWithKeyHash(context, grant.keyHash));
 }
 
-async function readGrant(token: string, url: URL, env: Env): Promise<Grant | undefined> {
+async function readGrant(context: WorkerContext, token: string, { origin }: URL): Promise<Grant | undefined> {
   const resource = resourceOfToken(token);
-  if (!resource || !offersOAuth(url)) return undefined;
-  const { origin } = url;
+  if (!resource || !offersOAuth(context)) return undefined;
   const askedAt = Date.now();
   const { askProvider, providerFor } = await import("./provider.ts");
-  const valid = await askProvider(() =>
-    providerFor(origin, resource).validateToken<Grant>(origin + pathOf(resource), token, env),
+  const valid = await askProvider(context, () =>
+    providerFor(context, resource).validateToken<Grant>(origin + pathOf(resource), token, context.env),
   );
   if (valid)
     trusted.set(token, {

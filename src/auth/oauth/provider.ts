@@ -5,11 +5,12 @@ import {
   type OAuthAuthorizationServerOptions,
   OAuthError,
 } from "@cloudflare/workers-oauth-provider";
+import type { WorkerContext } from "../../runtime/core/context.ts";
+import { faultEvent, problemEvent } from "../../runtime/core/events.ts";
+import { HttpError } from "../../runtime/core/http-error.ts";
+import type { Env } from "../../runtime/platform/env.ts";
 import { ifInForce } from "../callers/in-force.ts";
 import { callerWithKeyHash } from "../callers/keys.ts";
-import type { Env } from "../../runtime/platform/env.ts";
-import { HttpError } from "../../runtime/core/http-error.ts";
-import { logFault, logForOperator } from "../../runtime/core/events.ts";
 import { ENDPOINTS, pathOf, type Resource } from "./resource.ts";
 
 /** All that a grant holds. The provider encrypts it under the token. */
@@ -24,10 +25,11 @@ export const IDLE_GRANT_SECONDS = 30 * 24 * HOUR;
 
 /** Made for each use, and for one resource: the hostname is not known before, and no server is listed. */
 export function providerFor(
-  origin: string,
+  context: WorkerContext,
   resource: Resource,
   more?: Partial<OAuthAuthorizationServerOptions<Env>>,
 ): OAuthAuthorizationServer<Env> {
+  const { origin } = new URL(context.request.url);
   return new OAuthAuthorizationServer<Env>({
     issuer: origin,
     resources: [origin + pathOf(resource)],
@@ -42,31 +44,32 @@ export function providerFor(
     clientIdMetadataDocumentFallback: false,
     // Desktop clients come back by a scheme of their own, such as cursor://.
     allowPrivateUseRedirectUris: true,
-    tokenExchangeCallback: ({ props, env }) => refuseEndedKey(props as Grant, env),
+    tokenExchangeCallback: ({ props }) => refuseEndedKey(context, props as Grant),
     // The reason is a fixed word. The description and detail could quote the request.
-    onError: ({ code, internal }) => logRefusal(`${code} (${internal.reason})`),
+    onError: ({ code, internal }) => reportRefusal(context, `${code} (${internal.reason})`),
     ...more,
   });
 }
 
-const logRefusal = (reason: string): void => logForOperator(`An OAuth request was refused: ${reason}`);
+const reportRefusal = ({ onEvent }: WorkerContext, reason: string): void =>
+  onEvent(problemEvent(`An OAuth request was refused: ${reason}`));
 
 /** `invalid_grant` deletes the grant, and sends the client back to the sign-in page. */
-export async function refuseEndedKey({ keyHash }: Grant, env: Env): Promise<void> {
-  if (await ifInForce(await callerWithKeyHash(keyHash, env), env)) return;
+export async function refuseEndedKey(context: WorkerContext, { keyHash }: Grant): Promise<void> {
+  if (await ifInForce(context, await callerWithKeyHash(context, keyHash))) return;
   throw new OAuthError("invalid_grant", {
     description: "The key behind this grant has ended. Sign in again.",
   });
 }
 
-/** Runs the provider, and turns whatever it throws into a refusal. */
-export async function askProvider<T>(work: () => Promise<T>): Promise<T> {
+/** Runs the provider, and turns whatever it throws into an `HttpError`. */
+export async function askProvider<T>(context: WorkerContext, work: () => Promise<T>): Promise<T> {
   try {
     return await work();
   } catch (error) {
     if (error instanceof HttpError) throw error;
     if (error instanceof AuthorizationError) {
-      logRefusal(`${error.code} (${error.description})`);
+      reportRefusal(context, `${error.code} (${error.description})`);
       throw new HttpError(
         400,
         `The app's request was refused: ${error.description}. Connect again from the app.`,
@@ -77,10 +80,13 @@ export async function askProvider<T>(work: () => Promise<T>): Promise<T> {
         400,
         "The app's metadata document could not be fetched, or is not valid. The Worker's log has the reason.",
       );
-    logFault(error);
+    context.onEvent(faultEvent(error));
     throw new HttpError(503, "The OAuth store could not be reached. Try again shortly.");
   }
 }
 
 /** KV throws on a key over 512 bytes, which would read as an outage. No id of ours comes near. */
 export const fitsInKv = (id: string | null): boolean => new TextEncoder().encode(id ?? "").length <= 400;
+
+/** The provider's endpoints use no more of one than this. */
+export const executionContextOf = ({ waitUntil }: WorkerContext) => ({ waitUntil }) as ExecutionContext;

@@ -1,9 +1,8 @@
-import { clientNetwork } from "../callers/address.ts";
-import { BoundedMap } from "../../runtime/platform/bounded-map.ts";
-import type { Env } from "../../runtime/platform/env.ts";
+import type { WorkerContext } from "../../runtime/core/context.ts";
 import { HttpError } from "../../runtime/core/http-error.ts";
 import { askLimiter } from "../../runtime/limits/ask.ts";
-import { settings } from "../../runtime/core/catalog.ts";
+import { BoundedMap } from "../../runtime/platform/bounded-map.ts";
+import { clientNetwork } from "../callers/address.ts";
 
 const PER_MINUTE_FOR_AN_ADDRESS = 30;
 /** So that no one address can use up the day. */
@@ -14,18 +13,19 @@ const EVERYONE = "";
 const refusedUntil = new BoundedMap<string, number>(1000);
 
 /** Anyone may register a client, and each is a KV write. Gives the refusal, if there is one. */
-export async function admitRegistration(request: Request, env: Env): Promise<HttpError | undefined> {
-  const network = clientNetwork(request);
+export async function admitRegistration(context: WorkerContext): Promise<HttpError | undefined> {
+  const network = clientNetwork(context.request);
   const waitMs = Math.max(refusedUntil.get(network) ?? 0, refusedUntil.get(EVERYONE) ?? 0) - Date.now();
   if (waitMs > 0) return tooMany(waitMs);
 
-  const perDay = settings.oauth === "off" ? 0 : settings.oauth.registrationsPerDay;
+  const { oauth } = context.catalog.settings;
+  const perDay = oauth === "off" ? 0 : oauth.registrationsPerDay;
   const forAddress = {
     perMinute: PER_MINUTE_FOR_AN_ADDRESS,
     perDay: Math.ceil(perDay * SHARE_OF_AN_ADDRESS),
   };
   // With addresses in the place of tools, one object decides both limits in one round trip.
-  const admission = await askLimiter(env, "registrations", async (limiter) =>
+  const admission = await askLimiter(context, "registrations", async (limiter) =>
     limiter.admit({ tool: network, total: { perDay }, forTool: forAddress, leaseMs: 0 }),
   );
   if (admission?.status === "admitted") return undefined;

@@ -1,5 +1,6 @@
 import { isLoopback } from "../../formats/http/hosts.ts";
-import { settings } from "../../runtime/core/catalog.ts";
+import { TOKEN_PREFIX } from "../../policy/credentials.ts";
+import type { WorkerContext } from "../../runtime/core/context.ts";
 
 /**
  * A URL that a user may paste. Any well-formed one is taken, and only a good key learns whether its
@@ -22,8 +23,6 @@ export const ENDPOINTS = {
 
 /** For what the provider does apart from any server: it cannot be made without a resource. */
 export const NO_RESOURCE: Resource = { server: "-", transport: "mcp" };
-
-export const TOKEN_PREFIX = "postern-oauth/";
 
 const PATH_FORM = /^\/(?!\.)([\w.-]{1,64})\/(mcp|sse)\/?$/;
 const TOKEN_FORM = /^postern-oauth(\/[^:]+):[\w-]{16}:[\w-]{32}$/;
@@ -53,13 +52,15 @@ export function resourceOfToken(token: string): Resource | undefined {
   return path ? resourceAt(path) : undefined;
 }
 
-export const offersOAuth = ({ protocol, hostname }: URL): boolean =>
-  settings.oauth !== "off" && (protocol === "https:" || isLoopback(hostname));
+export function offersOAuth({ catalog, request }: WorkerContext): boolean {
+  const { protocol, hostname } = new URL(request.url);
+  return catalog.settings.oauth !== "off" && (protocol === "https:" || isLoopback(hostname));
+}
 
 /** RFC 9728, 5.1: the 401 says where to read how to sign in. */
-export function challengeFor(request: Request, hadCredential: boolean): string {
-  const url = new URL(request.url);
-  if (!offersOAuth(url) || !resourceAt(url.pathname)) return "Bearer";
+export function challengeFor(context: WorkerContext, hadCredential: boolean): string {
+  const url = new URL(context.request.url);
+  if (!offersOAuth(context) || !resourceAt(url.pathname)) return "Bearer";
   const metadata = `resource_metadata="${url.origin}${RESOURCE_METADATA_PATH}${url.pathname}"`;
   return `Bearer ${metadata}${hadCredential ? `, error="invalid_token"` : ""}`;
 }

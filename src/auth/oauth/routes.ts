@@ -1,17 +1,16 @@
 import { Hono, type MiddlewareHandler } from "hono";
 import { cors } from "hono/cors";
-import type { Env } from "../../runtime/platform/env.ts";
+import type { RouterEnv } from "../../runtime/core/context.ts";
 import { HttpError } from "../../runtime/core/http-error.ts";
-import { settings } from "../../runtime/core/catalog.ts";
 import { ENDPOINTS, offersOAuth, RESOURCE_METADATA_PATH, resourceAt } from "./resource.ts";
 
-export const oauth = new Hono<{ Bindings: Env }>();
+export const oauth = new Hono<RouterEnv>();
 
-const whereOffered: MiddlewareHandler = (c, next) => {
-  if (offersOAuth(new URL(c.req.url))) return next();
+export const whereOffered: MiddlewareHandler<RouterEnv> = ({ env: { context } }, next) => {
+  if (offersOAuth(context)) return next();
   throw new HttpError(
     404,
-    settings.oauth === "off" ? "OAuth is off here. Send a key." : "OAuth needs https.",
+    context.catalog.settings.oauth === "off" ? "OAuth is off here. Send a key." : "OAuth needs https.",
   );
 };
 
@@ -38,6 +37,3 @@ const endpoints = () => import("./endpoints.ts");
 oauth.get(ENDPOINTS.metadata, async (c) => (await endpoints()).metadata(c));
 oauth.post(ENDPOINTS.register, async (c) => (await endpoints()).register(c));
 oauth.post(ENDPOINTS.token, async (c) => (await endpoints()).token(c));
-oauth.on(["GET", "POST"], ENDPOINTS.authorize, whereOffered, async (c) =>
-  (await import("../../web/sign-in/sign-in.ts")).signIn(c.req.raw, c.env),
-);

@@ -1,14 +1,13 @@
-import { ToolError } from "../../runtime/core/tool-error.ts";
 import { readBounded } from "../../formats/http/read-bounded.ts";
-import { HttpError } from "../../runtime/core/http-error.ts";
 import { parseExact } from "../../formats/json/exact.ts";
 import { excessIn, measureJson } from "../../formats/json/measure.ts";
-import { MemoryBudget, SMALL_BYTES } from "../../runtime/limits/memory-budget.ts";
+import { HttpError } from "../../runtime/core/http-error.ts";
+import { ToolError } from "../../runtime/core/tool-error.ts";
+import { MemoryBudget, noteMessageSize } from "../../runtime/limits/memory-budget.ts";
 
 const MAX_REQUEST_BYTES = 4 * 1024 * 1024;
 const BYTES_PER_VALUE = 32;
 const decoder = new TextDecoder();
-const weights = new WeakMap<Request, number>();
 
 /** The request's JSON, parsed once for every layer that follows. */
 export async function readMessage(request: Request): Promise<unknown> {
@@ -16,18 +15,13 @@ export async function readMessage(request: Request): Promise<unknown> {
   const size = measureJson(text);
   const excess = excessIn(size);
   if (excess) throw new HttpError(413, `The request ${excess}`);
-  const weight = text.length + size.values * BYTES_PER_VALUE;
-  if (weight > SMALL_BYTES) weights.set(request, weight);
+  noteMessageSize(request, text.length + size.values * BYTES_PER_VALUE);
   try {
     return parseExact(text);
   } catch {
     throw new HttpError(400, "Parse error: the request body is not valid JSON.", { code: -32700 });
   }
 }
-
-/** Roughly the memory that a request's message takes. One that a session relayed is known by its length. */
-export const weightOf = (request: Request): number =>
-  weights.get(request) ?? Number(request.headers.get("content-length"));
 
 async function readText(request: Request): Promise<string> {
   const budget = new MemoryBudget();

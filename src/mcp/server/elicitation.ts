@@ -8,7 +8,8 @@ import {
   type Server,
   type ServerContext,
 } from "@modelcontextprotocol/server";
-import type { Input, Question, Reply, User } from "../../runtime/core/call.ts";
+import type { Input, Reply, User } from "../../runtime/core/call.ts";
+import { ConfirmationQuestion } from "../../runtime/core/tool-error.ts";
 import { isRandomId } from "../../runtime/platform/random-id.ts";
 
 const QUESTION_KEY = "confirm";
@@ -47,7 +48,7 @@ function answerIn({ action, content }: { action: string; content?: Input }): Rep
   return action === "decline" || confirmed === false ? "no" : "none";
 }
 
-export function askUser({ question, token }: Question) {
-  const request = inputRequired.elicit({ message: question, requestedSchema: FORM });
+export function askUser({ message, token }: ConfirmationQuestion) {
+  const request = inputRequired.elicit({ message, requestedSchema: FORM });
   return inputRequired({ inputRequests: { [QUESTION_KEY]: request }, requestState: token });
 }

@@ -5,17 +5,19 @@ import {
   ProtocolErrorCode,
   Server,
 } from "@modelcontextprotocol/server";
-import type { RequestContext } from "../../runtime/core/call.ts";
-import { callTool } from "../../runtime/invoke.ts";
-import { askUser, userOf } from "./elicitation.ts";
+import type { RequestContext } from "../../runtime/core/context.ts";
+import { ConfirmationQuestion } from "../../runtime/core/tool-error.ts";
+import { RawFragments } from "../messages/raw-fragments.ts";
+import { callTool } from "../tools/call.ts";
 import { listTools } from "../tools/list.ts";
+import { askUser, userOf } from "./elicitation.ts";
 
 /** A catalog changes only with a deploy. The list is private because it depends on the caller. */
 const CACHE_HINT = { ttlMs: 300_000, cacheScope: "private" } as const;
 
 /** The SDK's low-level server for one caller. It holds no tools, so making one is cheap. */
-export function createServer(context: RequestContext): Server {
-  const { name, title, version, description, instructions } = context.store.info;
+export function createServer(context: RequestContext, fragments?: RawFragments): Server {
+  const { name, title, version, description, instructions } = context.endpoint.info;
   const server = new Server(
     { name, version, ...(title && { title }), ...(description && { description }) },
     {
@@ -29,7 +31,7 @@ export function createServer(context: RequestContext): Server {
     // Some clients send an empty cursor for the first page.
     if (params?.cursor)
       throw new ProtocolError(ProtocolErrorCode.InvalidParams, "Invalid cursor: the list has one page.");
-    return { tools: await listTools(context) } as ListToolsResult;
+    return { tools: await listTools(context, fragments) } as ListToolsResult;
   });
 
   server.setRequestHandler("tools/call", async ({ params }, handlerContext) => {
@@ -43,7 +45,7 @@ export function createServer(context: RequestContext): Server {
     // When a client hangs up, a write goes on, and any call must still release what it holds and be logged.
     context.waitUntil(answering.catch(() => {}));
     const answer = await answering;
-    if ("question" in answer) return askUser(answer);
+    if (answer instanceof ConfirmationQuestion) return askUser(answer);
     const { outputSchema, ...result } = answer;
     return server.projectCallToolResult(result as CallToolResult, outputSchema);
   });

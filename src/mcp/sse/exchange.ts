@@ -6,7 +6,7 @@ import {
   type RequestId,
   type Transport,
 } from "@modelcontextprotocol/server";
-import type { RequestContext } from "../../runtime/core/call.ts";
+import type { RequestContext } from "../../runtime/core/context.ts";
 import { createServer } from "../server/server.ts";
 import { messageEvent } from "./events.ts";
 import type { Line } from "./line.ts";

@@ -1,8 +1,8 @@
-import type { Caller } from "../../runtime/core/caller.ts";
-import { type Env, envValue } from "../../runtime/platform/env.ts";
+import type { ObjectContext, RequestContext } from "../../runtime/core/context.ts";
+import { problemEvent } from "../../runtime/core/events.ts";
 import { HttpError } from "../../runtime/core/http-error.ts";
 import { askLimiter } from "../../runtime/limits/ask.ts";
-import { logForOperator } from "../../runtime/core/events.ts";
+import { type Env, envValue } from "../../runtime/platform/env.ts";
 import { randomId } from "../../runtime/platform/random-id.ts";
 
 export const MAX_SESSION_MS = 86_400_000;
@@ -13,16 +13,16 @@ export const MAX_UNREAD_BYTES = 16 * 1024 * 1024;
 const DEFAULT_IDLE_SECONDS = 3600;
 const DEFAULT_MAX_SESSIONS = 100;
 
-function countIn(env: Env, name: string): number | undefined {
+function countIn({ env, onEvent }: ObjectContext, name: string): number | undefined {
   const text = envValue(env, name);
   if (text === undefined) return undefined;
   if (/^[1-9]\d*$/.test(text)) return Number(text);
-  logForOperator(`${name} must be a whole number above 0.`);
+  onEvent(problemEvent(`${name} must be a whole number above 0.`));
   throw new HttpError(500, `SSE is not set up: ${name} is invalid. Tell the server's operator.`);
 }
 
-export const idleMsIn = (env: Env): number =>
-  (countIn(env, "POSTERN_SSE_IDLE_SECONDS") ?? DEFAULT_IDLE_SECONDS) * 1000;
+export const idleMsIn = (context: ObjectContext): number =>
+  (countIn(context, "POSTERN_SSE_IDLE_SECONDS") ?? DEFAULT_IDLE_SECONDS) * 1000;
 
 /** One of a caller's places for an open session: a lease that lasts as long as a session can. */
 export interface Slot {
@@ -33,9 +33,9 @@ export interface Slot {
 }
 
 /** As with the built-in limits of tools, a caller whose own limits are off is spared the default. */
-export function maxSessionsOf({ rules }: Caller, env: Env): number | undefined {
-  const byDefault = rules.rateLimit === "off" ? undefined : DEFAULT_MAX_SESSIONS;
-  return countIn(env, "POSTERN_SSE_MAX_SESSIONS") ?? byDefault;
+export function maxSessionsOf(context: RequestContext): number | undefined {
+  const byDefault = context.caller.rules.rateLimit === "off" ? undefined : DEFAULT_MAX_SESSIONS;
+  return countIn(context, "POSTERN_SSE_MAX_SESSIONS") ?? byDefault;
 }
 
 let localRunId: string | undefined;
@@ -46,11 +46,11 @@ let localRunId: string | undefined;
  */
 const rowFor = (env: Env): string => (env.POSTERN_LOCAL ? (localRunId ??= randomId()) : "");
 
-export async function takeSlot(callerId: string, maxSessions: number, env: Env): Promise<Slot> {
+export async function takeSlot(context: ObjectContext, callerId: string, maxSessions: number): Promise<Slot> {
   const limiter = `sessions:${callerId}`;
-  const row = rowFor(env);
+  const row = rowFor(context.env);
   const params = { tool: row, forTool: { concurrency: maxSessions }, leaseMs: MAX_SESSION_MS };
-  const admission = await askLimiter(env, limiter, async (stub) => stub.admit(params));
+  const admission = await askLimiter(context, limiter, async (stub) => stub.admit(params));
   if (!admission) throw new HttpError(503, "The rate limiter could not be reached. Try again shortly.");
   if (admission.status === "admitted") return { limiter, row, lease: admission.lease };
   throw new HttpError(
@@ -61,7 +61,7 @@ export async function takeSlot(callerId: string, maxSessions: number, env: Env):
 }
 
 /** Whether the limiter was reached. */
-export async function freeSlot({ limiter, row = "", lease }: Slot, env: Env): Promise<boolean> {
-  const freed = await askLimiter(env, limiter, (stub) => stub.release(row, lease).then(() => true));
+export async function freeSlot(context: ObjectContext, { limiter, row = "", lease }: Slot): Promise<boolean> {
+  const freed = await askLimiter(context, limiter, (stub) => stub.release(row, lease).then(() => true));
   return freed ?? false;
 }

@@ -5,15 +5,15 @@ import {
   type JSONRPCMessage,
 } from "@modelcontextprotocol/server";
 import { askObject } from "../../runtime/core/ask-object.ts";
-import type { RequestContext } from "../../runtime/core/call.ts";
+import type { RequestContext } from "../../runtime/core/context.ts";
 import { HttpError } from "../../runtime/core/http-error.ts";
-import { takesForms } from "../server/elicitation.ts";
+import { isRandomId } from "../../runtime/platform/random-id.ts";
 import { invalidRequest } from "../messages/invalid-request.ts";
 import { readMessage } from "../messages/read-message.ts";
-import { isRandomId } from "../../runtime/platform/random-id.ts";
+import { takesForms } from "../server/elicitation.ts";
 import { MAX_RUNNING_REQUESTS } from "./limits.ts";
 import type { Post } from "./runner.ts";
-import type { Receipt } from "./session.ts";
+import { type Receipt, sessionNamed } from "./session.ts";
 
 const REFUSALS: Record<Exclude<Receipt, "accepted">, () => HttpError> = {
   unknown: () => new HttpError(404, "No such session. It may have closed: open the stream again."),
@@ -25,10 +25,8 @@ const REFUSALS: Record<Exclude<Receipt, "accepted">, () => HttpError> = {
 };
 
 /** Hands one message to its session. Any answer arrives on the stream. */
-export async function postMessage(
-  { request, store, caller, env }: RequestContext,
-  sessionId: string,
-): Promise<Response> {
+export async function postMessage(context: RequestContext, sessionId: string): Promise<Response> {
+  const { request, endpoint, caller } = context;
   if (!isRandomId(sessionId)) throw REFUSALS.unknown();
   if (!isJsonContentType(request.headers.get("content-type")))
     throw new HttpError(415, "Unsupported media type: Content-Type must be application/json.");
@@ -36,7 +34,7 @@ export async function postMessage(
   if (!isSpecType.JSONRPCMessage(message)) throw invalidRequest("the body must be one JSON-RPC message.");
 
   const post: Post = {
-    server: store.info.name,
+    server: endpoint.info.name,
     caller,
     url: request.url,
     headers: [...request.headers],
@@ -44,7 +42,7 @@ export async function postMessage(
     route: routeOf(message as JSONRPCMessage),
   };
   // Never retried: the session may already have started the call.
-  const receipt = await askObject<Receipt>(() => env.SESSIONS.getByName(sessionId).receive(post));
+  const receipt = await askObject<Receipt>(context, () => sessionNamed(context, sessionId).receive(post));
   if (!receipt)
     throw new HttpError(503, "The session did not answer. If this was a write, check before you try again.");
   if (receipt !== "accepted") throw REFUSALS[receipt]();

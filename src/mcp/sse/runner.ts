@@ -1,10 +1,8 @@
-import { WorkerEntrypoint } from "cloudflare:workers";
 import type { ClientCapabilities, JSONRPCRequest, RequestId } from "@modelcontextprotocol/server";
-import type { Caller } from "../../runtime/core/caller.ts";
-import type { RequestContext } from "../../runtime/core/call.ts";
-import type { Env } from "../../runtime/platform/env.ts";
 import { parseExact } from "../../formats/json/exact.ts";
-import { stores } from "../../runtime/core/catalog.ts";
+import type { Caller } from "../../runtime/core/caller.ts";
+import type { WorkerContext } from "../../runtime/core/context.ts";
+import { endpointOf } from "../../runtime/core/endpoint.ts";
 import type { Line } from "./line.ts";
 
 /** An authenticated POST, as plain data. It passes through the session and is never stored. */
@@ -27,20 +25,18 @@ export interface Post {
  * The POST's invocation ends 30 seconds after its 202, too soon for a slow API or a question to the user,
  * and the stream's would share one request's CPU time and subrequests among all of its calls.
  */
-export class SseRunner extends WorkerEntrypoint<Env> {
+export interface PostRunner {
   /** Gives the event that answers the request, or nothing if it was cancelled. */
-  async run(post: Post, capabilities: ClientCapabilities, line: Line): Promise<Uint8Array | undefined> {
-    const { server, caller, url, headers, text } = post;
-    const store = stores.get(server);
-    if (!store) throw new Error("A deploy removed the server.");
-    const context: RequestContext = {
-      store,
-      caller,
-      env: this.env,
-      request: new Request(url, { method: "POST", headers }),
-      waitUntil: (work) => this.ctx.waitUntil(work),
-    };
-    const { exchange } = await import("./exchange.ts");
-    return exchange(context, parseExact(text) as JSONRPCRequest, capabilities, line);
-  }
+  run(post: Post, capabilities: ClientCapabilities, line: Line): Promise<Uint8Array | undefined>;
+}
+
+export async function runPost(
+  context: WorkerContext,
+  ...[post, capabilities, line]: Parameters<PostRunner["run"]>
+) {
+  const server = context.catalog.servers.get(post.server);
+  if (!server) throw new Error("A deploy removed the server.");
+  const { exchange } = await import("./exchange.ts");
+  const admitted = { ...context, endpoint: endpointOf(server), caller: post.caller };
+  return exchange(admitted, parseExact(post.text) as JSONRPCRequest, capabilities, line);
 }

@@ -1,14 +1,13 @@
 import { DurableObject } from "cloudflare:workers";
 import type { ClientCapabilities, RequestId } from "@modelcontextprotocol/server";
+import type { ObjectContext } from "../../runtime/core/context.ts";
+import { faultEvent, logEvent } from "../../runtime/core/events.ts";
+import { errorResponse } from "../../runtime/core/http-error.ts";
 import type { Env } from "../../runtime/platform/env.ts";
-import { answerError } from "../../runtime/core/http-error.ts";
-import { logFault } from "../../runtime/core/events.ts";
 import { interruptedEvent, type Progress } from "./events.ts";
 import { freeSlot, MAX_RUNNING_REQUESTS, type Slot, takeSlot } from "./limits.ts";
 import { Line } from "./line.ts";
-import type { Post, SseRunner } from "./runner.ts";
-
-export { SseRunner } from "./runner.ts";
+import type { Post, PostRunner } from "./runner.ts";
 
 export interface Opening {
   server: string;
@@ -32,6 +31,7 @@ const SWEEP_MS = 600_000;
  */
 export class SseSession extends DurableObject<Env> {
   readonly #rows = this.ctx.storage.kv;
+  readonly #context = { env: this.env, onEvent: logEvent };
   readonly #running = new Map<RequestId, Line>();
   readonly #connected = Promise.withResolvers<void>();
 
@@ -41,7 +41,7 @@ export class SseSession extends DurableObject<Env> {
     try {
       if (opening && !this.#rows.get("opening")) await this.#open(JSON.parse(opening) as Opening);
     } catch (error) {
-      return answerError(error);
+      return errorResponse(error, this.#context);
     }
     if (!this.#rows.get("opening")) return new Response(null, { status: 404 });
 
@@ -89,7 +89,7 @@ export class SseSession extends DurableObject<Env> {
 
   async #open(opening: Opening): Promise<void> {
     const { callerId, maxSessions } = opening;
-    if (maxSessions) this.#rows.put("slot", await takeSlot(callerId, maxSessions, this.env));
+    if (maxSessions) this.#rows.put("slot", await takeSlot(this.#context, callerId, maxSessions));
     this.#rows.put("opening", opening);
     await this.ctx.storage.setAlarm(Date.now() + SWEEP_MS);
   }
@@ -102,7 +102,7 @@ export class SseSession extends DurableObject<Env> {
   async #run(id: RequestId, post: Post): Promise<void> {
     const emit = (event: Uint8Array) => this.#socket?.send(event);
     const report = (progress: Progress) => this.#socket?.send(JSON.stringify(progress));
-    const { SseRunner: runner } = this.ctx.exports as { SseRunner: Pick<SseRunner, "run"> };
+    const { SseRunner: runner } = this.ctx.exports as { SseRunner: PostRunner };
     const line = new Line(emit);
     this.#running.set(id, line);
     report({ started: id });
@@ -110,7 +110,7 @@ export class SseSession extends DurableObject<Env> {
       const answer = await runner.run(post, this.#rows.get<ClientCapabilities>("capabilities") ?? {}, line);
       if (answer) emit(answer);
     } catch (error) {
-      logFault(error);
+      logEvent(faultEvent(error));
       emit(interruptedEvent(id));
     } finally {
       line.hangUp();
@@ -124,8 +124,11 @@ export class SseSession extends DurableObject<Env> {
     for (const line of this.#running.values()) line.hangUp();
     for (const socket of this.ctx.getWebSockets()) socket.close();
     const slot = this.#rows.get<Slot>("slot");
-    if (slot && !(await freeSlot(slot, this.env)))
+    if (slot && !(await freeSlot(this.#context, slot)))
       return this.ctx.storage.setAlarm(Date.now() + RECONNECT_MS);
     await this.ctx.storage.deleteAll();
   }
 }
+
+export const sessionNamed = ({ env }: ObjectContext, sessionId: string): DurableObjectStub<SseSession> =>
+  (env.SESSIONS as unknown as DurableObjectNamespace<SseSession>).getByName(sessionId);

@@ -1,13 +1,13 @@
 import type { RequestId } from "@modelcontextprotocol/server";
 import { ifInForce } from "../../auth/callers/in-force.ts";
 import { askObjectWithRetry } from "../../runtime/core/ask-object.ts";
-import type { RequestContext } from "../../runtime/core/call.ts";
+import type { RequestContext } from "../../runtime/core/context.ts";
 import { HttpError } from "../../runtime/core/http-error.ts";
 import { randomId } from "../../runtime/platform/random-id.ts";
 import { endpointEvent, interruptedEvent, type Progress } from "./events.ts";
 import { idleMsIn, MAX_SESSION_MS, maxSessionsOf } from "./limits.ts";
 import { Outbox } from "./outbox.ts";
-import type { Opening } from "./session.ts";
+import { type Opening, sessionNamed } from "./session.ts";
 
 const KEEP_ALIVE_MS = 15_000;
 /** On a laptop, workerd learns that a client has left only by writing to it. */
@@ -17,18 +17,18 @@ const BEATS_PER_KEY_CHECK = 8;
 
 /** Opens a session. The Worker holds its stream, because an object that held it could never hibernate. */
 export async function openStream(context: RequestContext): Promise<Response> {
-  const { store, caller, env } = context;
-  const server = store.info.name;
-  const idleMs = idleMsIn(env);
+  const { endpoint, caller } = context;
+  const server = endpoint.info.name;
+  const idleMs = idleMsIn(context);
   const sessionId = randomId();
-  const opening: Opening = { server, callerId: caller.id, maxSessions: maxSessionsOf(caller, env) };
+  const opening: Opening = { server, callerId: caller.id, maxSessions: maxSessionsOf(context) };
 
   const response = await connect(context, sessionId, opening);
   if (!response) throw new HttpError(503, "The session could not be opened. Try again shortly.");
   if (!response.webSocket) return new Response(response.body, response);
 
   const { outbox } = new Stream(context, sessionId, idleMs, response.webSocket);
-  outbox.write(endpointEvent(`/${server}/sse?sessionId=${sessionId}`));
+  outbox.write(endpointEvent(`${context.basePath}/${server}/sse?sessionId=${sessionId}`));
   return new Response(outbox.body, {
     headers: {
       "Content-Type": "text/event-stream",
@@ -39,13 +39,13 @@ export async function openStream(context: RequestContext): Promise<Response> {
 }
 
 function connect(
-  { env }: RequestContext,
+  context: RequestContext,
   sessionId: string,
   opening?: Opening,
 ): Promise<Response | undefined> {
   const query = new URLSearchParams(opening && { opening: JSON.stringify(opening) });
-  return askObjectWithRetry(() =>
-    env.SESSIONS.getByName(sessionId).fetch(`https://session/?${query}`, {
+  return askObjectWithRetry(context, () =>
+    sessionNamed(context, sessionId).fetch(`https://session/?${query}`, {
       headers: { Upgrade: "websocket" },
     }),
   );
@@ -109,8 +109,7 @@ class Stream {
     this.outbox.keepAlive();
 
     if (++this.#beats % BEATS_PER_KEY_CHECK !== 0) return;
-    const { caller, env } = this.#context;
-    if (!(await ifInForce(caller, env).catch(() => undefined))) this.#close();
+    if (!(await ifInForce(this.#context, this.#context.caller).catch(() => undefined))) this.#close();
   }
 
   #failUnanswered(): void {

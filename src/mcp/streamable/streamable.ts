@@ -4,14 +4,14 @@ import {
   WebStandardStreamableHTTPServerTransport,
 } from "@modelcontextprotocol/server";
 import { createMcpHandler } from "agents/mcp/server";
-import type { RequestContext } from "../../runtime/core/call.ts";
+import type { RequestContext } from "../../runtime/core/context.ts";
 import { HttpError } from "../../runtime/core/http-error.ts";
+import { RawFragments } from "../messages/raw-fragments.ts";
+import { readMessage } from "../messages/read-message.ts";
+import { createServer } from "../server/server.ts";
 import { checkBatch } from "./batch.ts";
 import { keepAlive } from "./keep-alive.ts";
 import { answerOf, isPlainCall } from "./plain-call.ts";
-import { readMessage } from "../messages/read-message.ts";
-import { createServer } from "../server/server.ts";
-import { RawFragments } from "../messages/raw-fragments.ts";
 
 export const MODERN_VERSION = "2026-07-28";
 
@@ -19,7 +19,8 @@ export const MODERN_VERSION = "2026-07-28";
  * Streamable HTTP, stateless, in both eras. Host, Origin and the caller have been checked.
  * `notifications/cancelled` stops nothing here: without a session, its id could be another client's.
  */
-export async function serveStreamable(request: Request, context: RequestContext): Promise<Response> {
+export async function serveStreamable(context: RequestContext): Promise<Response> {
+  const { request } = context;
   if (request.method !== "POST") {
     throw new HttpError(405, "Method not allowed. This endpoint takes POST.", { headers: { Allow: "POST" } });
   }
@@ -27,7 +28,7 @@ export async function serveStreamable(request: Request, context: RequestContext)
   if (Array.isArray(parsedBody)) checkBatch(parsedBody);
 
   const fragments = new RawFragments();
-  const server = createServer({ ...context, fragments });
+  const server = createServer(context, fragments);
   const answering = serve(request, parsedBody, server).then(async (response) =>
     fragments.isEmpty ? response : new Response(fragments.into(await response.text()), response),
   );

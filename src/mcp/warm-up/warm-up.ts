@@ -1,5 +1,5 @@
 import { type JSONRPCRequest, LATEST_PROTOCOL_VERSION } from "@modelcontextprotocol/server";
-import { app } from "../../app.ts";
+import { Catalog } from "../../runtime/core/catalog.ts";
 import { answerOf } from "../streamable/plain-call.ts";
 import { MODERN_VERSION, serve } from "../streamable/streamable.ts";
 import { IDENTITY, stubServer } from "./stub-server.ts";
@@ -22,10 +22,7 @@ const ENVELOPE = {
  * Rehearses each era of the protocol, and sends nothing. Start-up has a CPU budget of its own, while a
  * first request would spend all of its 10 ms on compiling.
  */
-export async function warmUp(): Promise<void> {
-  // Hono builds its router on the first match.
-  app.router.match("POST", PATH);
-
+export async function warmUp(_catalog: Catalog): Promise<void> {
   const search = (query: string) => ({ name: "search_tools", arguments: { query } });
   await in2025("initialize", {
     protocolVersion: LATEST_PROTOCOL_VERSION,

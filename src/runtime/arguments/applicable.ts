@@ -1,9 +1,9 @@
-import { own } from "../../formats/json/objects.ts";
-import { compilePattern } from "../../formats/text/pattern.ts";
 import { definitionName, type Schema, type SchemaObject, typesOf } from "../../formats/json-schema/schema.ts";
 import type { Validator } from "../../formats/json-schema/validator.ts";
-import { BoundedMap } from "../platform/bounded-map.ts";
 import { approximated } from "../../formats/json/exact.ts";
+import { own } from "../../formats/json/objects.ts";
+import { compilePattern } from "../../formats/text/pattern.ts";
+import { BoundedMap } from "../platform/bounded-map.ts";
 
 /** The schemas that describe one valid object or list: all of `parts`, and of each union the branches that fit. */
 export interface Applicable {

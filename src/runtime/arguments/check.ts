@@ -1,10 +1,10 @@
+import { explain, MAX_FAULTS } from "../../formats/json-schema/explain.ts";
 import type { Definitions, SchemaObject } from "../../formats/json-schema/schema.ts";
+import { Validator } from "../../formats/json-schema/validator.ts";
+import { approximated, isExactNumber } from "../../formats/json/exact.ts";
 import type { Input } from "../core/call.ts";
 import { ToolError } from "../core/tool-error.ts";
-import { approximated, isExactNumber } from "../../formats/json/exact.ts";
-import { explain, MAX_FAULTS } from "../../formats/json-schema/explain.ts";
 import { interpret } from "./interpret.ts";
-import { Validator } from "../../formats/json-schema/validator.ts";
 
 export const MAX_DEPTH = 64;
 

@@ -1,9 +1,9 @@
-import { isObject, own } from "../../formats/json/objects.ts";
-import type { Schema } from "../../formats/json-schema/schema.ts";
 import type { Tool } from "../../catalog/tool.ts";
+import type { Schema } from "../../formats/json-schema/schema.ts";
 import { TooComplex, type Validator } from "../../formats/json-schema/validator.ts";
-import type { Input } from "../core/call.ts";
 import { isRecord } from "../../formats/json/exact.ts";
+import { isObject, own } from "../../formats/json/objects.ts";
+import type { Input } from "../core/call.ts";
 import { allPartsOf, applicableTo, childSchema } from "./applicable.ts";
 import { MAX_DEPTH } from "./check.ts";
 

@@ -1,4 +1,3 @@
-import { own } from "../../formats/json/objects.ts";
 import {
   definitionName,
   type Definitions,
@@ -7,10 +6,11 @@ import {
   type SchemaType,
   typesOf,
 } from "../../formats/json-schema/schema.ts";
-import { ToolError } from "../core/tool-error.ts";
 import { exactNumber, isExactNumber, isRecord, parseExact } from "../../formats/json/exact.ts";
 import { excessIn, measureJson } from "../../formats/json/measure.ts";
-import { nameOf, type Path } from "../../formats/json-schema/wording.ts";
+import { own } from "../../formats/json/objects.ts";
+import { nameOf, type Path } from "../../formats/json/path.ts";
+import { ToolError } from "../core/tool-error.ts";
 
 const INTEGER = /^-?(?:0|[1-9]\d{0,99})$/;
 const MAX_DEPTH = 128;

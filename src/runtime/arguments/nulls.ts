@@ -1,7 +1,7 @@
-import { isObject, own } from "../../formats/json/objects.ts";
-import type { Schema } from "../../formats/json-schema/schema.ts";
 import type { Tool } from "../../catalog/tool.ts";
 import { referencesIn } from "../../catalog/value.ts";
+import type { Schema } from "../../formats/json-schema/schema.ts";
+import { isObject, own } from "../../formats/json/objects.ts";
 import type { Input } from "../core/call.ts";
 
 const GROUPS = new Set(["pathParameters", "queryParameters", "headerParameters", "cookieParameters"]);

@@ -1,7 +1,8 @@
 import type { Schema, SchemaObject } from "../../formats/json-schema/schema.ts";
 import type { Validator } from "../../formats/json-schema/validator.ts";
-import { nameOf, type Path, unknownWords } from "../../formats/json-schema/wording.ts";
+import { unknownWords } from "../../formats/json-schema/wording.ts";
 import { isRecord } from "../../formats/json/exact.ts";
+import { nameOf, type Path } from "../../formats/json/path.ts";
 import { allPartsOf, type Applicable, applicableTo, childSchema, declaredSchema } from "./applicable.ts";
 
 /**

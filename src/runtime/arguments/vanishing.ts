@@ -1,11 +1,11 @@
-import { own } from "../../formats/json/objects.ts";
 import type { BodyFormat, FieldEncoding, Serialization } from "../../catalog/request.ts";
-import type { Schema } from "../../formats/json-schema/schema.ts";
 import type { Tool } from "../../catalog/tool.ts";
-import { nameOf, type Path } from "../../formats/json-schema/wording.ts";
 import { referencesIn, type Value } from "../../catalog/value.ts";
-import type { Input } from "../core/call.ts";
+import type { Schema } from "../../formats/json-schema/schema.ts";
 import { isRecord } from "../../formats/json/exact.ts";
+import { own } from "../../formats/json/objects.ts";
+import { nameOf, type Path } from "../../formats/json/path.ts";
+import type { Input } from "../core/call.ts";
 
 /**
  * A line for each argument that the request could not carry. A query, header or form has no way to write

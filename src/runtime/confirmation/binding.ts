@@ -1,10 +1,9 @@
-import { valuesOf } from "../../catalog/request.ts";
+import { referencesOf } from "../../catalog/request.ts";
 import { CONFIRMATION_ARGUMENT } from "../../catalog/tool.ts";
-import { referencesIn } from "../../catalog/value.ts";
+import { isRecord } from "../../formats/json/exact.ts";
 import type { Call, Input } from "../core/call.ts";
 import { sha256 } from "../platform/digest.ts";
 import { envValue } from "../platform/env.ts";
-import { isRecord } from "../../formats/json/exact.ts";
 import type { Fingerprint } from "./state.ts";
 
 /** How the go-ahead arrives: as a tool argument, as the user's reply to the client, or on the approval page. */
@@ -21,12 +20,7 @@ function sortingKeys(_key: string, value: unknown): unknown {
  * JWT for each of its tenants, or an upstream token for each of its accounts.
  */
 function accountOf({ caller: { rules }, tool, request, env }: Call): unknown {
-  const { authorization: client } = tool.request;
-  const forToken =
-    client?.kind === "clientCredentials"
-      ? [client.clientId, client.clientSecret, client.tokenUrl].flat()
-      : [];
-  const values = [...valuesOf(tool.request), ...forToken].flatMap(referencesIn).map((reference) => {
+  const values = referencesOf(tool.request).map((reference) => {
     if (reference.kind === "requestHeader") return request.headers.get(reference.name);
     return reference.kind === "env" ? envValue(env, reference.name) : null;
   });
@@ -45,12 +39,12 @@ function hashOf(call: Call, ...particulars: unknown[]): Promise<string> {
 
 /** What a token is good for. Stored tokens hold this hash, so a change to it voids them. */
 export const bindingOf = (call: Call, channel: Channel): Promise<string> =>
-  hashOf(call, channel, call.store.info.name, call.tool);
+  hashOf(call, channel, call.server.info.name, call.tool);
 
 /** The same for every repeat of a call, through any client and after any deploy. */
-export const callIdOf = (call: Call): Promise<string> => hashOf(call, call.store.info.name, call.tool.name);
+export const callIdOf = (call: Call): Promise<string> => hashOf(call, call.server.info.name, call.tool.name);
 
 export async function fingerprintOf(call: Call, channels: Channel[]): Promise<Fingerprint> {
   const bindings = await Promise.all(channels.map((channel) => bindingOf(call, channel)));
-  return { bindings, callId: await callIdOf(call) };
+  return { bindings, callId: await callIdOf(call), caller: call.caller.name };
 }

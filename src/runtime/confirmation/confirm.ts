@@ -1,12 +1,15 @@
 import { CONFIRMATION_ARGUMENT, type Guard } from "../../catalog/tool.ts";
-import type { Channel } from "./binding.ts";
-import { forget, remember, type Standing, standingOf } from "./history.ts";
-import { Token } from "./token.ts";
-import { type Call, type Question, type Result, textOf } from "../core/call.ts";
-import { ToolError, unconfirmed, wordsOfFailure } from "../core/tool-error.ts";
+import type { Call } from "../core/call.ts";
+import { toToolError } from "../core/to-tool-error.ts";
+import { ConfirmationQuestion, ToolError, unconfirmed } from "../core/tool-error.ts";
+import type { ToolResult } from "../core/tool-result.ts";
 import { limit } from "../stages/limit.ts";
+import type { Channel } from "./binding.ts";
+import { excerptOf } from "./excerpt.ts";
+import { forget, remember, type Standing, standingOf } from "./history.ts";
 import { propose } from "./propose.ts";
 import { alreadyUsed } from "./spent.ts";
+import { Token } from "./token.ts";
 
 const REASONS = {
   invalid:
@@ -18,7 +21,7 @@ const REASONS = {
 };
 
 /** Runs `act` at once for an unguarded tool, and for a guarded one only in exchange for a good token. */
-export async function confirm(call: Call, act: () => Promise<Result>): Promise<Result | Question> {
+export async function confirm(call: Call, act: () => Promise<ToolResult>): Promise<ToolResult> {
   const guard = call.tool.confirm;
   if (!guard) return act();
 
@@ -58,28 +61,30 @@ export async function confirm(call: Call, act: () => Promise<Result>): Promise<R
   }
 }
 
-async function actOnce(call: Call, token: Token, act: () => Promise<Result>): Promise<Result> {
+async function actOnce(call: Call, token: Token, act: () => Promise<ToolResult>): Promise<ToolResult> {
   const { state } = call;
   try {
     const result = await act();
     // `onStatus` makes a normal answer of a refusal too.
-    await token.settle(`${state.effect === "done" ? "It succeeded" : "Its answer was"}: ${textOf(result)}`);
+    await token.settle(
+      `${state.effect === "done" ? "It succeeded" : "Its answer was"}: ${excerptOf(result, call.tool.output.maxOutputChars)}`,
+    );
     return result;
   } catch (error) {
     const wasSent = state.effect ? state.effect !== "not sent" : state.upstreamMs !== undefined;
-    await (wasSent ? token.settle(`It failed: ${wordsOfFailure(error, state)}`) : token.restore());
+    await (wasSent ? token.settle(`It failed: ${toToolError(error, state).text}`) : token.restore());
     throw error;
   }
 }
 
 /** Asks for a go-ahead. Whatever then comes back to the model opens with the reason. */
-async function ask(call: Call, guard: Guard, standing: Standing, aboutToken = ""): Promise<Question> {
+async function ask(call: Call, guard: Guard, standing: Standing, aboutToken = ""): Promise<never> {
   const { channel, reason } = channelFor(call, guard, standing);
   try {
     return await limit(call, "propose", () => propose(call, guard, channel, standing));
   } catch (error) {
-    if (!(error instanceof ToolError)) throw error;
-    throw new ToolError(error.kind, [aboutToken, reason, error.message].filter(Boolean).join("\n"));
+    const isForModel = error instanceof ToolError && !(error instanceof ConfirmationQuestion);
+    throw isForModel ? error.prefixed(aboutToken, reason) : error;
   }
 }
 

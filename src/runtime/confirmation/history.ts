@@ -16,9 +16,7 @@ export interface Standing {
 const objectOf = async (call: Call) => `call:${await callIdOf(call)}`;
 
 export async function standingOf(call: Call): Promise<Standing> {
-  const history = await askConfirmation<History>(call.env, await objectOf(call), (object) =>
-    object.history(),
-  );
+  const history = await askConfirmation<History>(call, await objectOf(call), (object) => object.history());
   const token = history.approval ? new Token(call, history.approval) : undefined;
   const state = await token?.state();
   const isOpen =
@@ -32,7 +30,7 @@ export async function standingOf(call: Call): Promise<Standing> {
 }
 
 export async function remember(call: Call, news: History): Promise<void> {
-  await askConfirmation(call.env, await objectOf(call), (object) => object.remember(news));
+  await askConfirmation(call, await objectOf(call), (object) => object.remember(news));
 }
 
 /** A person's yes settles whatever went before. */

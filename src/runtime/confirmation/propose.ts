@@ -1,15 +1,15 @@
 import { CONFIRMATION_ARGUMENT, type Guard } from "../../catalog/tool.ts";
-import { argumentsOf, type Channel } from "./binding.ts";
-import { remember, type Standing } from "./history.ts";
-import { MAX_SHOWN_CHARS, Token } from "./token.ts";
 import { mapScalars } from "../../formats/json/exact.ts";
 import { visibleLine } from "../../formats/text/visible.ts";
-import { shorten } from "../../formats/json/shorten.ts";
+import { type Call, type Input, newCallState } from "../core/call.ts";
+import { ConfirmationQuestion, ToolError, unconfirmed } from "../core/tool-error.ts";
+import { prepareExchange } from "../exchange/prepare.ts";
+import { runExchange } from "../exchange/run.ts";
 import { TemplateContext } from "../request/template-context.ts";
-import { type Call, type Input, type Question, textOf } from "../core/call.ts";
-import { execute } from "../stages/execute.ts";
-import { ToolError, unconfirmed } from "../core/tool-error.ts";
-import { prepare } from "../stages/prepare.ts";
+import { argumentsOf, type Channel } from "./binding.ts";
+import { excerptOf, shortJson } from "./excerpt.ts";
+import { remember, type Standing } from "./history.ts";
+import { MAX_SHOWN_CHARS, Token } from "./token.ts";
 
 /** Shows what the call would do, and issues the token that lets it. */
 export async function propose(
@@ -17,12 +17,14 @@ export async function propose(
   guard: Guard,
   channel: Channel,
   { approval, declined }: Standing,
-): Promise<Question> {
+): Promise<never> {
   const message = messageOf(call, guard);
   const preview = await previewOf(call, guard);
-  const shown = [message, `Arguments: ${shownArguments(call)}`, preview && `Preview: ${preview}`].filter(
-    Boolean,
-  );
+  const shown = [
+    message,
+    `Arguments: ${visibleLine(shortJson(argumentsOf(call), MAX_SHOWN_CHARS))}`,
+    preview && `Preview: ${preview}`,
+  ].filter(Boolean);
   // One link for one call, or approving each of two would make it twice.
   const offered = channel === "approval" ? approval : undefined;
   const token = offered?.token ?? (await Token.issue(call, channel, { message, preview }));
@@ -30,8 +32,7 @@ export async function propose(
   if (channel === "question") {
     // A client that is replying does not hang, so its next call need not be spared the question.
     await remember(call, { unansweredAt: call.user?.isReplying ? undefined : call.request.url });
-    call.state.outcome = "unconfirmed";
-    return { question: shown.join("\n"), token: token.id };
+    throw new ConfirmationQuestion(shown.join("\n"), token.id);
   }
   if (channel === "approval" && guard.by === "caller")
     await remember(call, { declined, approval: token.id, unansweredAt: undefined });
@@ -48,11 +49,6 @@ export async function propose(
   );
 }
 
-function shownArguments(call: Call): string {
-  const { text, cuts } = shorten(argumentsOf(call), MAX_SHOWN_CHARS);
-  return visibleLine(cuts.length === 0 ? text : `${text} (shortened: ${cuts.join("; ")})`);
-}
-
 function messageOf(call: Call, { message }: Guard): string {
   if (!message) return `Confirm ${call.tool.name}.`;
   const input = mapScalars(call.input, (value) => (typeof value === "string" ? visibleLine(value) : value));
@@ -61,13 +57,15 @@ function messageOf(call: Call, { message }: Guard): string {
 
 async function previewOf(call: Call, { preview }: Guard): Promise<string> {
   if (!preview) return "";
-  // Its own state, because what happens to the preview says nothing of the write.
-  const previewCall: Call = { ...call, wrapper: undefined, state: { outcome: "ok" } };
+  // A state of its own, because what happens to the preview says nothing of the write.
+  const previewCall: Call = { ...call, isPreview: true, state: newCallState() };
   try {
-    return textOf(await execute(previewCall, prepare(previewCall, preview.request), preview.output));
+    const result = await runExchange(previewCall, await prepareExchange(previewCall, preview));
+    return excerptOf(result, preview.output.maxOutputChars);
   } catch (error) {
-    if (!(error instanceof ToolError)) throw error;
-    throw new ToolError(error.kind, `The preview failed, so the call cannot be confirmed. ${error.message}`);
+    throw error instanceof ToolError
+      ? error.prefixed("The preview failed, so the call cannot be confirmed.")
+      : error;
   } finally {
     call.state.status = previewCall.state.status;
     call.state.upstreamMs = previewCall.state.upstreamMs;

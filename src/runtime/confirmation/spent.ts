@@ -1,11 +1,11 @@
-import { own } from "../../formats/json/objects.ts";
 import { CONFIRMATION_ARGUMENT } from "../../catalog/tool.ts";
-import { fingerprintOf } from "./binding.ts";
-import { type Verdict, verdictOf } from "./state.ts";
-import { Token } from "./token.ts";
+import { own } from "../../formats/json/objects.ts";
 import type { Call } from "../core/call.ts";
 import { type ToolError, unconfirmed } from "../core/tool-error.ts";
 import { validate } from "../stages/validate.ts";
+import { fingerprintOf } from "./binding.ts";
+import { type Verdict, verdictOf } from "./state.ts";
+import { Token } from "./token.ts";
 
 /**
  * Comes before every check that a deploy or a limit could make a repeated call fail, even for a tool that
@@ -30,6 +30,7 @@ export function alreadyUsed({ isSameCall, outcome }: Extract<Verdict, { status: 
     return unconfirmed(
       "This confirmation was already used, so nothing was sent this time.",
       "If you are repeating the call that used it, that call may have happened: check before you ask for it again. A different call needs a confirmation of its own.",
+      outcome ? `Of the call that used it: ${outcome}` : "",
     );
   }
   return unconfirmed(

@@ -29,6 +29,7 @@ export interface Fingerprint {
   bindings: string[];
   /** Unlike a binding, it stays the same when the tool's definition changes. */
   callId: string;
+  caller: string;
 }
 
 export type Verdict =
@@ -36,12 +37,17 @@ export type Verdict =
   | { status: "spent"; isSameCall: boolean; outcome?: string };
 
 /** Anyone who has a token may learn that it is spent. Only the call that spent it learns how that ended. */
-export function verdictOf(state: ConfirmationState | null, { bindings, callId }: Fingerprint): Verdict {
+export function verdictOf(
+  state: ConfirmationState | null,
+  { bindings, callId, caller }: Fingerprint,
+): Verdict {
   if (!state) return { status: "invalid" };
   const isBound = bindings.includes(state.binding);
   if (state.status !== "spent") return { status: isBound ? state.status : "invalid" };
   const isSameCall = isBound || state.spentBy?.callId === callId;
-  return { status: "spent", isSameCall, outcome: isSameCall ? state.outcome : undefined };
+  // Version 0.1.0 kept no `spentBy`. It gave a token to its caller alone, unless it was for an approver's link.
+  const isOwnOldToken = !state.spentBy && (state.proposal?.caller ?? caller) === caller;
+  return { status: "spent", isSameCall, outcome: isSameCall || isOwnOldToken ? state.outcome : undefined };
 }
 
 /** What has come of asking a person about one call, for when the model repeats it without a token. */

@@ -1,4 +1,5 @@
 import type { Call } from "../core/call.ts";
+import { urlOf } from "../core/context.ts";
 import { ToolError } from "../core/tool-error.ts";
 import { isRandomId, randomId } from "../platform/random-id.ts";
 import { askConfirmation } from "./ask.ts";
@@ -27,48 +28,46 @@ export class Token {
     const token = new Token(call, randomId());
     const proposal = channel === "approval" ? proposalOf(call, shown) : undefined;
     const binding = await bindingOf(call, channel);
-    await askConfirmation(call.env, token.id, (object) => object.issue(binding, proposal));
+    await askConfirmation(call, token.id, (object) => object.issue(binding, proposal));
     return token;
   }
 
   get approvalUrl(): string {
-    return new URL(`/approve/${this.id}`, this.#call.request.url).href;
+    return urlOf(this.#call, `/approve/${this.id}`);
   }
 
   async state(): Promise<ConfirmationState | null> {
     if (!isRandomId(this.id)) return null;
-    return askConfirmation<ConfirmationState | null>(this.#call.env, this.id, (object) => object.state());
+    return askConfirmation<ConfirmationState | null>(this.#call, this.id, (object) => object.state());
   }
 
   async spend(channels: Channel[]): Promise<Verdict> {
     if (!isRandomId(this.id)) return { status: "invalid" };
     const fingerprint = await fingerprintOf(this.#call, channels);
-    return askConfirmation<Verdict>(this.#call.env, this.id, async (object) =>
+    return askConfirmation<Verdict>(this.#call, this.id, async (object) =>
       object.spend(fingerprint, this.#attemptId),
     );
   }
 
   async decline(): Promise<void> {
     const fingerprint = await fingerprintOf(this.#call, ["question"]);
-    await askConfirmation(this.#call.env, this.id, (object) => object.decline(fingerprint));
+    await askConfirmation(this.#call, this.id, (object) => object.decline(fingerprint));
   }
 
   /** If this fails, the token stays spent. The call's own error matters more. */
   async restore(): Promise<void> {
-    await askConfirmation(this.#call.env, this.id, (object) => object.restore(this.#attemptId)).catch(
-      () => {},
-    );
+    await askConfirmation(this.#call, this.id, (object) => object.restore(this.#attemptId)).catch(() => {});
   }
 
   /** If this fails, a repeat is told that the call may have happened. The call's own result matters more. */
   async settle(outcome: string): Promise<void> {
     const kept = outcome.length > MAX_SHOWN_CHARS ? `${outcome.slice(0, MAX_SHOWN_CHARS)}… (cut)` : outcome;
-    await askConfirmation(this.#call.env, this.id, (object) => object.settle(kept)).catch(() => {});
+    await askConfirmation(this.#call, this.id, (object) => object.settle(kept)).catch(() => {});
   }
 }
 
 function proposalOf(call: Call, shown: Shown): Proposal {
-  const { store, tool, caller } = call;
+  const { server, tool, caller } = call;
   const json = JSON.stringify(argumentsOf(call), null, 2);
   if (json.length + shown.message.length + shown.preview.length > MAX_PROPOSAL_CHARS) {
     throw new ToolError(
@@ -78,7 +77,7 @@ function proposalOf(call: Call, shown: Shown): Proposal {
   }
   const callerId = tool.confirm?.by === "caller" ? caller.id : undefined;
   return {
-    server: store.info.name,
+    server: server.info.name,
     tool: tool.name,
     caller: caller.name,
     callerId,

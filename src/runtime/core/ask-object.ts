@@ -1,16 +1,20 @@
-import { logFault } from "./events.ts";
+import type { ObjectContext } from "./context.ts";
+import { faultEvent } from "./events.ts";
 
 const OBJECT_TIMEOUT_MS = 5000;
 const RETRY_DELAYS_MS = [20, 200];
 
 /** A Durable Object's answer, or undefined if it fails or is slow. Callers then refuse, never wave through. */
-export async function askObject<T>(ask: () => Promise<T>): Promise<T | undefined> {
+export async function askObject<T>(
+  { onEvent }: ObjectContext,
+  ask: () => Promise<T>,
+): Promise<T | undefined> {
   const { promise: timedOut, resolve } = Promise.withResolvers<undefined>();
   const timer = setTimeout(resolve, OBJECT_TIMEOUT_MS);
   try {
     return await Promise.race([ask(), timedOut]);
   } catch (error) {
-    logFault(error);
+    onEvent(faultEvent(error));
     return undefined;
   } finally {
     clearTimeout(timer);
@@ -22,8 +26,11 @@ export async function askObject<T>(ask: () => Promise<T>): Promise<T | undefined
  * The failed attempt may have taken effect, so `ask` must be safe to repeat. It must also get a new stub
  * each time, because one that has failed stays broken.
  */
-export function askObjectWithRetry<T>(ask: (isRetry: boolean) => Promise<T>): Promise<T | undefined> {
-  return askObject(async () => {
+export function askObjectWithRetry<T>(
+  context: ObjectContext,
+  ask: (isRetry: boolean) => Promise<T>,
+): Promise<T | undefined> {
+  return askObject(context, async () => {
     for (let attempt = 0; ; attempt++) {
       try {
         return await ask(attempt > 0);

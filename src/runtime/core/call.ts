@@ -1,21 +1,7 @@
-import type { ContentBlock } from "@modelcontextprotocol/server";
-import type { SchemaObject } from "../../formats/json-schema/schema.ts";
 import type { Tool } from "../../catalog/tool.ts";
-import type { Caller } from "./caller.ts";
-import type { Env } from "../platform/env.ts";
-import type { RawFragments } from "../../mcp/messages/raw-fragments.ts";
 import type { ServerCatalog } from "./catalog.ts";
-
-/** One caller at one server, for the length of one HTTP request. */
-export interface RequestContext {
-  store: ServerCatalog;
-  caller: Caller;
-  env: Env;
-  request: Request;
-  waitUntil(work: Promise<unknown>): void;
-  /** Set by a door that puts them into its answer. */
-  fragments?: RawFragments;
-}
+import type { RequestContext } from "./context.ts";
+import type { Effect } from "./tool-error.ts";
 
 export type Input = Record<string, unknown>;
 
@@ -32,48 +18,32 @@ export interface User {
   reply?: Reply;
 }
 
-/** A `tools/call`, as the client sent it. */
-export interface Ask {
-  name: string;
-  input: Input;
-  signal: AbortSignal;
+export interface InvokeOptions {
+  /** Cancels a read, or a write that has not been sent. */
+  signal?: AbortSignal;
   user?: User;
+  /** Refuses a write, with this advice on how to make one. */
+  readOnly?: { advice: string };
 }
 
-/** What the stages have learned so far, for the log line and for the words of an error. */
+/** What the stages have learned so far, for the call's event and its error. */
 export interface CallState {
-  /** Unset until the name is known to be a tool's, so that no caller's text reaches the log. */
+  startedAt: number;
+  server?: string;
   tool?: string;
-  outcome: string;
   /** Set only for a write. */
-  effect?: "not sent" | "refused" | "unknown" | "done";
+  effect?: Effect;
   status?: number;
   upstreamMs?: number;
 }
 
-/** A call of one real tool. */
-export interface Call extends RequestContext, Omit<Ask, "name"> {
+export const newCallState = (): CallState => ({ startedAt: Date.now() });
+
+/** One call of one tool, on its way through the stages. */
+export interface Call extends RequestContext, InvokeOptions {
+  server: ServerCatalog;
   tool: Tool;
+  input: Input;
   state: CallState;
-  /** Set when it came through one of search mode's call tools. */
-  wrapper?: { readsOnly: boolean; fields?: string[] };
+  isPreview?: boolean;
 }
-
-export interface Result {
-  content: ContentBlock[];
-  isError?: true;
-  structuredContent?: unknown;
-  /** What was listed for `structuredContent`, which the SDK needs to fit it to the client's era. */
-  outputSchema?: SchemaObject;
-}
-
-/** For the client to put to its user. The token comes back with the reply, and the model never sees it. */
-export interface Question {
-  question: string;
-  token: string;
-}
-
-export const textBlock = (text: string): ContentBlock => ({ type: "text", text });
-
-export const textOf = ({ content }: Result): string =>
-  content.map((block) => (block.type === "text" ? block.text : `(${block.type})`)).join("\n");

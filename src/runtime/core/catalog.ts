@@ -1,24 +1,56 @@
+import type { ServerInfo } from "../../catalog/server.ts";
+import type { Settings } from "../../catalog/settings.ts";
 import { entriesOf, type ListingEntry } from "../../catalog/storage/listing.ts";
 import { type Manifest, TABLES } from "../../catalog/storage/manifest.ts";
+import { type PackedTool, type Part, unpackTool } from "../../catalog/storage/packed-tool.ts";
 import { findRecord, shardFile, shardOf } from "../../catalog/storage/records.ts";
+import type { Tool } from "../../catalog/tool.ts";
 import type { Definitions, Schema } from "../../formats/json-schema/schema.ts";
-import type { ServerInfo } from "../../catalog/server.ts";
 import { BoundedMap } from "../platform/bounded-map.ts";
-import manifestText from "./catalog/manifest.txt";
 
 const PARSED_RECORDS_KEPT = 2000;
+
+/** The files that `postern build` writes. */
+export interface CatalogSource {
+  manifest: string;
+  load(path: string): Promise<string>;
+}
+
+/** A compiled project. Only its manifest is parsed at start-up. */
+export class Catalog {
+  readonly settings: Settings;
+  readonly servers: ReadonlyMap<string, ServerCatalog>;
+
+  constructor(source: CatalogSource) {
+    const { settings, servers } = JSON.parse(source.manifest) as Manifest;
+    this.settings = settings;
+    this.servers = new Map(servers.map((server) => [server.name, new ServerCatalog(server, source)]));
+  }
+}
 
 /** One server's part of the catalog. Nothing is loaded or parsed until it is asked for. */
 export class ServerCatalog {
   readonly info: ServerInfo;
+  readonly #source: CatalogSource;
+  readonly #unpacked = new WeakMap<PackedTool, Tool>();
   readonly #shardCounts: Record<string, number>;
   readonly #records = new BoundedMap<string, unknown>(PARSED_RECORDS_KEPT);
   #definitions?: Definitions;
   #listing?: ListingEntry[];
 
-  constructor({ shardCounts, ...info }: Manifest["servers"][number]) {
+  constructor({ shardCounts, ...info }: Manifest["servers"][number], source: CatalogSource) {
+    this.#source = source;
     this.info = info;
     this.#shardCounts = shardCounts;
+  }
+
+  async tool(name: string): Promise<Tool | undefined> {
+    const packed = await this.read<PackedTool>(TABLES.tools, name);
+    if (packed && !this.#unpacked.has(packed)) {
+      const parts = await Promise.all(packed.parts.map((key) => this.read<Part>(TABLES.parts, key)));
+      this.#unpacked.set(packed, unpackTool(packed, parts as Part[]));
+    }
+    return packed && this.#unpacked.get(packed);
   }
 
   async read<T>(table: string, key: string): Promise<T | undefined> {
@@ -39,8 +71,7 @@ export class ServerCatalog {
   async #shardWith(table: string, key: string): Promise<string> {
     const shardCount = this.#shardCounts[table];
     if (!shardCount) return "";
-    const path = "./catalog/" + shardFile(this.info.name, table, shardOf(key, shardCount));
-    return ((await import(path)) as { default: string }).default;
+    return this.#source.load(shardFile(this.info.name, table, shardOf(key, shardCount)));
   }
 
   #parse<T>(shard: string, table: string, key: string): T | undefined {
@@ -52,8 +83,3 @@ export class ServerCatalog {
     return this.#records.get(id) as T | undefined;
   }
 }
-
-const manifest = JSON.parse(manifestText) as Manifest;
-
-export const settings = manifest.settings;
-export const stores = new Map(manifest.servers.map((server) => [server.name, new ServerCatalog(server)]));

@@ -1,9 +1,11 @@
-import { logFault } from "./events.ts";
+import type { ObjectContext } from "./context.ts";
+import { faultEvent } from "./events.ts";
 
-/** Ends a request before it reaches MCP. */
+/** Ends a request before it reaches a tool. */
 export class HttpError extends Error {
   readonly status: number;
   readonly headers: Record<string, string>;
+  /** JSON-RPC's. */
   readonly code: number;
 
   constructor(
@@ -19,10 +21,10 @@ export class HttpError extends Error {
 }
 
 /** In JSON-RPC's form, which is what MCP clients show to their users. */
-export function answerError(error: unknown): Response {
+export function errorResponse(error: unknown, context: ObjectContext): Response {
   if (!(error instanceof HttpError)) {
-    logFault(error);
-    return answerError(new HttpError(500, "Internal error.", { code: -32603 }));
+    context.onEvent(faultEvent(error));
+    return errorResponse(new HttpError(500, "Internal error.", { code: -32603 }), context);
   }
   const { status, headers, code, message } = error;
   return Response.json({ jsonrpc: "2.0", error: { code, message }, id: null }, { status, headers });

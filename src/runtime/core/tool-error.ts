@@ -1,9 +1,3 @@
-import { ProtocolError, ProtocolErrorCode } from "@modelcontextprotocol/server";
-import { TooComplex } from "../../formats/json-schema/validator.ts";
-import { logFault, logForOperator } from "./events.ts";
-import { type Result, textBlock, type CallState } from "./call.ts";
-
-/** The `outcome` of a failed call's log line. */
 export type ToolErrorKind =
   | "unknown_tool"
   | "invalid"
@@ -21,20 +15,63 @@ export type ToolErrorKind =
   | "bad_response"
   | "fault";
 
-/** Its message is for the model: what went wrong and what to do, with no secret and no internal URL. */
-export class ToolError extends Error {
-  readonly kind: ToolErrorKind;
+/** What became of a write. */
+export type Effect = "not sent" | "refused" | "unknown" | "done";
 
-  constructor(kind: ToolErrorKind, message: string) {
-    super(message);
+const EFFECTS: Record<Effect, string> = {
+  "not sent": "The request was not sent, so nothing was changed.",
+  refused: "The API refused the request, so the write did not happen.",
+  unknown: "The write may have happened: check before you try again.",
+  done: "The write did happen: do not repeat it.",
+};
+
+/** Why a call gave no value. Its message says what went wrong and what to do, with no secret and no internal URL. */
+export class ToolError extends Error {
+  readonly ok = false;
+  readonly kind: ToolErrorKind;
+  /** The API's HTTP status, if it answered. */
+  status?: number;
+  /** Set only for a write. */
+  effect?: Effect;
+  /** What the operator must mend. It goes to the log, and never to the caller. */
+  problem?: string;
+
+  constructor(kind: ToolErrorKind, message: string, options?: ErrorOptions) {
+    super(message, options);
     this.kind = kind;
+  }
+
+  /** The message, and what became of a write. */
+  get text(): string {
+    // An unconfirmed call's own words say where things stand, and its token must stay on the last line.
+    return this.effect && this.kind !== "unconfirmed"
+      ? `${this.message}\n${EFFECTS[this.effect]}`
+      : this.message;
+  }
+
+  /** Puts `lines` before the message. */
+  prefixed(...lines: (string | undefined)[]): this {
+    this.message = [...lines, this.message].filter(Boolean).join("\n");
+    return this;
   }
 }
 
-/** Only the operator can mend it, so the detail goes to their log. */
+/** For the client to put to its user. The token comes back with the reply, and the model never sees it. */
+export class ConfirmationQuestion extends ToolError {
+  readonly token: string;
+
+  constructor(question: string, token: string) {
+    super("unconfirmed", question);
+    this.token = token;
+  }
+}
+
 export function misconfigured(problem: string, advice = ""): ToolError {
-  logForOperator(`${problem} ${advice}`.trim());
-  return new ToolError("misconfigured", `This tool is not set up. ${problem} Tell the server's operator.`);
+  const error = new ToolError(
+    "misconfigured",
+    `This tool is not set up. ${problem} Tell the server's operator.`,
+  );
+  return Object.assign(error, { problem: `${problem} ${advice}`.trim() });
 }
 
 export const unconfirmed = (...lines: string[]): ToolError =>
@@ -43,30 +80,5 @@ export const unconfirmed = (...lines: string[]): ToolError =>
 export const unknownTool = (name: string): ToolError =>
   new ToolError("unknown_tool", `Unknown tool: ${JSON.stringify(name.slice(0, 128))}.`);
 
-const EFFECTS = {
-  "not sent": "The request was not sent, so nothing was changed.",
-  refused: "The API refused the request, so the write did not happen.",
-  unknown: "The write may have happened: check before you try again.",
-  done: "The write did happen: do not repeat it.",
-};
-
-function asFailure(error: unknown): ToolError {
-  if (error instanceof ToolError) return error;
-  if (error instanceof TooComplex)
-    return new ToolError("invalid", "This is too complex to check. Send less at once.");
-  return new ToolError("fault", "Internal error. Tell the server's operator.");
-}
-
-export function wordsOfFailure(error: unknown, { effect }: CallState): string {
-  const { kind, message } = asFailure(error);
-  // An unconfirmed call's own words say where things stand, and its token must stay on the last line.
-  return effect && kind !== "unconfirmed" ? `${message}\n${EFFECTS[effect]}` : message;
-}
-
-export function resultOfFailure(error: unknown, state: CallState): Result {
-  const { kind, message } = asFailure(error);
-  state.outcome = kind;
-  if (kind === "fault") logFault(error);
-  if (kind === "unknown_tool") throw new ProtocolError(ProtocolErrorCode.InvalidParams, message);
-  return { isError: true, content: [textBlock(wordsOfFailure(error, state))] };
-}
+export const internalError = (cause: unknown): ToolError =>
+  new ToolError("fault", "Internal error. Tell the server's operator.", { cause });

@@ -1,11 +1,11 @@
 import type { RequestPlan } from "../../catalog/request.ts";
-import { checkDestination } from "../upstream/destination.ts";
 import type { HeaderMap } from "../request/headers.ts";
 import { TemplateContext } from "../request/template-context.ts";
 import { addressFrom } from "../request/url.ts";
+import { checkDestination } from "../upstream/destination.ts";
 
 /** An OAuth client, ready to ask for a token. */
-export interface Credentials {
+export interface OAuthClient {
   clientId: string;
   clientSecret: string;
   tokenUrl: URL;
@@ -25,7 +25,7 @@ export function resolveAuthorization(
   { authorization, limits }: RequestPlan,
   templates: TemplateContext,
   headers: HeaderMap,
-): Credentials | undefined {
+): OAuthClient | undefined {
   if (!authorization) return undefined;
   if (authorization.kind === "basic") {
     headers.set(
@@ -34,7 +34,7 @@ export function resolveAuthorization(
     );
     return undefined;
   }
-  const tokenTemplates = new TemplateContext(templates.call);
+  const tokenTemplates = templates.fork();
   const client = {
     ...authorization,
     clientId: tokenTemplates.text(authorization.clientId),

@@ -1,16 +1,16 @@
-import { hostOf } from "../../formats/http/hosts.ts";
-import { isObject } from "../../formats/json/objects.ts";
 import type { HttpLimits } from "../../catalog/request.ts";
 import { MIN_SECRET_LENGTH } from "../../catalog/settings.ts";
-import { BoundedMap } from "../platform/bounded-map.ts";
-import type { Call } from "../core/call.ts";
-import { ToolError, misconfigured } from "../core/tool-error.ts";
-import { obtainedCredentials } from "../redaction/held.ts";
+import { hostOf } from "../../formats/http/hosts.ts";
+import { isObject } from "../../formats/json/objects.ts";
+import { type Call, newCallState } from "../core/call.ts";
+import { misconfigured, ToolError } from "../core/tool-error.ts";
 import { MemoryBudget } from "../limits/memory-budget.ts";
-import { basicHeader, type Credentials } from "./authorization.ts";
+import { BoundedMap } from "../platform/bounded-map.ts";
+import { obtainedCredentials } from "../redaction/held.ts";
 import { USER_AGENT } from "../request/headers.ts";
-import { send, type Sending, type UpstreamRequest, type UpstreamResponse } from "../upstream/send.ts";
 import { percentEncode } from "../request/styles.ts";
+import { send, type SendOptions, type UpstreamRequest, type UpstreamResponse } from "../upstream/send.ts";
+import { basicHeader, type OAuthClient } from "./authorization.ts";
 
 /** OAuth's client credentials grant (RFC 6749, section 4.4). */
 
@@ -30,9 +30,10 @@ const grants = new BoundedMap<string, Grant>(1000);
 
 /** After a 401 the token is dropped. A read is then sent once more; a write never is. */
 export async function sendWithToken(
+  call: Call,
   request: UpstreamRequest,
-  client: Credentials,
-  call: Call & Sending,
+  client: OAuthClient,
+  options: SendOptions,
 ): Promise<UpstreamResponse> {
   const { clientId, clientSecret, tokenUrl, scopes, audience } = client;
   const key = JSON.stringify([clientId, clientSecret, tokenUrl, scopes, audience]);
@@ -40,10 +41,10 @@ export async function sendWithToken(
 
   const attempt = async () => {
     const grant = grantFor(key, client, request.limits, call);
-    const token = await inTime(grant.token, request.limits, call.signal);
+    const token = await inTime(grant.token, request.limits, options.signal);
     obtainedCredentials.hold(token, hosts);
     request.headers.set("authorization", `Bearer ${token}`);
-    const response = await send(request, call);
+    const response = await send(request, options);
     obtainedCredentials.hold(token, hosts); // it may have been forgotten meanwhile
     if (response.status === 401 && grants.get(key) === grant) grants.delete(key);
     return response;
@@ -61,18 +62,22 @@ async function inTime(token: Promise<string>, { timeoutMs }: HttpLimits, signal?
   signal?.addEventListener("abort", cancel);
   try {
     return await Promise.race([token, givenUp]);
+  } catch (error) {
+    // The calls that share a fetch each need an error of their own, to say what became of their write.
+    if (!(error instanceof ToolError)) throw error;
+    throw Object.assign(new ToolError(error.kind, error.message), { problem: error.problem });
   } finally {
     clearTimeout(timer);
     signal?.removeEventListener("abort", cancel);
   }
 }
 
-function grantFor(key: string, client: Credentials, limits: HttpLimits, call: Call): Grant {
+function grantFor(key: string, client: OAuthClient, limits: HttpLimits, call: Call): Grant {
   const askedAt = Date.now();
   const known = grants.get(key);
   if (known && askedAt < known.renewAt) return known;
 
-  const token = fetchToken(client, limits).then(({ accessToken, lifetimeMs }) => {
+  const token = fetchToken(call, client, limits).then(({ accessToken, lifetimeMs }) => {
     grant.renewAt = askedAt + lifetimeMs - Math.min(RENEWAL_MARGIN_MS, lifetimeMs / 10);
     return accessToken;
   });
@@ -83,10 +88,11 @@ function grantFor(key: string, client: Credentials, limits: HttpLimits, call: Ca
   return grant;
 }
 
-async function fetchToken(client: Credentials, limits: HttpLimits) {
+async function fetchToken(call: Call, client: OAuthClient, limits: HttpLimits) {
   // Every issuer must take Basic credentials (section 2.3.1), yet some take them only in the form.
-  let response = await askIssuer(client, limits, "header");
-  if (response.status === 400 || response.status === 401) response = await askIssuer(client, limits, "form");
+  let response = await askIssuer(call, client, limits, "header");
+  if (response.status === 400 || response.status === 401)
+    response = await askIssuer(call, client, limits, "form");
   const { status } = response;
   if (status >= 500 || status === 429)
     throw new ToolError("upstream_error", `The API's token service answered ${status}. Try again later.`);
@@ -103,7 +109,12 @@ async function fetchToken(client: Credentials, limits: HttpLimits) {
   return { accessToken, lifetimeMs: 1000 * (seconds >= 0 ? seconds : DEFAULT_LIFETIME_S) };
 }
 
-async function askIssuer(client: Credentials, limits: HttpLimits, credentialsIn: "header" | "form") {
+async function askIssuer(
+  { fetch }: Call,
+  client: OAuthClient,
+  limits: HttpLimits,
+  credentialsIn: "header" | "form",
+) {
   const { clientId, clientSecret, scopes, audience } = client;
   const form = new URLSearchParams({
     grant_type: "client_credentials",
@@ -130,7 +141,7 @@ async function askIssuer(client: Credentials, limits: HttpLimits, credentialsIn:
     templates: client.templates,
   };
   try {
-    return await send(request, { state: { outcome: "ok" }, budget });
+    return await send(request, { fetch, state: newCallState(), budget });
   } catch (error) {
     throw error instanceof ToolError
       ? new ToolError(error.kind, `No token could be obtained. ${error.message}`)

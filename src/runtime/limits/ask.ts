@@ -1,5 +1,5 @@
 import { askObjectWithRetry } from "../core/ask-object.ts";
-import type { Env } from "../platform/env.ts";
+import type { ObjectContext } from "../core/context.ts";
 import type { Limiter } from "./limiter.ts";
 
 /**
@@ -7,9 +7,10 @@ import type { Limiter } from "./limiter.ts";
  * tried again, so a retry never lets more through than the limit.
  */
 export function askLimiter<T>(
-  env: Env,
+  context: ObjectContext,
   name: string,
   ask: (limiter: DurableObjectStub<Limiter>, isRetry: boolean) => Promise<T>,
 ): Promise<T | undefined> {
-  return askObjectWithRetry((isRetry) => ask(env.LIMITER.getByName(name), isRetry));
+  const limiters = context.env.LIMITER as unknown as DurableObjectNamespace<Limiter>;
+  return askObjectWithRetry(context, (isRetry) => ask(limiters.getByName(name), isRetry));
 }

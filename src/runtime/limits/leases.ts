@@ -1,10 +1,10 @@
-import { noteRevocation } from "./revocation.ts";
-import { BoundedMap } from "../platform/bounded-map.ts";
-import type { RequestContext } from "../core/call.ts";
+import type { RequestContext } from "../core/context.ts";
 import { ToolError } from "../core/tool-error.ts";
+import { BoundedMap } from "../platform/bounded-map.ts";
 import { askLimiter } from "./ask.ts";
+import type { AcquireParams, Admission } from "./limiter.ts";
 import { reportRelease, safeToRepeat, takeReleases } from "./releases.ts";
-import type { Admission, AcquireParams } from "./limiter.ts";
+import { noteRevocation } from "./revocation.ts";
 
 export interface LimitRequest extends AcquireParams {
   /** The limiter's name. */
@@ -62,7 +62,7 @@ async function admit(request: LimitRequest, context: RequestContext): Promise<Ad
   const { object, tool, total, forTool, leaseMs } = request;
   const askedAt = Date.now();
   const params: AcquireParams = { tool, total, forTool, leaseMs, releases: takeReleases(object) };
-  const answer = await askLimiter(context.env, object, (limiter, isRetry) => {
+  const answer = await askLimiter(context, object, (limiter, isRetry) => {
     if (isRetry) params.releases = safeToRepeat(params.releases);
     return limiter.admitJson(JSON.stringify(params));
   });

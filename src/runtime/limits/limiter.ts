@@ -1,7 +1,6 @@
 import { DurableObject } from "cloudflare:workers";
 import type { RateLimit } from "../../catalog/tool.ts";
 import type { Env } from "../platform/env.ts";
-import type { GrantQueue } from "../../auth/oauth/grant-queue.ts";
 import {
   addCalls,
   addUsage,
@@ -52,7 +51,6 @@ export class Limiter extends DurableObject<Env> {
   readonly #total = noUsage();
   readonly #unsaved = new Set<string>();
   #revoked = this.#rows.get(REVOKED) === true;
-  #grantQueue?: GrantQueue;
 
   constructor(ctx: DurableObjectState, env: Env) {
     super(ctx, env);
@@ -127,12 +125,6 @@ export class Limiter extends DurableObject<Env> {
   revoke(): true {
     this.#rows.put(REVOKED, true);
     return (this.#revoked = true);
-  }
-
-  /** An object named `grant:<id>` counts nothing. It hosts that OAuth grant's queue, whose rows `alarm` clears. */
-  override async fetch(request: Request): Promise<Response> {
-    const { GrantQueue } = await import("../../auth/oauth/grant-queue.ts");
-    return (this.#grantQueue ??= new GrantQueue(this.ctx.storage, this.env)).answer(request);
   }
 
   /** Drops what has been idle for a day. Only a revocation is kept for good. */

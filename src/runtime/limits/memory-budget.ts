@@ -4,7 +4,7 @@ import { ToolError } from "../core/tool-error.ts";
 const MAX_BYTES_HELD = 24 * 1024 * 1024;
 
 /** A body up to this size is always let through, so that large ones cannot crowd out ordinary calls. */
-export const SMALL_BYTES = 64 * 1024;
+const SMALL_BYTES = 64 * 1024;
 
 /** Longer than any call. A request that the runtime kills never gets to release its share. */
 const ABANDONED_AFTER_MS = 150_000;
@@ -44,10 +44,19 @@ export class MemoryBudget {
   }
 }
 
+const messageSizes = new WeakMap<Request, number>();
+
+/** Says roughly how much memory a request's message takes once parsed. */
+export function noteMessageSize(request: Request, bytes: number): void {
+  if (bytes > SMALL_BYTES) messageSizes.set(request, bytes);
+}
+
 const messages = new WeakMap<Request, { budget: MemoryBudget; calls: number }>();
 
 /** Counts a request's message once, however many calls of a batch share it. Gives the function that lets go. */
-export function holdMessage(request: Request, bytes: number): () => void {
+export function holdMessage(request: Request): () => void {
+  // One that a session relayed is known only by its length.
+  const bytes = messageSizes.get(request) ?? Number(request.headers.get("content-length"));
   if (bytes <= SMALL_BYTES) return () => {};
   const held = messages.get(request) ?? { budget: new MemoryBudget(), calls: 0 };
   if (held.calls === 0) held.budget.take(bytes);

@@ -1,5 +1,5 @@
+import type { RequestContext } from "../core/context.ts";
 import { BoundedMap } from "../platform/bounded-map.ts";
-import type { RequestContext } from "../core/call.ts";
 import { askLimiter } from "./ask.ts";
 import type { Release } from "./limiter.ts";
 
@@ -18,7 +18,7 @@ export const safeToRepeat = (releases: Release[] = []): Release[] =>
  * Tells a limiter that a call has ended. The news lingers a moment for the next admission to carry it, so
  * a busy key costs one Durable Object request and one row write a call, not two.
  */
-export function reportRelease(object: string, release: Release, { env, waitUntil }: RequestContext): void {
+export function reportRelease(object: string, release: Release, context: RequestContext): void {
   const earlier = waiting.get(object);
   if (earlier) return void earlier.push(release);
 
@@ -27,12 +27,12 @@ export function reportRelease(object: string, release: Release, { env, waitUntil
   const sendIfLeft = async () => {
     if (waiting.get(object) !== releases) return;
     waiting.delete(object);
-    const isDelivered = await askLimiter(env, object, (limiter, isRetry) =>
+    const isDelivered = await askLimiter(context, object, (limiter, isRetry) =>
       limiter.end(isRetry ? safeToRepeat(releases) : releases).then(() => true),
     );
     if (!isDelivered) undelivered.remember(object, () => []).push(...safeToRepeat(releases));
   };
-  waitUntil(scheduler.wait(LINGER_MS).then(sendIfLeft));
+  context.waitUntil(scheduler.wait(LINGER_MS).then(sendIfLeft));
 }
 
 /** What this isolate has yet to tell the limiter. */

@@ -1,6 +1,6 @@
-import { BoundedMap } from "../platform/bounded-map.ts";
-import type { Env } from "../platform/env.ts";
+import type { ObjectContext } from "../core/context.ts";
 import { HttpError } from "../core/http-error.ts";
+import { BoundedMap } from "../platform/bounded-map.ts";
 import { askLimiter } from "./ask.ts";
 
 /** How long an isolate trusts that a key stands, and so how long a revocation takes to reach it. */
@@ -9,10 +9,10 @@ const TRUST_MS = 5000;
 const standsUntil = new BoundedMap<string, number>(5000);
 const revoked = new Set<string>();
 
-export async function isRevoked(callerId: string, env: Env): Promise<boolean> {
+export async function isRevoked(context: ObjectContext, callerId: string): Promise<boolean> {
   const askedAt = Date.now();
   if (!revoked.has(callerId) && askedAt >= (standsUntil.get(callerId) ?? 0)) {
-    const answer = await askLimiter(env, callerId, (limiter) => limiter.isRevoked());
+    const answer = await askLimiter(context, callerId, (limiter) => limiter.isRevoked());
     if (answer === undefined) throw new HttpError(503, "The key could not be checked. Try again shortly.");
     noteRevocation(callerId, answer, askedAt);
   }
@@ -25,8 +25,8 @@ export function noteRevocation(callerId: string, isGone: boolean, askedAt: numbe
   else standsUntil.set(callerId, askedAt + TRUST_MS);
 }
 
-export async function revoke(callerId: string, env: Env): Promise<void> {
-  const done = await askLimiter(env, callerId, (limiter) => limiter.revoke());
+export async function revoke(context: ObjectContext, callerId: string): Promise<void> {
+  const done = await askLimiter(context, callerId, (limiter) => limiter.revoke());
   if (!done) throw new HttpError(503, "The key could not be revoked. Try again shortly.");
   revoked.add(callerId);
 }

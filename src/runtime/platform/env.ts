@@ -1,11 +1,8 @@
-import type { Confirmation } from "../confirmation/confirmation.ts";
-import type { Limiter } from "../limits/limiter.ts";
-import type { SseSession } from "../../mcp/sse/session.ts";
-
+/** The bindings. Each object is typed in the one function that reaches it. */
 export interface Env {
-  LIMITER: DurableObjectNamespace<Limiter>;
-  CONFIRMATIONS: DurableObjectNamespace<Confirmation>;
-  SESSIONS: DurableObjectNamespace<SseSession>;
+  LIMITER: DurableObjectNamespace;
+  CONFIRMATIONS: DurableObjectNamespace;
+  SESSIONS: DurableObjectNamespace;
   OAUTH_KV: KVNamespace;
   POSTERN_KEY?: string;
   /** What a key's `environments` are compared with. */

@@ -1,9 +1,9 @@
-import { own } from "../../formats/json/objects.ts";
 import { entriesOf } from "../../catalog/settings.ts";
-import { BoundedMap } from "../platform/bounded-map.ts";
+import { own } from "../../formats/json/objects.ts";
 import type { Call } from "../core/call.ts";
+import { Catalog } from "../core/catalog.ts";
+import { BoundedMap } from "../platform/bounded-map.ts";
 import { type Env, envValue } from "../platform/env.ts";
-import { settings, stores } from "../core/catalog.ts";
 import { CredentialIndex } from "./credential-index.ts";
 import { Redactor } from "./redactor.ts";
 
@@ -13,7 +13,7 @@ const MAX_RECENT_CHARS = 250_000;
 /** Every credential that this isolate holds. */
 const index = new CredentialIndex();
 /** When only a secret changes, Cloudflare may keep the isolate and give it a new `env`. */
-const indexedEnvs = new WeakSet<Env>();
+const indexedEnvs = new WeakMap<Catalog, Env>();
 
 /** By host, the names of the headers, parameters and fields that credentials were sent under. */
 const namesSent = new BoundedMap<string, Set<string>>(1000);
@@ -48,10 +48,10 @@ export function noteNamesSent(host: string, names: Iterable<string>): void {
 }
 
 /** Each server's secrets, and every caller's own value for them. */
-function holdWorkerSecrets(env: Env): void {
-  indexedEnvs.add(env);
-  const entries = entriesOf(settings);
-  for (const { info } of stores.values()) {
+function holdWorkerSecrets({ catalog, env }: Call): void {
+  indexedEnvs.set(catalog, env);
+  const entries = entriesOf(catalog.settings);
+  for (const { info } of catalog.servers.values()) {
     for (const [name, { hosts }] of Object.entries(info.secrets)) {
       for (const stored of [name, ...entries.flatMap(({ rules }) => own(rules.secrets, name) ?? [])]) {
         const value = envValue(env, stored);
@@ -63,7 +63,7 @@ function holdWorkerSecrets(env: Env): void {
 
 /** For what these hosts answer to this call. */
 export function redactorFor(call: Call, hosts: string[]): Redactor {
-  if (!indexedEnvs.has(call.env)) holdWorkerSecrets(call.env);
-  const audiences = [...hosts, serverAudience(call.store.info.name), callerAudience(call)];
+  if (indexedEnvs.get(call.catalog) !== call.env) holdWorkerSecrets(call);
+  const audiences = [...hosts, serverAudience(call.server.info.name), callerAudience(call)];
   return new Redactor(index, audiences, (name) => hosts.some((host) => namesSent.get(host)?.has(name)));
 }

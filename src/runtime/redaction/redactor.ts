@@ -10,7 +10,7 @@ export class Redactor {
   /** Nothing could be removed. */
   readonly isIdle: boolean;
   readonly #find: (text: string) => Span[];
-  #hasFound = false;
+  hasFound = false;
 
   constructor(index: CredentialIndex, audiences: string[], wasSentAs: (name: string) => boolean) {
     this.isIdle = !index.hasAnyFor(audiences);
@@ -20,19 +20,18 @@ export class Redactor {
   /** Where the credentials are, in order. */
   find(text: string): Span[] {
     const spans = this.isIdle ? [] : this.#find(text);
-    this.#hasFound ||= spans.length > 0;
+    this.hasFound ||= spans.length > 0;
     return spans;
   }
 
   redact(text: string): string {
     return withMarkers(text, this.find(text));
   }
-
-  /** What to tell the model, if a removal can be seen in what it is shown. */
-  notesOn(...shown: string[]): string[] {
-    return this.#hasFound && shown.some((text) => text.includes(REDACTED)) ? [NOTE] : [];
-  }
 }
+
+/** What to tell the model after a removal, if it can be seen in what the model is shown. */
+export const redactionNotes = (...shown: string[]): string[] =>
+  shown.some((text) => text.includes(REDACTED)) ? [NOTE] : [];
 
 export function withMarkers(text: string, spans: Span[]): string {
   const kept = spans.map(({ start }, index) => text.slice(spans[index - 1]?.end ?? 0, start));

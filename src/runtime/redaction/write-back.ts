@@ -1,6 +1,6 @@
-import { nameOf, type Path } from "../../formats/json-schema/wording.ts";
-import { ToolError } from "../core/tool-error.ts";
 import { isRecord } from "../../formats/json/exact.ts";
+import { nameOf, type Path } from "../../formats/json/path.ts";
+import { ToolError } from "../core/tool-error.ts";
 import { base64Forms } from "./encodings.ts";
 import { layersOf } from "./escapes.ts";
 import { REDACTED } from "./redactor.ts";

@@ -1,11 +1,11 @@
-import { own } from "../../formats/json/objects.ts";
 import type { BodyFormat, FieldEncoding, RequestPlan } from "../../catalog/request.ts";
-import { ToolError } from "../core/tool-error.ts";
 import { isRecord } from "../../formats/json/exact.ts";
-import { encodeMultipart, type Part } from "./multipart.ts";
+import { own } from "../../formats/json/objects.ts";
+import { ToolError } from "../core/tool-error.ts";
+import { encodeMultipart, type FormPart } from "./multipart.ts";
 import { encodedPairs, formText, refuseReserved } from "./pairs.ts";
-import type { TemplateContext } from "./template-context.ts";
 import { namedPairs, type Pair, percentEncode, scalarText, verbatim } from "./styles.ts";
+import type { TemplateContext } from "./template-context.ts";
 
 export interface EncodedBody {
   contentType: string;
@@ -70,7 +70,7 @@ function formPairs(name: string, value: unknown, encoding: FieldEncoding, reserv
   return itemsOf(value).map((item) => [name, percentEncode(scalarText(item))]);
 }
 
-function partsOf(name: string, value: unknown, encoding: FieldEncoding, reserved?: string[]): Part[] {
+function partsOf(name: string, value: unknown, encoding: FieldEncoding, reserved?: string[]): FormPart[] {
   const { style, explode = style === "form", contentType, binary } = encoding;
   if (binary) {
     const file = { name, filename: name, contentType: contentType ?? "application/octet-stream" };

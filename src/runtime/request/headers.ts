@@ -1,8 +1,8 @@
 import type { RequestPlan } from "../../catalog/request.ts";
 import { ToolError } from "../core/tool-error.ts";
 import { missing, parameterPairs, refuseReserved } from "./pairs.ts";
-import type { TemplateContext } from "./template-context.ts";
 import { inlineText, percentEncode, verbatim } from "./styles.ts";
+import type { TemplateContext } from "./template-context.ts";
 
 export const USER_AGENT = "postern";
 

@@ -1,4 +1,4 @@
-export interface Part {
+export interface FormPart {
   name: string;
   filename?: string;
   contentType?: string;
@@ -8,7 +8,10 @@ export interface Part {
 const quoted = (text: string): string => `"${text.replace(/["\\\r\n]/g, encodeURIComponent)}"`;
 
 /** RFC 7578. `FormData` will not do: it rewrites line breaks, and cannot type a part that is not a file. */
-export function encodeMultipart(mediaType: string, parts: Part[]): { contentType: string; content: Blob } {
+export function encodeMultipart(
+  mediaType: string,
+  parts: FormPart[],
+): { contentType: string; content: Blob } {
   const boundary = `postern-${crypto.randomUUID()}`;
   const chunks = parts.flatMap(({ name, filename, contentType, content }) => [
     `--${boundary}\r\nContent-Disposition: form-data; name=${quoted(name)}`,

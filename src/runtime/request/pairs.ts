@@ -1,9 +1,9 @@
 import type { Parameter, Serialization } from "../../catalog/request.ts";
+import { isRecord } from "../../formats/json/exact.ts";
 import { spells } from "../../policy/reserved-names.ts";
 import { ToolError } from "../core/tool-error.ts";
-import { isRecord } from "../../formats/json/exact.ts";
-import type { TemplateContext } from "./template-context.ts";
 import { encodeUnlessReserved, namedPairs, type Pair, percentEncode, verbatim } from "./styles.ts";
+import type { TemplateContext } from "./template-context.ts";
 
 /** Keeps keys that the caller chose from standing in for what the operator fixed. */
 export function refuseReserved(names: string[], reserved: string[] | undefined): void {

@@ -1,6 +1,6 @@
 import type { Serialization } from "../../catalog/request.ts";
-import { ToolError } from "../core/tool-error.ts";
 import { isRecord } from "../../formats/json/exact.ts";
+import { ToolError } from "../core/tool-error.ts";
 
 /** OpenAPI's parameter styles, which follow RFC 6570. */
 

@@ -1,14 +1,12 @@
-import { own } from "../../formats/json/objects.ts";
-import { howToSet, MIN_SECRET_LENGTH } from "../../catalog/settings.ts";
+import { howToSet } from "../../catalog/settings.ts";
 import type { Reference, Template, Value } from "../../catalog/value.ts";
-import { carriesCredential } from "../../auth/authenticate.ts";
-import type { Call } from "../core/call.ts";
-import { ToolError, misconfigured } from "../core/tool-error.ts";
-import { envValue } from "../platform/env.ts";
 import { exactNumber, isRecord } from "../../formats/json/exact.ts";
+import { own } from "../../formats/json/objects.ts";
+import type { Call } from "../core/call.ts";
+import { misconfigured, ToolError } from "../core/tool-error.ts";
+import { envValue } from "../platform/env.ts";
+import { forwardedHeader } from "./forwarded.ts";
 import { scalarText } from "./styles.ts";
-
-const MAX_FORWARDED_HEADER_LENGTH = 8192;
 
 /** Gives values to one request's references, and remembers which credentials went into it. */
 export class TemplateContext {
@@ -18,8 +16,17 @@ export class TemplateContext {
   /** The headers of the MCP request that were read, by name. No spec binds them to hosts, so they stay in their origin. */
   readonly forwarded = new Map<string, string>();
 
-  constructor(call: Call) {
+  readonly #secrets: ReadonlyMap<string, string>;
+
+  /** `secrets` holds each one that the templates name. A message names none. */
+  constructor(call: Call, secrets: ReadonlyMap<string, string> = new Map()) {
     this.call = call;
+    this.#secrets = secrets;
+  }
+
+  /** For another request of the same call, whose credentials may go to other hosts. */
+  fork(): TemplateContext {
+    return new TemplateContext(this.call, this.#secrets);
   }
 
   /** Undefined only where an argument is absent. */
@@ -41,7 +48,7 @@ export class TemplateContext {
         return { ...(isRecord(rest) ? rest : {}), ...Object.fromEntries(present) };
       }
       default:
-        return this.#look(value);
+        return this.#lookUp(value);
     }
   }
 
@@ -49,7 +56,7 @@ export class TemplateContext {
   text(template: Template, whenAbsent?: string): string {
     let text = "";
     for (const part of template) {
-      const value = typeof part === "string" ? part : (this.#look(part) ?? whenAbsent);
+      const value = typeof part === "string" ? part : (this.#lookUp(part) ?? whenAbsent);
       if (whenAbsent === undefined && (value === undefined || isRecord(value) || Array.isArray(value))) {
         const name = typeof part !== "string" && part.kind === "input" ? part.path.join(".") : "An argument";
         throw new ToolError("invalid", `${name} is required here, as a string, number or boolean.`);
@@ -59,7 +66,7 @@ export class TemplateContext {
     return text;
   }
 
-  #look(reference: Reference): unknown {
+  #lookUp(reference: Reference): unknown {
     const { input, caller, env } = this.call;
     switch (reference.kind) {
       case "input":
@@ -68,9 +75,13 @@ export class TemplateContext {
           input,
         );
       case "secret":
-        return this.#secret(reference.name);
-      case "requestHeader":
-        return this.#requestHeader(reference.name);
+        this.secretsUsed.add(reference.name);
+        return this.#secrets.get(reference.name);
+      case "requestHeader": {
+        const value = forwardedHeader(this.call, reference.name);
+        this.forwarded.set(reference.name, value);
+        return value;
+      }
       case "callerName":
         return caller.name;
       case "callerVar":
@@ -84,37 +95,6 @@ export class TemplateContext {
           lacking(`The variable ${reference.name} is not set.`, howToSet(reference.name, "variable"))
         );
     }
-  }
-
-  #secret(name: string): string {
-    const { store, caller, env } = this.call;
-    const callersOwn = own(caller.rules.secrets, name);
-    if (callersOwn === undefined && own(store.info.secrets, name)?.perCaller) {
-      lacking(
-        `The caller "${caller.name}" has no ${name} of its own.`,
-        `Name one under its "secrets" in postern.yaml.`,
-      );
-    }
-    const stored = callersOwn ?? name;
-    const value =
-      envValue(env, stored) ?? lacking(`The secret ${stored} is not set.`, howToSet(stored, "secret"));
-    if (value.length < MIN_SECRET_LENGTH) {
-      lacking(`The secret ${stored} is under ${MIN_SECRET_LENGTH} characters, too short to redact.`);
-    }
-    this.secretsUsed.add(name);
-    return value;
-  }
-
-  #requestHeader(name: string): string {
-    const { request } = this.call;
-    const value = request.headers.get(name);
-    const refuse = (why: string) => new ToolError("refused", `The MCP client's "${name}" header ${why}.`);
-    if (!value) throw refuse("is missing, and this tool needs it");
-    if (carriesCredential(request, value)) throw refuse("must not hold the key to this server");
-    if (value.length > MAX_FORWARDED_HEADER_LENGTH)
-      throw refuse(`is over ${MAX_FORWARDED_HEADER_LENGTH} characters`);
-    this.forwarded.set(name, value);
-    return value;
   }
 }
 

@@ -1,9 +1,9 @@
 import type { Parameter, RequestPlan } from "../../catalog/request.ts";
 import type { Template } from "../../catalog/value.ts";
-import { ToolError, misconfigured } from "../core/tool-error.ts";
+import { misconfigured, ToolError } from "../core/tool-error.ts";
 import { formText, missing, parameterPairs } from "./pairs.ts";
-import type { TemplateContext } from "./template-context.ts";
 import { inlineText, percentEncode } from "./styles.ts";
+import type { TemplateContext } from "./template-context.ts";
 
 /** Cloudflare's limit. */
 const MAX_URL_LENGTH = 16_384;

@@ -1,12 +1,13 @@
 import type { OutputPlan } from "../../catalog/tool.ts";
-import { ToolError } from "../core/tool-error.ts";
 import { isRecord } from "../../formats/json/exact.ts";
+import { shorten } from "../../formats/json/shorten.ts";
+import { cutText } from "../../formats/text/cut.ts";
+import { ToolError } from "../core/tool-error.ts";
+import { redactionNotes, type Redactor } from "../redaction/redactor.ts";
 import type { UpstreamResponse } from "../upstream/send.ts";
 import { type JsonBody, readJson, removeFields } from "./json-body.ts";
 import { mediaTypeOf, textOfBody } from "./media.ts";
-import type { Redactor } from "../redaction/redactor.ts";
 import { select } from "./select.ts";
-import { cutText, shorten } from "../../formats/json/shorten.ts";
 
 const MAX_EXCERPT_CHARS = 1000;
 const USUAL_FIELDS = ["code", "message", "title", "detail"];
@@ -33,7 +34,11 @@ export function upstreamError(response: UpstreamResponse, output: OutputPlan, re
     return new ToolError("unreachable", `The API is unreachable (${status}). Try again later.`);
   const excerpt =
     response.body.length === 0 ? "" : excerptOf(response, output, redactor).replaceAll(url.origin, "");
-  const lines = [`The API answered ${status}: ${adviceOn(response)}.`, excerpt, ...redactor.notesOn(excerpt)];
+  const lines = [
+    `The API answered ${status}: ${adviceOn(response)}.`,
+    excerpt,
+    ...(redactor.hasFound ? redactionNotes(excerpt) : []),
+  ];
   return new ToolError("upstream_error", lines.filter(Boolean).join("\n"));
 }
 

@@ -1,15 +1,11 @@
-import { ToolError } from "../core/tool-error.ts";
 import { isRecord, parseExact } from "../../formats/json/exact.ts";
 import { measureJson } from "../../formats/json/measure.ts";
-import { JSON_STRING } from "../../formats/json/tokens.ts";
+import { ToolError } from "../core/tool-error.ts";
 import { redactJson } from "../redaction/redact-json.ts";
 import type { Redactor } from "../redaction/redactor.ts";
 
 /** More than 8 MiB of ordinary records holds, and few enough to fit the isolate once parsed. */
 const MAX_VALUES = 1_000_000;
-
-const MAY_HAVE_LAYOUT = /[\t\n\r]|(?:^|[,:[{]) | (?:[,:\]}]|$)/;
-const STRING_OR_SPACE = new RegExp(String.raw`(${JSON_STRING})|\s+`, "g");
 
 /** A response's JSON, with no secret left in its strings, keys or numbers. */
 export interface JsonBody {
@@ -33,10 +29,6 @@ export function readJson(text: string, redactor: Redactor): JsonBody | undefined
     return undefined;
   }
 }
-
-/** Works on the text, so `10.50` keeps its last digit. */
-export const compact = (json: string): string =>
-  MAY_HAVE_LAYOUT.test(json) ? json.replace(STRING_OR_SPACE, "$1") : json;
 
 /** Removes, in place and at any depth, the fields with these names in any case. */
 export function removeFields(value: unknown, names: string[]): void {

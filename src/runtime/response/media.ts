@@ -1,7 +1,7 @@
-import type { ContentBlock } from "@modelcontextprotocol/server";
 import { ToolError } from "../core/tool-error.ts";
-import type { UpstreamResponse } from "../upstream/send.ts";
+import type { ToolValue } from "../core/tool-result.ts";
 import type { Redactor } from "../redaction/redactor.ts";
+import type { UpstreamResponse } from "../upstream/send.ts";
 
 const TEXTUAL =
   /^text\/|[/+-](?:json|xml|yaml|ndjson|jsonl|json-seq|javascript|graphql|sql|csv|toml|urlencoded)$/;
@@ -34,13 +34,10 @@ export function textOfBody(response: UpstreamResponse, insist: boolean): string 
   }
 }
 
-export function bytesBlock(response: UpstreamResponse, redactor: Redactor, uri: string): ContentBlock {
+export function bytesOf(response: UpstreamResponse, redactor: Redactor): ToolValue {
   if (!redactor.isIdle && redactor.find(utf8.decode(response.body)).length > 0) {
     throw new ToolError("bad_response", "The API's response was withheld, because it holds a credential.");
   }
-  const mimeType = redactor.redact(mediaTypeOf(response)) || "application/octet-stream";
-  const data = response.body.toBase64();
-  if (mimeType.startsWith("image/")) return { type: "image", data, mimeType };
-  if (mimeType.startsWith("audio/")) return { type: "audio", data, mimeType };
-  return { type: "resource", resource: { uri, mimeType, blob: data } };
+  const mediaType = redactor.redact(mediaTypeOf(response)) || "application/octet-stream";
+  return { type: "bytes", value: response.body, mediaType };
 }

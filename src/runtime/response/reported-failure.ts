@@ -1,7 +1,7 @@
 import type { OutputPlan } from "../../catalog/tool.ts";
+import { isRecord } from "../../formats/json/exact.ts";
 import type { CallState } from "../core/call.ts";
 import { ToolError } from "../core/tool-error.ts";
-import { isRecord } from "../../formats/json/exact.ts";
 import { jsonExcerpt } from "./errors.ts";
 import type { JsonBody } from "./json-body.ts";
 import { select } from "./select.ts";

@@ -1,8 +1,8 @@
 import { compile, type JSONValue } from "@jmespath-community/jmespath";
-import { isObject } from "../../formats/json/objects.ts";
-import { BoundedMap } from "../platform/bounded-map.ts";
-import { ToolError } from "../core/tool-error.ts";
 import { parseExact } from "../../formats/json/exact.ts";
+import { isObject } from "../../formats/json/objects.ts";
+import { ToolError } from "../core/tool-error.ts";
+import { BoundedMap } from "../platform/bounded-map.ts";
 import { ExactInterpreter, type Expression } from "./jmespath/interpreter.ts";
 import type { JsonBody } from "./json-body.ts";
 

@@ -2,12 +2,13 @@ import { allowsTool } from "../../policy/rules.ts";
 import type { Call } from "../core/call.ts";
 import { ToolError, unknownTool } from "../core/tool-error.ts";
 
-/** A tool that the caller may not use looks like one that does not exist. */
-export function authorise({ caller, tool, wrapper, state }: Call): void {
+/** A tool that the caller may not use looks like one that does not exist. Only the log tells them apart. */
+export function authorise({ caller, server, tool, readOnly, state }: Call, calledAs: string): void {
   const { readOnlyHint } = tool.annotations;
+  state.server = server.info.name;
   state.tool = tool.name;
-  if (!allowsTool(caller.rules, tool.name, readOnlyHint)) throw unknownTool(tool.name);
-  state.effect = readOnlyHint ? undefined : "not sent";
-  if (wrapper?.readsOnly && !readOnlyHint)
-    throw new ToolError("refused", `${tool.name} is a write. Use call_write_tool for it.`);
+  if (!allowsTool(caller.rules, tool.name, readOnlyHint)) throw unknownTool(calledAs);
+  if (readOnlyHint) return;
+  state.effect = "not sent";
+  if (readOnly) throw new ToolError("refused", `${calledAs} is a write. ${readOnly.advice}`);
 }

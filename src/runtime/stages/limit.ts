@@ -1,8 +1,7 @@
 import type { RateLimit } from "../../catalog/tool.ts";
-import { type LimitRequest, takeLeases } from "../limits/leases.ts";
-import { weightOf } from "../../mcp/messages/read-message.ts";
-import { holdMessage } from "../limits/memory-budget.ts";
 import type { Call } from "../core/call.ts";
+import { type LimitRequest, takeLeases } from "../limits/leases.ts";
+import { holdMessage } from "../limits/memory-budget.ts";
 
 const BUILT_IN_TOOL_LIMIT: RateLimit = { perMinute: 60, concurrency: 10 };
 
@@ -15,7 +14,7 @@ type Purpose = "act" | "propose" | "poll";
 /** Runs `work` if the isolate's memory, the caller's limits and the server's budget admit it. */
 export async function limit<T>(call: Call, purpose: Purpose, work: () => Promise<T>): Promise<T> {
   const requests = limitRequestsOf(call, purpose);
-  const releaseMessage = holdMessage(call.request, weightOf(call.request));
+  const releaseMessage = holdMessage(call.request);
   let release;
   try {
     if (requests.length > 0) release = await takeLeases(requests, call);
@@ -28,7 +27,7 @@ export async function limit<T>(call: Call, purpose: Purpose, work: () => Promise
 
 /** Every call counts for its caller, one that reaches the API for the server, and one that acts for the tool. */
 export function limitRequestsOf(
-  { caller, tool, store: { info } }: Pick<Call, "caller" | "tool" | "store">,
+  { caller, tool, server: { info } }: Pick<Call, "caller" | "tool" | "server">,
   purpose: Purpose = "act",
 ): LimitRequest[] {
   const acts = purpose === "act";

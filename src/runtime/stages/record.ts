@@ -1,10 +1,26 @@
-import type { CallState, RequestContext } from "../core/call.ts";
+import type { CallState } from "../core/call.ts";
+import type { RequestContext } from "../core/context.ts";
+import { faultEvent, problemEvent } from "../core/events.ts";
+import { ToolError } from "../core/tool-error.ts";
 
-/** The call's one log line. It holds no argument and nothing of the response. */
-export function record({ store, caller }: RequestContext, state: CallState, startedAt: number): void {
-  const { tool = null, outcome, status = null, upstreamMs = null } = state;
-  const ms = Date.now() - startedAt;
-  console.log(
-    JSON.stringify({ server: store.info.name, tool, caller: caller.name, outcome, status, upstreamMs, ms }),
-  );
+/** Reports how a call ended, and passes that ending on. */
+export function record<Ending>(
+  { endpoint, caller, onEvent }: RequestContext,
+  state: CallState,
+  ending: Ending,
+): Ending {
+  const error = ending instanceof ToolError ? ending : undefined;
+  if (error?.problem) onEvent(problemEvent(error.problem));
+  if (error?.kind === "fault") onEvent(faultEvent(error.cause));
+  onEvent({
+    event: "call",
+    server: state.server ?? endpoint.info.name,
+    tool: state.tool ?? null,
+    caller: caller.name,
+    outcome: error?.kind ?? "ok",
+    status: state.status ?? null,
+    upstreamMs: state.upstreamMs ?? null,
+    ms: Date.now() - state.startedAt,
+  });
+  return ending;
 }

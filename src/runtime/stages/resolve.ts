@@ -1,18 +1,14 @@
-import { SEARCH_TOOLS } from "../../discovery/listing/search-tools.ts";
-import { readTool } from "../core/read-tool.ts";
-import type { Ask, Call, Result, CallState, RequestContext } from "../core/call.ts";
+import type { Call } from "../core/call.ts";
+import type { RequestContext } from "../core/context.ts";
 import { unknownTool } from "../core/tool-error.ts";
 
-/** Finds the real tool. Search mode's call tools are unwrapped here, so every later stage sees what will run. */
-export async function resolve(context: RequestContext, ask: Ask, state: CallState): Promise<Call | Result> {
-  const { store, caller } = context;
-  const searchTool = store.info.listing === "search" && SEARCH_TOOLS.find(({ name }) => name === ask.name);
-  if (searchTool && !caller.rules.approver) {
-    const { useSearchTool } = await import("../../mcp/tools/search-tools.ts");
-    return useSearchTool(searchTool, context, ask, state);
-  }
-
-  const tool = await readTool(store, ask.name);
-  if (!tool) throw unknownTool(ask.name);
-  return { ...context, ...ask, tool, state };
+/** The tool that a name means at this endpoint, and its server. */
+export async function resolve(
+  { endpoint }: RequestContext,
+  name: string,
+): Promise<Pick<Call, "server" | "tool">> {
+  const located = endpoint.locate(name);
+  const tool = await located?.server.tool(located.name);
+  if (!located || !tool) throw unknownTool(name);
+  return { server: located.server, tool };
 }

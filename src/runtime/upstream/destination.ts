@@ -1,5 +1,5 @@
-import { hostIsAllowed, hostOf, isLoopback } from "../../formats/http/hosts.ts";
 import type { HttpLimits } from "../../catalog/request.ts";
+import { hostIsAllowed, hostOf, isLoopback } from "../../formats/http/hosts.ts";
 import { misconfigured } from "../core/tool-error.ts";
 import type { TemplateContext } from "../request/template-context.ts";
 
@@ -12,7 +12,7 @@ interface Outgoing {
 
 /** Why the request must not go to `url`, if it must not. */
 function objectionTo(url: URL, { templates, limits, client }: Outgoing): string | undefined {
-  const { secrets, allowedHosts } = templates.call.store.info;
+  const { secrets, allowedHosts } = templates.call.server.info;
   const host = hostOf(url);
   if (allowedHosts && !hostIsAllowed(host, allowedHosts))
     return `The API's host is not in the spec's "allowedHosts".`;

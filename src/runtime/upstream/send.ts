@@ -1,12 +1,13 @@
 import type { HttpLimits } from "../../catalog/request.ts";
-import type { CallState } from "../core/call.ts";
-import { ToolError } from "../core/tool-error.ts";
 import { readBounded } from "../../formats/http/read-bounded.ts";
+import type { CallState } from "../core/call.ts";
+import type { Fetch } from "../core/context.ts";
+import { ToolError } from "../core/tool-error.ts";
 import type { MemoryBudget } from "../limits/memory-budget.ts";
 import type { EncodedBody } from "../request/body.ts";
-import { mayFollow } from "./destination.ts";
 import type { HeaderMap } from "../request/headers.ts";
 import type { TemplateContext } from "../request/template-context.ts";
+import { mayFollow } from "./destination.ts";
 
 export interface UpstreamRequest {
   method: string;
@@ -27,10 +28,13 @@ export interface UpstreamResponse {
   body: Uint8Array;
 }
 
-export interface Sending {
+export interface SendOptions {
+  fetch: Fetch;
   signal?: AbortSignal;
   state: CallState;
   budget: MemoryBudget;
+  /** Gives more headers, for the request and for each redirect that is followed. */
+  sign?: (url: URL, init: RequestInit) => Promise<Record<string, string>>;
 }
 
 export const REDIRECTS = new Set([301, 302, 303, 307, 308]);
@@ -39,10 +43,8 @@ const UNDECODED = /deflate|zstd|compress/i;
 const NO_BODY = new Uint8Array();
 
 /** One request, its redirects and its body, within one timeout. */
-export async function send(
-  request: UpstreamRequest,
-  { signal, state, budget }: Sending,
-): Promise<UpstreamResponse> {
+export async function send(request: UpstreamRequest, options: SendOptions): Promise<UpstreamResponse> {
+  const { signal, state, budget } = options;
   const { timeoutMs, maxResponseBytes } = request.limits;
   const cancelled = () => new ToolError("cancelled", "The call was cancelled.");
   if (signal?.aborted) throw cancelled();
@@ -54,7 +56,7 @@ export async function send(
   const startedAt = Date.now();
   let body: Uint8Array | undefined;
   try {
-    const { response, url } = await follow(request, controller.signal, state);
+    const { response, url } = await follow(request, controller.signal, options);
     const { status, headers } = response;
     const isShown = status < 500 && !REDIRECTS.has(status) && request.method !== "HEAD";
     if (isShown && status < 300 && UNDECODED.test(headers.get("content-encoding") ?? "")) {
@@ -98,16 +100,16 @@ function effectOf(status: number): CallState["effect"] {
 }
 
 /** `fetch` would follow a redirect to any host with the credentials still attached. */
-async function follow(request: UpstreamRequest, signal: AbortSignal, state: CallState) {
+async function follow(request: UpstreamRequest, signal: AbortSignal, { fetch, sign, state }: SendOptions) {
   let { method, url, headers, body } = request;
   let isOwnStatus = true;
   for (let redirects = 0; ; redirects++) {
+    const init = { method, headers: Object.fromEntries(headers), body };
+    if (sign) Object.assign(init.headers, await sign(url, init));
     state.status = undefined;
     state.effect &&= "unknown";
     const response = await fetch(url.href, {
-      method,
-      headers: Object.fromEntries(headers),
-      body,
+      ...init,
       signal,
       redirect: "manual",
       // Cloudflare's cache is keyed by URL alone, so it would give one caller's file to another.

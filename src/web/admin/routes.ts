@@ -1,44 +1,45 @@
 import { Hono } from "hono";
-import { requiredEnv } from "../../policy/required-env.ts";
-import { OWNER_KEY_SECRET } from "../../catalog/settings.ts";
-import { type Env, envValue } from "../../runtime/platform/env.ts";
-import { checkOrigin } from "../../auth/guards.ts";
-import { HttpError } from "../../runtime/core/http-error.ts";
-import { settings, stores } from "../../runtime/core/catalog.ts";
-import { authenticate } from "../../auth/authenticate.ts";
 import { unauthorised } from "../../auth/admit.ts";
+import { authenticate } from "../../auth/authenticate.ts";
 import { callerWithKeyHash, keyCallerId } from "../../auth/callers/keys.ts";
+import { checkOrigin } from "../../auth/guards.ts";
+import { OWNER_KEY_SECRET } from "../../catalog/settings.ts";
+import { requiredEnv } from "../../policy/required-env.ts";
+import type { RouterEnv } from "../../runtime/core/context.ts";
+import { HttpError } from "../../runtime/core/http-error.ts";
 import { revoke } from "../../runtime/limits/revocation.ts";
+import { envValue } from "../../runtime/platform/env.ts";
 
 /** What the CLI asks of a deployment, with the owner key. */
-export const admin = new Hono<{ Bindings: Env }>();
+export const admin = new Hono<RouterEnv>();
 
 admin.use(checkOrigin, async (c, next) => {
-  const caller = await authenticate(c.req.raw, c.env);
-  if (!caller) throw unauthorised(c.env);
+  const caller = await authenticate(c.env.context);
+  if (!caller) throw unauthorised(c.env.context);
   if (caller.standing !== "owner") throw new HttpError(403, "Only the owner key may do this.");
   await next();
 });
 
-admin.get("/status", (c) =>
-  c.json({
-    servers: [...stores.values()].map(({ info }) => ({
+admin.get("/status", (c) => {
+  const { catalog, env } = c.env.context;
+  return c.json({
+    servers: [...catalog.servers.values()].map(({ info }) => ({
       name: info.name,
       public: Boolean(info.public),
       toolCount: info.toolCount,
-      unset: requiredEnv(info, settings).filter(({ name }) => envValue(c.env, name) === undefined),
+      unset: requiredEnv(info, catalog.settings).filter(({ name }) => envValue(env, name) === undefined),
     })),
-  }),
-);
+  });
+});
 
 // Any hash is taken: a rollback may bring back a key that this version does not know.
 admin.post("/keys/:sha256{[0-9a-f]{64}}/revoke", async (c) => {
   const hash = c.req.param("sha256");
-  if ((await callerWithKeyHash(hash, c.env))?.standing === "owner")
+  if ((await callerWithKeyHash(c.env.context, hash))?.standing === "owner")
     throw new HttpError(
       400,
       `The owner key cannot be revoked. Give ${OWNER_KEY_SECRET} a new value instead.`,
     );
-  await revoke(keyCallerId(hash), c.env);
+  await revoke(c.env.context, keyCallerId(hash));
   return c.json({ revoked: true });
 });

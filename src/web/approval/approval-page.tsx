@@ -1,8 +1,8 @@
-import type { ConfirmationState, Proposal } from "../../runtime/confirmation/state.ts";
 import { parseExact } from "../../formats/json/exact.ts";
+import { visible } from "../../formats/text/visible.ts";
+import type { ConfirmationState, Proposal } from "../../runtime/confirmation/state.ts";
 import { answerPage } from "../pages/page.tsx";
 import { KeyField, Problem } from "../pages/parts.tsx";
-import { visible } from "../../formats/text/visible.ts";
 
 export type Approval = ConfirmationState & { proposal: Proposal };
 

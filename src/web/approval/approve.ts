@@ -1,17 +1,18 @@
-import { allowsTool, coversServer } from "../../policy/rules.ts";
-import type { Caller } from "../../runtime/core/caller.ts";
 import { ifInForce } from "../../auth/callers/in-force.ts";
 import { callerWithKeyHash } from "../../auth/callers/keys.ts";
-import { askObjectWithRetry } from "../../runtime/core/ask-object.ts";
+import { allowsTool, coversServer } from "../../policy/rules.ts";
+import { confirmationNamed } from "../../runtime/confirmation/ask.ts";
 import type { Confirmation } from "../../runtime/confirmation/confirmation.ts";
 import type { ConfirmationState, Proposal } from "../../runtime/confirmation/state.ts";
-import { sha256 } from "../../runtime/platform/digest.ts";
-import type { Env } from "../../runtime/platform/env.ts";
+import { askObjectWithRetry } from "../../runtime/core/ask-object.ts";
+import type { Caller } from "../../runtime/core/caller.ts";
+import type { WorkerContext } from "../../runtime/core/context.ts";
 import { HttpError } from "../../runtime/core/http-error.ts";
+import { sha256 } from "../../runtime/platform/digest.ts";
+import { isRandomId } from "../../runtime/platform/random-id.ts";
 import { readOwnForm } from "../pages/form.ts";
 import { showingErrors } from "../pages/page.tsx";
-import { isRandomId } from "../../runtime/platform/random-id.ts";
-import { type Approval, answerApprovalPage, answerKeyPage } from "./approval-page.tsx";
+import { answerApprovalPage, answerKeyPage, type Approval } from "./approval-page.tsx";
 
 type AskLink = <T>(ask: (confirmation: DurableObjectStub<Confirmation>) => Promise<T>) => Promise<T>;
 
@@ -19,9 +20,10 @@ const unknownLink = () =>
   new HttpError(404, "This link has expired, or is not complete. Ask for the call to be made again.");
 
 /** The link asks for a key, the key shows the call, and a decision takes the key or the page's pass. */
-export function approve(token: string, request: Request, env: Env): Promise<Response> {
+export function approve(context: WorkerContext, token: string): Promise<Response> {
+  const { request } = context;
   const askLink: AskLink = async (ask) => {
-    const answer = await askObjectWithRetry(() => ask(env.CONFIRMATIONS.getByName(token)));
+    const answer = await askObjectWithRetry(context, () => ask(confirmationNamed(context, token)));
     if (answer === undefined)
       throw new HttpError(503, "Confirmations could not be reached. Try again shortly.");
     return answer;
@@ -36,14 +38,14 @@ export function approve(token: string, request: Request, env: Env): Promise<Resp
     if (decision !== null && decision !== "approve" && decision !== "decline")
       throw new HttpError(400, `The decision must be "approve" or "decline".`);
     const keyHash = await keyHashIn(form, askLink);
-    const approver = keyHash && (await ifInForce(await callerWithKeyHash(keyHash, env), env));
+    const approver = keyHash && (await ifInForce(context, await callerWithKeyHash(context, keyHash)));
     if (!approver || !mayDecide(approver, approval.proposal))
       return answerKeyPage(approval, {
         status: 403,
         text: "That is not the key of an approver for this call.",
       });
 
-    if (decision) return decide(approval, decision, approver, askLink);
+    if (decision) return decide(context, approval, decision, approver, askLink);
     if (approval.status !== "waiting") return answerApprovalPage(approval);
     return answerApprovalPage(approval, { pass: await askLink((link) => link.issuePass(keyHash)) });
   });
@@ -57,6 +59,7 @@ async function keyHashIn(form: URLSearchParams, askLink: AskLink): Promise<strin
 }
 
 async function decide(
+  { onEvent }: WorkerContext,
   approval: Approval,
   decision: string,
   { name }: Caller,
@@ -72,7 +75,7 @@ async function decide(
   }
   const { server, tool, caller } = decided.proposal;
   if (approval.status === "waiting")
-    console.log(JSON.stringify({ event: `${decision}d`, server, tool, caller, approver: name }));
+    onEvent({ event: isApproved ? "approved" : "declined", server, tool, caller, approver: name });
   return answerApprovalPage(decided);
 }
 

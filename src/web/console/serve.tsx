@@ -1,18 +1,18 @@
 import type { Child } from "hono/jsx";
-import { authenticate } from "../../auth/authenticate.ts";
 import { unauthorised } from "../../auth/admit.ts";
-import type { Env } from "../../runtime/platform/env.ts";
+import { authenticate } from "../../auth/authenticate.ts";
+import type { WorkerContext } from "../../runtime/core/context.ts";
 import { HttpError } from "../../runtime/core/http-error.ts";
 import { answerPage } from "../pages/page.tsx";
 import { placeIn } from "./shared/place.ts";
 import { style } from "./styles/all.ts";
-import { serverAt, type Viewer } from "./views/viewer.ts";
 import { Frame, Shell } from "./views/frame.tsx";
 import { keyList, keysView } from "./views/keys.tsx";
 import { ownLimits } from "./views/limits.tsx";
 import { serverView } from "./views/server.tsx";
 import { serversView } from "./views/servers.tsx";
 import { toolList } from "./views/tools.tsx";
+import { serverAt, type Viewer } from "./views/viewer.ts";
 
 /** browser/main.ts, bundled by the build. */
 declare const CONSOLE_SCRIPT: string;
@@ -35,11 +35,11 @@ export const serveShell = (): Response =>
 export const serveScript = (): Response => answer(CONSOLE_SCRIPT, "text/javascript");
 
 /** The key comes in a header, as it does from any client. With no cookie, no other site can ride on it. */
-export async function serveView(request: Request, env: Env): Promise<Response> {
-  const caller = await authenticate(request, env);
-  if (!caller) throw unauthorised(env);
-  const { search, searchParams } = new URL(request.url);
-  const viewer = { caller, env, request, place: placeIn(search) };
+export async function serveView(context: WorkerContext): Promise<Response> {
+  const caller = await authenticate(context);
+  if (!caller) throw unauthorised(context);
+  const { search, searchParams } = new URL(context.request.url);
+  const viewer = { ...context, caller, place: placeIn(search) };
   return answer(String(await contentFor(viewer, searchParams.get("part"))), "text/html");
 }
 

@@ -1,7 +1,7 @@
 import type { ConsentDescription } from "@cloudflare/workers-oauth-provider";
+import { visible } from "../../formats/text/visible.ts";
 import { answerPage } from "../pages/page.tsx";
 import { KeyField, Problem } from "../pages/parts.tsx";
-import { visible } from "../../formats/text/visible.ts";
 
 const MAX_NAME_LENGTH = 60;
 

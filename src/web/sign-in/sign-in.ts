@@ -3,14 +3,7 @@ import {
   type AuthRequest,
   type OAuthHelpers,
 } from "@cloudflare/workers-oauth-provider";
-import { coversServer } from "../../policy/rules.ts";
 import { callerWithKey } from "../../auth/authenticate.ts";
-import { sha256 } from "../../runtime/platform/digest.ts";
-import type { Env } from "../../runtime/platform/env.ts";
-import { HttpError } from "../../runtime/core/http-error.ts";
-import { readOwnForm } from "../pages/form.ts";
-import { showingErrors } from "../pages/page.tsx";
-import { stores } from "../../runtime/core/catalog.ts";
 import { ClientDocuments } from "../../auth/oauth/client-documents.ts";
 import { askProvider, fitsInKv, type Grant, providerFor } from "../../auth/oauth/provider.ts";
 import {
@@ -22,25 +15,32 @@ import {
   trimResourceSlash,
   userOf,
 } from "../../auth/oauth/resource.ts";
+import { coversServer } from "../../policy/rules.ts";
+import type { WorkerContext } from "../../runtime/core/context.ts";
+import { HttpError } from "../../runtime/core/http-error.ts";
+import { sha256 } from "../../runtime/platform/digest.ts";
+import { readOwnForm } from "../pages/form.ts";
+import { showingErrors } from "../pages/page.tsx";
 import { answerSignInPage } from "./sign-in-page.tsx";
 
 /**
  * The form posts back to the URL that showed it, so nothing is stored until a good key is given.
  * A faulty request is shown, not sent back: anyone can register a redirect, and we would forward to it.
  */
-export function signIn(request: Request, env: Env): Promise<Response> {
-  return showingErrors("This app cannot be connected", () => askProvider(() => answer(request, env)));
+export function signIn(context: WorkerContext): Promise<Response> {
+  return showingErrors("This app cannot be connected", () => askProvider(context, () => answer(context)));
 }
 
-async function answer(request: Request, env: Env): Promise<Response> {
+async function answer(context: WorkerContext): Promise<Response> {
+  const { request, env, catalog, onEvent } = context;
   const form = request.method === "POST" ? await readOwnForm(request) : undefined;
   const url = new URL(request.url);
   const named = resourceNamedIn(url);
   if (!fitsInKv(url.searchParams.get("client_id")))
     throw new HttpError(400, "The app's client_id is too long.");
   trimResourceSlash(url.searchParams);
-  const documents = new ClientDocuments(env);
-  const apiFor = (resource: Resource) => documents.serve(providerFor(url.origin, resource)).getOAuthApi(env);
+  const documents = new ClientDocuments(context);
+  const apiFor = (resource: Resource) => documents.serve(providerFor(context, resource)).getOAuthApi(env);
   const api = apiFor(named ?? NO_RESOURCE);
   const asked = await api.parseAuthRequest(new Request(url.origin + ENDPOINTS.authorize + url.search));
   if (!asked.codeChallenge) throw new HttpError(400, "The app must use PKCE, and sent no code_challenge.");
@@ -57,24 +57,22 @@ async function answer(request: Request, env: Env): Promise<Response> {
 
   const key = form.get("key")?.trim() ?? "";
   const resource = named ?? { server: form.get("server")?.trim() ?? "", transport: "mcp" };
-  const caller = await callerWithKey(key, env);
+  const caller = await callerWithKey(context, key);
   if (!caller) return show("That key is not valid. It may have expired or been revoked.");
   if (caller.rules.approver) return show("That key only approves calls. Use one that may make them.");
-  if (!stores.has(resource.server) || !coversServer(caller.rules, resource.server))
+  if (!catalog.servers.has(resource.server) || !coversServer(caller.rules, resource.server))
     return show("That key opens no server of this name. Check the key, and the URL that you gave the app.");
 
   const redirectTo = await grant(apiFor(resource), asked, url.origin, resource, {
     keyHash: await sha256(key),
   });
   await documents.keepCopy();
-  console.log(
-    JSON.stringify({
-      event: "signed in",
-      server: resource.server,
-      caller: caller.name,
-      client: asked.clientId,
-    }),
-  );
+  onEvent({
+    event: "signed in",
+    server: resource.server,
+    caller: caller.name,
+    client: asked.clientId,
+  });
   return leaveFor(redirectTo);
 }
 

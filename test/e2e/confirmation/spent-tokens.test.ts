@@ -78,15 +78,14 @@ test.each([
   expect(gist(await next.call(input))).toEqual({ ...SPENT, showsOutcome: true });
 });
 
-test("a token that version 0.1.0 spent says so, with its outcome while the tool is unchanged", async () => {
-  const { binding, status, expiresAt, outcome } = stored;
-  for (const [change, showsOutcome] of [
-    [{}, true],
-    [{ description: "Changed." }, false],
-  ]) {
-    const next = await deploy(change);
-    await next.object(confirmation).write(JSON.stringify({ binding, status, expiresAt, outcome }));
-    expect(gist(await next.call(input))).toEqual({ ...SPENT, showsOutcome });
-    expect(gist(await next.call(input, "eve"))).toEqual({ ...SPENT, showsOutcome: false });
-  }
+test("a token that version 0.1.0 spent says how that ended, though not to others who had its link", async () => {
+  const { status, expiresAt, outcome } = stored;
+  const old = { binding: "of the tool as that version compiled it", status, expiresAt, outcome };
+  const next = await deploy();
+  await next.object(confirmation).write(JSON.stringify(old));
+  expect(gist(await next.call(input))).toEqual({ ...SPENT, showsOutcome: true });
+
+  await next.object(confirmation).write(JSON.stringify({ ...old, proposal: { caller: "ada" } }));
+  expect(gist(await next.call(input))).toEqual({ ...SPENT, showsOutcome: true });
+  expect(gist(await next.call(input, "eve"))).toEqual({ ...SPENT, showsOutcome: false });
 });

@@ -87,6 +87,7 @@ test("a call leaves one log line, without its arguments", async () => {
     .poll(() => postern.logs.filter((line) => line.includes('"tool"')).map((line) => JSON.parse(line)))
     .toEqual([
       {
+        event: "call",
         server: "a",
         tool: "get",
         caller: "owner",

@@ -35,6 +35,7 @@ export function generateTool(upstream: Upstream, operation: Operation): Compiled
   const isGuarded = isGuardedByDefault(context, operation.hints);
   const { input, defaults, request } = mapGenerated(upstream, operation, isGuarded);
   const tool: Tool = {
+    kind: "http",
     name: operation.toolName,
     description: describe(operation),
     annotations: operation.hints,
@@ -81,6 +82,7 @@ export function compileTool(
 
   const output = compileOutput(context, written.output, node.at("output"));
   const tool: Tool = {
+    kind: "http",
     name: written.name,
     title: written.title,
     description:

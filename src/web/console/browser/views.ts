@@ -1,4 +1,4 @@
-import { type Part, type Place, placeIn, queryOf } from "../shared/place.ts";
+import { type Region, type Place, placeIn, queryOf } from "../shared/place.ts";
 import { announce, byId } from "./dom.ts";
 import { ask } from "./session.ts";
 
@@ -9,7 +9,7 @@ let onScreen: string | undefined;
 
 export const currentPlace = (): Place => placeIn(location.hash.slice(1));
 
-async function fetchHtml(part?: Part): Promise<string | undefined> {
+async function fetchHtml(part?: Region): Promise<string | undefined> {
   const turn = Symbol();
   if (!part) latest.clear();
   latest.set(part ?? "view", turn);
@@ -17,7 +17,7 @@ async function fetchHtml(part?: Part): Promise<string | undefined> {
   return latest.get(part ?? "view") === turn ? html : undefined;
 }
 
-export async function refresh(part: Part): Promise<void> {
+export async function refresh(part: Region): Promise<void> {
   const html = await fetchHtml(part);
   if (html !== undefined) byId(part).outerHTML = html;
 }

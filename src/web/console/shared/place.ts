@@ -9,11 +9,11 @@ export type Place = {
 };
 
 /** The id of an element that can be fetched again by itself, leaving a half-filled form alone. */
-export type Part = "list" | "limits";
+export type Region = "list" | "limits";
 
 export const placeIn = (query: string): Place => Object.fromEntries(new URLSearchParams(query));
 
-export function queryOf(place: Place & { part?: Part }): string {
+export function queryOf(place: Place & { part?: Region }): string {
   return String(new URLSearchParams(Object.entries(place).filter(([, value]) => value)));
 }
 

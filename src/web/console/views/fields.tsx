@@ -1,10 +1,10 @@
-import type { Json } from "../../../formats/json/objects.ts";
 import {
   type Schema,
   type SchemaObject,
   type SchemaType,
   typesOf,
 } from "../../../formats/json-schema/schema.ts";
+import type { Json } from "../../../formats/json/objects.ts";
 import type { FieldKind } from "../shared/field-kind.ts";
 
 /** Deeper objects are typed as JSON, since more indenting would not fit a phone. */

@@ -1,13 +1,12 @@
-import type { Key } from "../../../catalog/settings.ts";
-import { counted } from "../../../formats/text/format.ts";
 import { holdsNowAndHere } from "../../../auth/callers/in-force.ts";
 import { keyCallerId } from "../../../auth/callers/keys.ts";
+import type { Key } from "../../../catalog/settings.ts";
+import { counted } from "../../../formats/text/format.ts";
 import type { Env } from "../../../runtime/platform/env.ts";
-import { settings } from "../../../runtime/core/catalog.ts";
-import type { Viewer } from "./viewer.ts";
 import { dateOf } from "../shared/date.ts";
 import { type Counts, countsFor, Meters } from "./limits.tsx";
 import { Filter, List, pageOf } from "./list.tsx";
+import type { Viewer } from "./viewer.ts";
 
 function statusOf({ rules }: Key, counts: Counts | undefined, env: Env): string | undefined {
   if (counts?.revoked) return "revoked";
@@ -27,9 +26,9 @@ const scopeOf = ({ rules }: Key): string =>
     .filter(Boolean)
     .join(" · ");
 
-async function keyRow([hash, key]: [string, Key], env: Env) {
-  const counts = await countsFor(keyCallerId(hash), env);
-  const status = statusOf(key, counts, env);
+async function keyRow([hash, key]: [string, Key], viewer: Viewer) {
+  const counts = await countsFor(viewer, keyCallerId(hash));
+  const status = statusOf(key, counts, viewer.env);
   const { rateLimit } = key.rules;
   return (
     <li class="key">
@@ -59,11 +58,12 @@ async function keyRow([hash, key]: [string, Key], env: Env) {
   );
 }
 
-export async function keyList({ env, place }: Viewer) {
-  const page = pageOf(Object.entries(settings.keys), place, ([, { name }]) => name);
+export async function keyList(viewer: Viewer) {
+  const { catalog, place } = viewer;
+  const page = pageOf(Object.entries(catalog.settings.keys), place, ([, { name }]) => name);
   return (
     <List page={page} place={place} noun="key">
-      {await Promise.all(page.items.map((entry) => keyRow(entry, env)))}
+      {await Promise.all(page.items.map((entry) => keyRow(entry, viewer)))}
     </List>
   );
 }

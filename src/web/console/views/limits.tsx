@@ -1,9 +1,8 @@
-import { digits } from "../../../formats/text/format.ts";
 import type { RateLimit } from "../../../catalog/tool.ts";
-import { limitRequestsOf } from "../../../runtime/stages/limit.ts";
-import type { Env } from "../../../runtime/platform/env.ts";
+import { digits } from "../../../formats/text/format.ts";
 import { askLimiter } from "../../../runtime/limits/ask.ts";
 import type { Limiter } from "../../../runtime/limits/limiter.ts";
+import { limitRequestsOf } from "../../../runtime/stages/limit.ts";
 import { serverAt, toolNamed, type Viewer } from "./viewer.ts";
 
 export type Counts = ReturnType<Limiter["usage"]>;
@@ -17,8 +16,8 @@ const SPANS = { perMinute: "this minute", perDay: "in 24 hours", concurrency: "a
 const SCOPES = { total: "", forTool: " for this tool" };
 
 /** One subrequest. Undefined if the limiter cannot be reached. */
-export const countsFor = (callerId: string, env: Env, tool?: string): Promise<Counts | undefined> =>
-  askLimiter<Counts>(env, callerId, async (limiter) => limiter.usage(tool));
+export const countsFor = (viewer: Viewer, callerId: string, tool?: string): Promise<Counts | undefined> =>
+  askLimiter<Counts>(viewer, callerId, async (limiter) => limiter.usage(tool));
 
 const isUnlimited = ({ total = "off", forTool }: Limits): boolean => total === "off" && !forTool;
 
@@ -48,13 +47,13 @@ export function Meters({ limits, counts }: { limits: Limits; counts?: Counts }) 
 
 /** What a call from the page on screen would be held to. */
 export async function ownLimits(viewer: Viewer) {
-  const { env, place } = viewer;
+  const { place } = viewer;
   const access = serverAt(viewer);
   const { id, rules } = access?.caller ?? viewer.caller;
   const tool = access && place.tool ? await toolNamed(access, place.tool) : undefined;
-  const claim = access && tool && limitRequestsOf({ ...access, tool }).find(({ object }) => object === id);
-  const limits = { total: rules.rateLimit, forTool: claim?.forTool };
-  const counts = isUnlimited(limits) ? undefined : await countsFor(id, env, claim?.tool);
+  const request = access && tool && limitRequestsOf({ ...access, tool }).find(({ object }) => object === id);
+  const limits = { total: rules.rateLimit, forTool: request?.forTool };
+  const counts = isUnlimited(limits) ? undefined : await countsFor(viewer, id, request?.tool);
   return (
     <div id="limits" class="meters">
       <Meters limits={limits} counts={counts} />

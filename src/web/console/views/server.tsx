@@ -1,15 +1,15 @@
-import { clientSetups, type Connection, KEY_PLACEHOLDER } from "../../../clients/setup.ts";
-import { requiredEnv } from "../../../policy/required-env.ts";
 import { howToSet } from "../../../catalog/settings.ts";
+import { clientSetups, type Connection, KEY_PLACEHOLDER } from "../../../clients/setup.ts";
 import { digits } from "../../../formats/text/format.ts";
+import { requiredEnv } from "../../../policy/required-env.ts";
+import type { ServerCatalog } from "../../../runtime/core/catalog.ts";
 import { envValue } from "../../../runtime/platform/env.ts";
-import { settings, type ServerCatalog } from "../../../runtime/core/catalog.ts";
-import { type Access, endpointOf, toolsOf, type Viewer } from "./viewer.ts";
 import { Copyable } from "./copyable.tsx";
 import { Filter } from "./list.tsx";
 import { ServerBadges, summaryOf } from "./servers.tsx";
 import { toolPanel } from "./tool.tsx";
 import { toolList } from "./tools.tsx";
+import { type Access, endpointUrl, toolsOf, type Viewer } from "./viewer.ts";
 
 function Setups({ connection }: { connection: Connection }) {
   return (
@@ -34,7 +34,7 @@ function Setups({ connection }: { connection: Connection }) {
 }
 
 async function costOf(access: Access): Promise<string> {
-  if (access.store.info.listing === "search") {
+  if (access.server.info.listing === "search") {
     return "Clients search this server's tools, so a tool costs its tokens only once the model looks it up.";
   }
   const tokens = (await toolsOf(access)).reduce((sum, [, , , cost = 0]) => sum + cost, 0);
@@ -42,27 +42,34 @@ async function costOf(access: Access): Promise<string> {
 }
 
 async function connectPanel(viewer: Viewer, access: Access) {
-  const { info } = access.store;
-  const url = endpointOf(viewer, access.store);
+  const { info } = access.server;
+  const url = endpointUrl(viewer, access.server);
   return (
     <section class="card panel">
       <h2>Connect a client</h2>
       <p class="muted">{await costOf(access)}</p>
       <Copyable text={url} what="the URL" />
-      <Setups connection={{ name: info.name, url, public: info.public, oauth: settings.oauth !== "off" }} />
+      <Setups
+        connection={{
+          name: info.name,
+          url,
+          public: info.public,
+          oauth: viewer.catalog.settings.oauth !== "off",
+        }}
+      />
     </section>
   );
 }
 
-function unsetSettings({ caller, env }: Viewer, { info }: ServerCatalog) {
-  return (caller.standing === "owner" ? requiredEnv(info, settings) : [])
+function unsetVariables({ caller, catalog, env }: Viewer, { info }: ServerCatalog) {
+  return (caller.standing === "owner" ? requiredEnv(info, catalog.settings) : [])
     .filter(({ name }) => envValue(env, name) === undefined)
     .map(({ name, kind }) => <p class="notice bad">{`${name} is not set. ${howToSet(name, kind)}`}</p>);
 }
 
 export async function serverView(viewer: Viewer, access: Access) {
   const { place } = viewer;
-  const { info } = access.store;
+  const { info } = access.server;
   return (
     <>
       <div class="heading">
@@ -70,7 +77,7 @@ export async function serverView(viewer: Viewer, access: Access) {
         <ServerBadges info={info} />
         <span class="muted">{summaryOf(info)}</span>
       </div>
-      {unsetSettings(viewer, access.store)}
+      {unsetVariables(viewer, access.server)}
       <div class={place.tool ? "columns with-tool" : "columns"}>
         <section class="card tools" aria-label="Tools">
           <Filter label="Filter tools" place={place} />

@@ -1,10 +1,10 @@
-import { firstSentence } from "../../../formats/text/prose.ts";
 import type { ServerInfo } from "../../../catalog/server.ts";
 import { counted } from "../../../formats/text/format.ts";
-import { linkTo } from "../shared/place.ts";
-import { type Access, endpointOf, serversOf, toolCountOf, type Viewer } from "./viewer.ts";
+import { firstSentence } from "../../../formats/text/prose.ts";
 import { dateOf } from "../shared/date.ts";
+import { linkTo } from "../shared/place.ts";
 import { Copyable } from "./copyable.tsx";
+import { type Access, endpointUrl, serversOf, toolCountOf, type Viewer } from "./viewer.ts";
 
 const SUMMARY_CHARS = 200;
 
@@ -19,8 +19,8 @@ export const ServerBadges = ({ info }: { info: ServerInfo }) => (
 );
 
 async function serverCard(viewer: Viewer, access: Access) {
-  const { store } = access;
-  const { info } = store;
+  const { server } = access;
+  const { info } = server;
   return (
     <li class="card">
       <div class="heading">
@@ -31,7 +31,7 @@ async function serverCard(viewer: Viewer, access: Access) {
         <span class="cost">{counted(await toolCountOf(access), "tool")}</span>
       </div>
       <p class="muted">{summaryOf(info)}</p>
-      <Copyable text={endpointOf(viewer, store)} what={`the URL of ${info.name}`} />
+      <Copyable text={endpointUrl(viewer, server)} what={`the URL of ${info.name}`} />
     </li>
   );
 }

@@ -1,11 +1,10 @@
-import { describedTool, estimateTokens } from "../../../discovery/listing/directory.ts";
 import { CONFIRMATION_ARGUMENT } from "../../../catalog/tool.ts";
+import { describedTool, estimateTokens } from "../../../discovery/listing/directory.ts";
 import { HttpError } from "../../../runtime/core/http-error.ts";
-import { readTool } from "../../../runtime/core/read-tool.ts";
 import { linkTo } from "../shared/place.ts";
-import { type Access, toolsOf, type Viewer } from "./viewer.ts";
 import { Fields } from "./fields.tsx";
 import { ToolFacts } from "./tools.tsx";
+import { type Access, toolsOf, type Viewer } from "./viewer.ts";
 
 const LONG_DESCRIPTION = 300;
 
@@ -37,12 +36,12 @@ const Outcome = () => (
 );
 
 export async function toolPanel(viewer: Viewer, access: Access, name: string) {
-  const { store } = access;
+  const { server } = access;
   const entry = (await toolsOf(access)).find(([each]) => each === name);
-  const tool = entry && (await readTool(store, name));
+  const tool = entry && (await server.tool(name));
   if (!tool) throw new HttpError(404, "No such tool for this key.");
 
-  const described = describedTool(tool, await store.definitions());
+  const described = describedTool(tool, await server.definitions());
   const [, , traits, tokens = estimateTokens(described)] = entry;
   const { inputSchema } = described;
   // The script fills this one in, once the person has seen the preview.
@@ -64,7 +63,7 @@ export async function toolPanel(viewer: Viewer, access: Access, name: string) {
         <ToolFacts traits={traits} tokens={tokens} />
       </div>
       <Description text={tool.description} />
-      <form id="call" data-server={store.info.name} data-tool={name} data-guard={tool.confirm?.by}>
+      <form id="call" data-server={server.info.name} data-tool={name} data-guard={tool.confirm?.by}>
         <fieldset id="fields">
           <Fields schema={{ ...inputSchema, properties: Object.fromEntries(asked) }} />
         </fieldset>

@@ -1,8 +1,8 @@
 import { TRAITS } from "../../../discovery/listing/directory.ts";
 import { counted } from "../../../formats/text/format.ts";
 import { linkTo } from "../shared/place.ts";
-import { type Access, toolsOf, type Viewer } from "./viewer.ts";
 import { List, pageOf } from "./list.tsx";
+import { type Access, toolsOf, type Viewer } from "./viewer.ts";
 
 function badgesOf(traits: number): [word: string, tone: string][] {
   const badges: [string, string][] = [];

@@ -1,0 +1,44 @@
+import { WorkerEntrypoint } from "cloudflare:workers";
+import type { ClientCapabilities } from "@modelcontextprotocol/server";
+import type { GrantQueue } from "./auth/oauth/grant-queue.ts";
+import type { Line } from "./mcp/sse/line.ts";
+import { type Post, type PostRunner, runPost } from "./mcp/sse/runner.ts";
+import { SseSession } from "./mcp/sse/session.ts";
+import { Confirmation } from "./runtime/confirmation/confirmation.ts";
+import type { WorkerContext } from "./runtime/core/context.ts";
+import { Limiter } from "./runtime/limits/limiter.ts";
+import type { Env } from "./runtime/platform/env.ts";
+
+type ContextOf = (request: Request, env: Env, ctx: Pick<ExecutionContext, "waitUntil">) => WorkerContext;
+type ObjectClass = new (ctx: DurableObjectState, env: Env) => object;
+
+/** Cloudflare finds these by the names that the Worker exports them under. */
+export function entrypointsFor(contextOf: ContextOf): {
+  Confirmation: ObjectClass;
+  Limiter: ObjectClass;
+  SseSession: ObjectClass;
+  SseRunner: new (ctx: ExecutionContext, env: Env) => object;
+} {
+  return {
+    Confirmation,
+    SseSession,
+
+    Limiter: class extends Limiter {
+      #grantQueue?: GrantQueue;
+
+      /** An object named `grant:<id>` counts nothing. It hosts that OAuth grant's queue, whose rows `alarm` clears. */
+      override async fetch(request: Request): Promise<Response> {
+        const { GrantQueue } = await import("./auth/oauth/grant-queue.ts");
+        this.#grantQueue ??= new GrantQueue(this.ctx.storage);
+        return this.#grantQueue.answer(contextOf(request, this.env, this.ctx));
+      }
+    },
+
+    SseRunner: class extends WorkerEntrypoint<Env> implements PostRunner {
+      run(post: Post, capabilities: ClientCapabilities, line: Line): Promise<Uint8Array | undefined> {
+        const request = new Request(post.url, { method: "POST", headers: post.headers });
+        return runPost(contextOf(request, this.env, this.ctx), post, capabilities, line);
+      }
+    },
+  };
+}

@@ -1,0 +1,40 @@
+import type { Env } from "../platform/env.ts";
+import type { Caller } from "./caller.ts";
+import type { Catalog } from "./catalog.ts";
+import type { Endpoint } from "./endpoint.ts";
+import type { OnEvent } from "./events.ts";
+import type { Hooks } from "./hooks.ts";
+
+export type Fetch = (url: string, init: RequestInit) => Promise<Response>;
+
+/** What `createPostern` was given, and what Cloudflare gave for one request. */
+export interface WorkerContext {
+  catalog: Catalog;
+  /** Where the routes are mounted: empty, or such as `/agents`. */
+  basePath: string;
+  /** Sends requests to the APIs. */
+  fetch: Fetch;
+  hooks: Hooks;
+  onEvent: OnEvent;
+  env: Env;
+  request: Request;
+  waitUntil(work: Promise<unknown>): void;
+}
+
+/** One request, once it is known who is calling and at which endpoint. */
+export interface RequestContext extends WorkerContext {
+  endpoint: Endpoint;
+  caller: Caller;
+}
+
+/** All that it takes to reach a Durable Object. */
+export type ObjectContext = Pick<WorkerContext, "env" | "onEvent">;
+
+/** How a router is handed the context. */
+export interface RouterEnv {
+  Bindings: { context: WorkerContext };
+}
+
+/** The absolute URL of one of our own routes. */
+export const urlOf = ({ basePath, request }: WorkerContext, path: string): string =>
+  new URL(basePath + path, request.url).href;

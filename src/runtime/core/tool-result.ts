@@ -1,0 +1,25 @@
+import type { Tool } from "../../catalog/tool.ts";
+import type { Effect } from "./tool-error.ts";
+
+/** What a tool gave: whole, with the operator's `select` and `redact` applied, and with no credential in it. */
+export type ToolValue =
+  /** `source` is the API's own text, while it still says what `value` does. */
+  | { type: "json"; value: unknown; source?: string }
+  | { type: "text"; value: string }
+  /** The spec's `onStatus` text. */
+  | { type: "message"; value: string }
+  | { type: "bytes"; value: Uint8Array; mediaType: string }
+  | { type: "empty"; value: null };
+
+export type ToolResult = ToolValue & {
+  ok: true;
+  server: string;
+  tool: Tool;
+  /** The API's HTTP status. */
+  status: number;
+  /** Those of the response's headers that may be shown, by lower-case name. */
+  headers: Record<string, string>;
+  /** A credential was removed. */
+  isRedacted: boolean;
+  effect?: Effect;
+};

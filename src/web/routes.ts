@@ -1,0 +1,23 @@
+import { Hono } from "hono";
+import { checkOrigin } from "../auth/guards.ts";
+import { ENDPOINTS } from "../auth/oauth/resource.ts";
+import { whereOffered } from "../auth/oauth/routes.ts";
+import type { RouterEnv } from "../runtime/core/context.ts";
+import { admin } from "./admin/routes.ts";
+
+/** Pages are loaded on their first visit, so that they cost start-up and tool calls nothing. */
+export const web = new Hono<RouterEnv>();
+
+web.on(["GET", "POST"], ENDPOINTS.authorize, whereOffered, async (c) =>
+  (await import("./sign-in/sign-in.ts")).signIn(c.env.context),
+);
+web.on(["GET", "POST"], "/approve/:token", async (c) =>
+  (await import("./approval/approve.ts")).approve(c.env.context, c.req.param("token")),
+);
+
+const webConsole = () => import("./console/serve.tsx");
+web.get("/", async () => (await webConsole()).serveShell());
+web.get("/console/script.js", async () => (await webConsole()).serveScript());
+web.get("/console/view", checkOrigin, async (c) => (await webConsole()).serveView(c.env.context));
+
+web.route("/admin", admin);
