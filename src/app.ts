@@ -1,16 +1,21 @@
 import { Hono } from "hono";
+import { getPathNoStrict } from "hono/utils/url";
 import { admit } from "./auth/admit.ts";
 import { checkHost, checkOrigin } from "./auth/guards.ts";
 import { oauth } from "./auth/oauth/routes.ts";
 import { requireHttps } from "./auth/require-https.ts";
 import { sse } from "./mcp/sse/routes.ts";
 import { serveStreamable } from "./mcp/streamable/streamable.ts";
-import type { RouterEnv } from "./runtime/core/context.ts";
+import { routeOf, type RouterEnv } from "./runtime/core/context.ts";
 import { errorResponse, HttpError } from "./runtime/core/http-error.ts";
 import { web } from "./web/routes.ts";
 
+const NO_ROUTE = "/-";
+
 // Not strict, since a pasted URL often ends in a slash.
-export const app = new Hono<RouterEnv>({ strict: false });
+export const app = new Hono<RouterEnv>({
+  getPath: (request, { env } = {}) => (env && routeOf(env.context, getPathNoStrict(request))) ?? NO_ROUTE,
+});
 
 app.use(checkHost);
 app.get("/health", (c) => c.json({ status: "ok" }));

@@ -41,7 +41,8 @@ export interface Postern extends ReturnType<typeof entrypointsFor> {
 /** A Worker's handler, with the classes that the Worker must export beside it. */
 export function createPostern(options: PosternOptions): Postern {
   const catalog = new Catalog(options.catalog);
-  const { basePath = "", hooks = {}, fetch: send = fetch, onEvent } = options;
+  const { hooks = {}, fetch: send = fetch, onEvent } = options;
+  const basePath = checkedBasePath(options.basePath);
   const fetchUpstream: Fetch = (url, init) => send(url, init);
 
   function contextOf(request: Request, bindings: object, ctx: Lifetime): WorkerContext {
@@ -78,4 +79,9 @@ export function createPostern(options: PosternOptions): Postern {
       }
     },
   };
+}
+
+function checkedBasePath(written = ""): string {
+  if (/^(?:\/[\w~-][\w.~-]*)*\/?$/.test(written)) return written.replace(/\/$/, "");
+  throw new TypeError(`basePath must be a plain path such as "/agents", and is ${JSON.stringify(written)}.`);
 }

@@ -16,7 +16,7 @@ web.on(["GET", "POST"], "/approve/:token", async (c) =>
 );
 
 const webConsole = () => import("./console/serve.tsx");
-web.get("/", async () => (await webConsole()).serveShell());
+web.get("/", async (c) => (await webConsole()).serveShell(c.env.context));
 web.get("/console/script.js", async () => (await webConsole()).serveScript());
 web.get("/console/view", checkOrigin, async (c) => (await webConsole()).serveView(c.env.context));
 

@@ -1,6 +1,6 @@
 import type { Context } from "hono";
 import { auth } from "hono/utils/basic-auth";
-import { tryDecodeURIComponent } from "hono/utils/url";
+import { getPathNoStrict, tryDecodeURIComponent } from "hono/utils/url";
 import { readBounded } from "../../formats/http/read-bounded.ts";
 import type { RouterEnv } from "../../runtime/core/context.ts";
 import { HttpError } from "../../runtime/core/http-error.ts";
@@ -28,11 +28,11 @@ async function readBody(request: Request): Promise<Uint8Array> {
   return body;
 }
 
-/** The request with this body, at the path as the router read it. */
+/** The request with this body, without a slash at the end of its path. */
 function requestOf({ req }: Parameters<Endpoint>[0], body?: BodyInit): Request {
   const headers = new Headers(req.raw.headers);
   headers.delete("content-length");
-  return new Request(new URL(req.path, req.url), { method: req.method, headers, body });
+  return new Request(new URL(getPathNoStrict(req.raw), req.url), { method: req.method, headers, body });
 }
 
 function handOver(provider: Provider, c: Parameters<Endpoint>[0], body?: BodyInit): Promise<Response> {

@@ -1,5 +1,5 @@
 import type { Caller } from "../../runtime/core/caller.ts";
-import type { WorkerContext } from "../../runtime/core/context.ts";
+import { urlOf, type WorkerContext } from "../../runtime/core/context.ts";
 import { BoundedMap } from "../../runtime/platform/bounded-map.ts";
 import { ifInForce } from "../callers/in-force.ts";
 import { callerWithKeyHash } from "../callers/keys.ts";
@@ -26,7 +26,7 @@ async function readGrant(context: WorkerContext, token: string, { origin }: URL)
   const askedAt = Date.now();
   const { askProvider, providerFor } = await import("./provider.ts");
   const valid = await askProvider(context, () =>
-    providerFor(context, resource).validateToken<Grant>(origin + pathOf(resource), token, context.env),
+    providerFor(context, resource).validateToken<Grant>(urlOf(context, pathOf(resource)), token, context.env),
   );
   if (valid)
     trusted.set(token, {

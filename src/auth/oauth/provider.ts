@@ -5,7 +5,7 @@ import {
   type OAuthAuthorizationServerOptions,
   OAuthError,
 } from "@cloudflare/workers-oauth-provider";
-import type { WorkerContext } from "../../runtime/core/context.ts";
+import { urlOf, type WorkerContext } from "../../runtime/core/context.ts";
 import { faultEvent, problemEvent } from "../../runtime/core/events.ts";
 import { HttpError } from "../../runtime/core/http-error.ts";
 import type { Env } from "../../runtime/platform/env.ts";
@@ -29,13 +29,12 @@ export function providerFor(
   resource: Resource,
   more?: Partial<OAuthAuthorizationServerOptions<Env>>,
 ): OAuthAuthorizationServer<Env> {
-  const { origin } = new URL(context.request.url);
   return new OAuthAuthorizationServer<Env>({
-    issuer: origin,
-    resources: [origin + pathOf(resource)],
-    authorizeEndpoint: ENDPOINTS.authorize,
-    tokenEndpoint: ENDPOINTS.token,
-    clientRegistrationEndpoint: ENDPOINTS.register,
+    issuer: urlOf(context, ""),
+    resources: [urlOf(context, pathOf(resource))],
+    authorizeEndpoint: context.basePath + ENDPOINTS.authorize,
+    tokenEndpoint: context.basePath + ENDPOINTS.token,
+    clientRegistrationEndpoint: context.basePath + ENDPOINTS.register,
     accessTokenTTL: ACCESS_TOKEN_SECONDS,
     refreshTokenTTL: IDLE_GRANT_SECONDS,
     refreshTokenIdleTTL: IDLE_GRANT_SECONDS,

@@ -1,6 +1,6 @@
 import { isLoopback } from "../../formats/http/hosts.ts";
 import { TOKEN_PREFIX } from "../../policy/credentials.ts";
-import type { WorkerContext } from "../../runtime/core/context.ts";
+import { routeOf, type WorkerContext } from "../../runtime/core/context.ts";
 
 /**
  * A URL that a user may paste. Any well-formed one is taken, and only a good key learns whether its
@@ -34,6 +34,11 @@ export function resourceAt(path: string): Resource | undefined {
   return server && transport ? { server, transport } : undefined;
 }
 
+export function resourceAtUrl(context: WorkerContext, url: URL | null): Resource | undefined {
+  if (url?.origin !== new URL(context.request.url).origin) return undefined;
+  return resourceAt(routeOf(context, url.pathname) ?? "");
+}
+
 /** The provider compares `resource` exactly, and we take a server's URL with or without a last slash. */
 export function trimResourceSlash(parameters: URLSearchParams): void {
   const resources = parameters.getAll("resource");
@@ -60,7 +65,7 @@ export function offersOAuth({ catalog, request }: WorkerContext): boolean {
 /** RFC 9728, 5.1: the 401 says where to read how to sign in. */
 export function challengeFor(context: WorkerContext, hadCredential: boolean): string {
   const url = new URL(context.request.url);
-  if (!offersOAuth(context) || !resourceAt(url.pathname)) return "Bearer";
+  if (!offersOAuth(context) || !resourceAtUrl(context, url)) return "Bearer";
   const metadata = `resource_metadata="${url.origin}${RESOURCE_METADATA_PATH}${url.pathname}"`;
   return `Bearer ${metadata}${hadCredential ? `, error="invalid_token"` : ""}`;
 }

@@ -1,8 +1,8 @@
 import { Hono, type MiddlewareHandler } from "hono";
 import { cors } from "hono/cors";
-import type { RouterEnv } from "../../runtime/core/context.ts";
+import { type RouterEnv, urlOf } from "../../runtime/core/context.ts";
 import { HttpError } from "../../runtime/core/http-error.ts";
-import { ENDPOINTS, offersOAuth, RESOURCE_METADATA_PATH, resourceAt } from "./resource.ts";
+import { ENDPOINTS, offersOAuth, RESOURCE_METADATA_PATH, resourceAtUrl } from "./resource.ts";
 
 export const oauth = new Hono<RouterEnv>();
 
@@ -22,12 +22,12 @@ for (const path of [`${RESOURCE_METADATA_PATH}/*`, ENDPOINTS.metadata, ENDPOINTS
 
 oauth.get(`${RESOURCE_METADATA_PATH}/*`, (c) => {
   const { origin, pathname } = new URL(c.req.url);
-  const path = pathname.slice(RESOURCE_METADATA_PATH.length);
-  if (!resourceAt(path)) return c.notFound();
+  const resource = origin + pathname.slice(RESOURCE_METADATA_PATH.length);
+  if (!resourceAtUrl(c.env.context, URL.parse(resource))) return c.notFound();
   return c.json({
     // RFC 9728, 3.3: clients compare this with the URL that they were given, slash and all.
-    resource: origin + path,
-    authorization_servers: [origin],
+    resource,
+    authorization_servers: [urlOf(c.env.context, "")],
     bearer_methods_supported: ["header"],
   });
 });

@@ -36,5 +36,16 @@ export interface RouterEnv {
 }
 
 /** The absolute URL of one of our own routes. */
-export const urlOf = ({ basePath, request }: WorkerContext, path: string): string =>
-  new URL(basePath + path, request.url).href;
+export const urlOf = ({ basePath, request }: WorkerContext, route: string): string =>
+  new URL(request.url).origin + basePath + route;
+
+/** RFC 8414 and 9728 put these before a URL's path, and so before the base path. */
+const WELL_KNOWN = /^\/\.well-known\/[\w-]+/;
+
+/** Which of our routes a URL's path names, if it is below the base path. */
+export function routeOf({ basePath }: WorkerContext, path: string): string | undefined {
+  if (basePath === "") return path;
+  const prefix = WELL_KNOWN.exec(path)?.[0] ?? "";
+  const rest = path.slice(prefix.length);
+  return `${rest}/`.startsWith(`${basePath}/`) ? prefix + rest.slice(basePath.length) || "/" : undefined;
+}

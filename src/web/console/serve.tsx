@@ -29,8 +29,8 @@ function answer(body: string, type: string): Response {
 }
 
 /** The same for everyone and every project, so it reveals nothing. */
-export const serveShell = (): Response =>
-  answerPage({ title: "Console", wide: true, style, script: "/console/script.js" }, <Shell />);
+export const serveShell = ({ basePath }: WorkerContext): Response =>
+  answerPage({ title: "Console", wide: true, style, script: `${basePath}/console/script.js` }, <Shell />);
 
 export const serveScript = (): Response => answer(CONSOLE_SCRIPT, "text/javascript");
 

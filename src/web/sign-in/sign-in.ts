@@ -11,12 +11,12 @@ import {
   NO_RESOURCE,
   pathOf,
   type Resource,
-  resourceAt,
+  resourceAtUrl,
   trimResourceSlash,
   userOf,
 } from "../../auth/oauth/resource.ts";
 import { coversServer } from "../../policy/rules.ts";
-import type { WorkerContext } from "../../runtime/core/context.ts";
+import { urlOf, type WorkerContext } from "../../runtime/core/context.ts";
 import { HttpError } from "../../runtime/core/http-error.ts";
 import { sha256 } from "../../runtime/platform/digest.ts";
 import { readOwnForm } from "../pages/form.ts";
@@ -35,14 +35,14 @@ async function answer(context: WorkerContext): Promise<Response> {
   const { request, env, catalog, onEvent } = context;
   const form = request.method === "POST" ? await readOwnForm(request) : undefined;
   const url = new URL(request.url);
-  const named = resourceNamedIn(url);
+  const named = resourceNamedIn(context, url);
   if (!fitsInKv(url.searchParams.get("client_id")))
     throw new HttpError(400, "The app's client_id is too long.");
   trimResourceSlash(url.searchParams);
   const documents = new ClientDocuments(context);
   const apiFor = (resource: Resource) => documents.serve(providerFor(context, resource)).getOAuthApi(env);
   const api = apiFor(named ?? NO_RESOURCE);
-  const asked = await api.parseAuthRequest(new Request(url.origin + ENDPOINTS.authorize + url.search));
+  const asked = await api.parseAuthRequest(new Request(urlOf(context, ENDPOINTS.authorize) + url.search));
   if (!asked.codeChallenge) throw new HttpError(400, "The app must use PKCE, and sent no code_challenge.");
 
   const show = async (problem?: string) =>
@@ -63,7 +63,7 @@ async function answer(context: WorkerContext): Promise<Response> {
   if (!catalog.servers.has(resource.server) || !coversServer(caller.rules, resource.server))
     return show("That key opens no server of this name. Check the key, and the URL that you gave the app.");
 
-  const redirectTo = await grant(apiFor(resource), asked, url.origin, resource, {
+  const redirectTo = await grant(context, apiFor(resource), asked, resource, {
     keyHash: await sha256(key),
   });
   await documents.keepCopy();
@@ -77,24 +77,24 @@ async function answer(context: WorkerContext): Promise<Response> {
 }
 
 /** Clients older than 2025-06-18 name none, and the page then asks. */
-function resourceNamedIn({ origin, searchParams }: URL): Resource | undefined {
+function resourceNamedIn(context: WorkerContext, { searchParams }: URL): Resource | undefined {
   const written = searchParams.get("resource");
   if (written === null) return undefined;
-  const url = URL.parse(written);
-  const resource = url?.origin === origin ? resourceAt(url.pathname) : undefined;
-  if (!resource) throw new HttpError(400, `The app must be given a server's URL: ${origin}/<server>/mcp.`);
+  const resource = resourceAtUrl(context, URL.parse(written));
+  if (!resource)
+    throw new HttpError(400, `The app must be given a server's URL: ${urlOf(context, "/<server>/mcp")}.`);
   return resource;
 }
 
 async function grant(
+  context: WorkerContext,
   api: OAuthHelpers,
   asked: AuthRequest,
-  origin: string,
   resource: Resource,
   props: Grant,
 ) {
   const { redirectTo } = await api.completeAuthorization({
-    request: { ...asked, resource: origin + pathOf(resource) },
+    request: { ...asked, resource: urlOf(context, pathOf(resource)) },
     userId: userOf(resource),
     metadata: {},
     // The key's rules decide. Scopes are only echoed, since some clients check that they got what they asked.

@@ -3,7 +3,7 @@ import { isRecord } from "../../../formats/json/exact.ts";
 import { argumentsIn, BadField, jsonIn } from "./arguments.ts";
 import { byId, messageOf } from "./dom.ts";
 import { elementFor, type Result } from "./result.ts";
-import { ask, SignedOut } from "./session.ts";
+import { ask, SignedOut, urlOf } from "./session.ts";
 import { refresh } from "./views.ts";
 
 type Arguments = Record<string, unknown>;
@@ -72,7 +72,7 @@ function show(
   byId("confirming").hidden = !toConfirm;
   const approval = byId<HTMLAnchorElement>("approval");
   approval.hidden = !needsApproval;
-  approval.href = `/approve/${encodeURIComponent(String(toConfirm?.[CONFIRMATION_ARGUMENT]))}`;
+  approval.href = urlOf(`/approve/${encodeURIComponent(String(toConfirm?.[CONFIRMATION_ARGUMENT]))}`);
   outcome.hidden = false;
   outcome.focus();
 }

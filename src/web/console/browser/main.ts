@@ -45,7 +45,7 @@ async function navigate(): Promise<void> {
     if (error instanceof SignedOut || byId("view").hasChildNodes()) throw error;
     // With nothing on screen, a person needs some way on: the servers, or failing that the sign-in form.
     if (location.hash) {
-      history.replaceState(null, "", "/");
+      history.replaceState(null, "", location.pathname);
       await navigate();
     } else signOut();
     throw error;
@@ -90,7 +90,7 @@ function filterBy(q: string): void {
 /** By a button's `data-action`. */
 const ACTIONS: Record<string, (button: HTMLElement) => unknown> = {
   "sign-out": () => {
-    history.replaceState(null, "", "/");
+    history.replaceState(null, "", location.pathname);
     signOut();
   },
   copy: (button) => copy(button, button.dataset.text),

@@ -12,13 +12,16 @@ export const session = {
   end: () => sessionStorage.removeItem(STORED_KEY),
 };
 
+/** This script is served at `<base path>/console/script.js`. */
+export const urlOf = (route: string): string => new URL(`..${route}`, import.meta.url).href;
+
 /** A request to this Worker, with the key. A refusal is thrown, in the Worker's own words. */
 export async function ask(path: string, init: RequestInit = {}): Promise<Response> {
   const key = session.key() ?? "";
   // A header cannot carry anything else, so nothing else is a key.
   if (!/^[ -~\xa0-\xff]+$/.test(key)) throw new SignedOut();
   const headers = { ...init.headers, "X-API-Key": key };
-  const response = await fetch(path, { ...init, headers, redirect: "error" }).catch(() => {
+  const response = await fetch(urlOf(path), { ...init, headers, redirect: "error" }).catch(() => {
     throw new Error(
       `The server did not answer${init.method === "POST" ? ", so this may have happened" : ""}.`,
     );
