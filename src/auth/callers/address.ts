@@ -16,5 +16,5 @@ export const anonymousCaller = ({ request, catalog }: WorkerContext): Caller => 
   id: `address:${clientNetwork(request)}`,
   name: "anonymous",
   rules: { servers: [], rateLimit: catalog.settings.rateLimit },
-  standing: "guest",
+  role: "guest",
 });

@@ -8,5 +8,5 @@ export function callerWithCertificate({ request, catalog }: WorkerContext): Call
   if (tls?.certVerified !== "SUCCESS" || tls.certRevoked !== "0") return undefined;
   const fingerprint = tls.certFingerprintSHA256.toLowerCase();
   const certificate = own(catalog.settings.certificates, fingerprint);
-  return certificate && { id: `certificate:${fingerprint}`, ...certificate, standing: "guest" };
+  return certificate && { id: `certificate:${fingerprint}`, ...certificate, role: "guest" };
 }

@@ -14,5 +14,5 @@ export async function ifInForce(
   caller: Caller | undefined,
 ): Promise<Caller | undefined> {
   if (!caller || !holdsNowAndHere(caller.rules, context.env)) return undefined;
-  return caller.standing === "key" && (await isRevoked(context, caller.id)) ? undefined : caller;
+  return caller.role === "key" && (await isRevoked(context, caller.id)) ? undefined : caller;
 }

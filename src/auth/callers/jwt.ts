@@ -95,7 +95,7 @@ function callerWithClaims(claims: JWTPayload, issuer: Issuer): Caller | string {
     issuer.rules.expires ?? Infinity,
     ((claims.exp ?? 0) + CLOCK_TOLERANCE_SECONDS) * 1000,
   );
-  return { id: `jwt:${name}`, name, rules: { ...issuer.rules, vars, expires }, standing: "guest" };
+  return { id: `jwt:${name}`, name, rules: { ...issuer.rules, vars, expires }, role: "guest" };
 }
 
 /** Leaves a key name's characters, and one spelling for each subject. No upstream decodes `~` as it might `%`. */

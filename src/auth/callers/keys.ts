@@ -40,9 +40,9 @@ export async function callerWithKeyHash(
 ): Promise<Caller | undefined> {
   const id = keyCallerId(hash);
   const key = own(settings.keys, hash);
-  if (key) return { id, ...key, standing: "key" };
+  if (key) return { id, ...key, role: "key" };
   const ownerKey = ownerKeyIn(env);
   const isOwner = ownerKey !== undefined && hash === (await hashOfRealKey(ownerKey));
   const rules = { servers: ALL_SERVERS, rateLimit: settings.rateLimit };
-  return isOwner ? { id, name: "owner", rules, standing: "owner" } : undefined;
+  return isOwner ? { id, name: "owner", rules, role: "owner" } : undefined;
 }

@@ -21,12 +21,12 @@ export const renderError = (error: ToolError): Rendered => ({
 });
 
 /** What a model is shown of a call: the chosen fields, shortened to fit, and then notes. */
-export function render(ending: ToolResult | ToolError, wrapper?: Wrapper): Rendered {
-  if (!ending.ok) return renderError(ending);
+export function render(outcome: ToolResult | ToolError, wrapper?: Wrapper): Rendered {
+  if (!outcome.ok) return renderError(outcome);
   try {
-    return renderResult(ending, wrapper);
+    return renderResult(outcome, wrapper);
   } catch (thrown) {
-    return renderError(toToolError(thrown, ending));
+    return renderError(toToolError(thrown, outcome));
   }
 }
 

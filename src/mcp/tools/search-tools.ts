@@ -41,11 +41,11 @@ export async function useSearchTool(
     if (name === "describe_tool") return record(context, state, await describe(context, given.name));
 
     const readOnly = annotations.readOnlyHint ? READ_ONLY : undefined;
-    const ending = await invoke(context, given.name, given.arguments ?? {}, { signal, user, readOnly });
-    if (ending instanceof ConfirmationQuestion) return ending;
-    if (!ending.ok && ending.kind === "unknown_tool")
-      return renderError(withAdvice(toToolError(ending, state)));
-    return render(ending, { fields: given.fields?.length ? given.fields : undefined });
+    const outcome = await invoke(context, given.name, given.arguments ?? {}, { signal, user, readOnly });
+    if (outcome instanceof ConfirmationQuestion) return outcome;
+    if (!outcome.ok && outcome.kind === "unknown_tool")
+      return renderError(withAdvice(toToolError(outcome, state)));
+    return render(outcome, { fields: given.fields?.length ? given.fields : undefined });
   } catch (thrown) {
     return renderError(withAdvice(record(context, state, toToolError(thrown, state))));
   }

@@ -6,7 +6,7 @@ import type { ToolResult } from "../core/tool-result.ts";
 import { limit } from "../stages/limit.ts";
 import type { Channel } from "./binding.ts";
 import { excerptOf } from "./excerpt.ts";
-import { forget, remember, type Standing, standingOf } from "./history.ts";
+import { forget, remember, type PromptStatus, promptStatusOf } from "./history.ts";
 import { propose } from "./propose.ts";
 import { alreadyUsed } from "./spent.ts";
 import { Token } from "./token.ts";
@@ -30,12 +30,12 @@ export async function confirm(call: Call, act: () => Promise<ToolResult>): Promi
     await new Token(call, reply.token).decline();
     await remember(call, { declined: true, unansweredAt: undefined });
   }
-  const standing = guard.by === "caller" ? await standingOf(call) : {};
+  const prompt = guard.by === "caller" ? await promptStatusOf(call) : {};
   const id = reply ? reply.token : (call.input[CONFIRMATION_ARGUMENT] as string | undefined);
-  if (!id || (reply && reply.answer !== "yes")) return ask(call, guard, standing);
+  if (!id || (reply && reply.answer !== "yes")) return ask(call, guard, prompt);
 
   // The model can send an "argument" token back by itself, so it counts only where no person has a say.
-  const needsPerson = guard.by === "person" || call.user || standing.declined;
+  const needsPerson = guard.by === "person" || call.user || prompt.declined;
   const token = new Token(call, id);
   const verdict = await token.spend(
     reply ? ["question"] : needsPerson ? ["approval"] : ["approval", "argument"],
@@ -43,11 +43,11 @@ export async function confirm(call: Call, act: () => Promise<ToolResult>): Promi
   switch (verdict.status) {
     case "ready":
       return actOnce(call, token, async () => {
-        if (standing.declined || standing.unanswered || standing.approval) await forget(call);
+        if (prompt.declined || prompt.unanswered || prompt.approval) await forget(call);
         return act();
       });
     case "invalid":
-      return ask(call, guard, standing, REASONS.invalid);
+      return ask(call, guard, prompt, REASONS.invalid);
     case "spent":
       throw alreadyUsed(verdict);
     case "declined":
@@ -78,10 +78,10 @@ async function actOnce(call: Call, token: Token, act: () => Promise<ToolResult>)
 }
 
 /** Asks for a go-ahead. Whatever then comes back to the model opens with the reason. */
-async function ask(call: Call, guard: Guard, standing: Standing, aboutToken = ""): Promise<never> {
-  const { channel, reason } = channelFor(call, guard, standing);
+async function ask(call: Call, guard: Guard, prompt: PromptStatus, aboutToken = ""): Promise<never> {
+  const { channel, reason } = channelFor(call, guard, prompt);
   try {
-    return await limit(call, "propose", () => propose(call, guard, channel, standing));
+    return await limit(call, "propose", () => propose(call, guard, channel, prompt));
   } catch (error) {
     const isForModel = error instanceof ToolError && !(error instanceof ConfirmationQuestion);
     throw isForModel ? error.prefixed(aboutToken, reason) : error;
@@ -95,15 +95,15 @@ async function ask(call: Call, guard: Guard, standing: Standing, aboutToken = ""
 function channelFor(
   { user }: Call,
   { by }: Guard,
-  standing: Standing,
+  prompt: PromptStatus,
 ): { channel: Channel; reason?: string } {
   const answer = user?.reply?.answer;
   if (by === "person") return { channel: "approval" };
   if (answer === "no") return { channel: "approval", reason: REASONS.declined };
-  if (standing.approval?.isApproved) return { channel: "approval" };
+  if (prompt.approval?.isApproved) return { channel: "approval" };
   if (!user)
-    return standing.declined ? { channel: "approval", reason: REASONS.declined } : { channel: "argument" };
-  if (answer === "none" || (standing.unanswered && !user.isReplying))
+    return prompt.declined ? { channel: "approval", reason: REASONS.declined } : { channel: "argument" };
+  if (answer === "none" || (prompt.unanswered && !user.isReplying))
     return { channel: "approval", reason: REASONS.unanswered };
   return { channel: "question" };
 }

@@ -90,9 +90,9 @@ export class Confirmation extends DurableObject {
     return this.#unexpired<History>(HISTORY) ?? {};
   }
 
-  remember(news: History): void {
+  remember(change: History): void {
     const expiresAt = Date.now() + LIFETIME_MS.approval;
-    this.#rows.put(HISTORY, { ...this.history(), ...news, expiresAt });
+    this.#rows.put(HISTORY, { ...this.history(), ...change, expiresAt });
     void this.ctx.storage.setAlarm(expiresAt);
   }
 

@@ -4,8 +4,8 @@ import { bindingOf, callIdOf } from "./binding.ts";
 import type { History } from "./state.ts";
 import { Token } from "./token.ts";
 
-/** Where a call stands with the person who was asked about it within the last hour. */
-export interface Standing {
+/** What came of asking a person about this call, within the last hour. */
+export interface PromptStatus {
   declined?: boolean;
   /** This client was given the question, and never replied. */
   unanswered?: boolean;
@@ -15,7 +15,7 @@ export interface Standing {
 
 const objectOf = async (call: Call) => `call:${await callIdOf(call)}`;
 
-export async function standingOf(call: Call): Promise<Standing> {
+export async function promptStatusOf(call: Call): Promise<PromptStatus> {
   const history = await askConfirmation<History>(call, await objectOf(call), (object) => object.history());
   const token = history.approval ? new Token(call, history.approval) : undefined;
   const state = await token?.state();
@@ -29,8 +29,8 @@ export async function standingOf(call: Call): Promise<Standing> {
   };
 }
 
-export async function remember(call: Call, news: History): Promise<void> {
-  await askConfirmation(call, await objectOf(call), (object) => object.remember(news));
+export async function remember(call: Call, change: History): Promise<void> {
+  await askConfirmation(call, await objectOf(call), (object) => object.remember(change));
 }
 
 /** A person's yes settles whatever went before. */

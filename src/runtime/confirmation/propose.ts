@@ -8,7 +8,7 @@ import { runExchange } from "../exchange/run.ts";
 import { TemplateContext } from "../request/template-context.ts";
 import { argumentsOf, type Channel } from "./binding.ts";
 import { excerptOf, shortJson } from "./excerpt.ts";
-import { remember, type Standing } from "./history.ts";
+import { remember, type PromptStatus } from "./history.ts";
 import { MAX_SHOWN_CHARS, Token } from "./token.ts";
 
 /** Shows what the call would do, and issues the token that lets it. */
@@ -16,7 +16,7 @@ export async function propose(
   call: Call,
   guard: Guard,
   channel: Channel,
-  { approval, declined }: Standing,
+  { approval, declined }: PromptStatus,
 ): Promise<never> {
   const message = messageOf(call, guard);
   const preview = await previewOf(call, guard);

@@ -8,5 +8,5 @@ export interface Caller {
   name: string;
   rules: Rules;
   /** `owner` may also manage keys. A `key` can be revoked. */
-  standing: "owner" | "key" | "guest";
+  role: "owner" | "key" | "guest";
 }

@@ -26,7 +26,7 @@ export interface AcquireParams {
   total?: RateLimit;
   forTool?: RateLimit;
   leaseMs: number;
-  /** Earlier calls, whose room this one may use. */
+  /** Calls that have ended, to release before this one is counted. */
   releases?: Release[];
 }
 

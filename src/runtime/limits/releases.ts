@@ -3,8 +3,8 @@ import { BoundedMap } from "../platform/bounded-map.ts";
 import { askLimiter } from "./ask.ts";
 import type { Release } from "./limiter.ts";
 
-/** Short beside the time that an answer takes to reach its client, who may then call through another isolate. */
-const LINGER_MS = 5;
+/** Shorter than an answer takes to reach its client, whose next call may go to another isolate. */
+const BATCH_DELAY_MS = 5;
 
 const waiting = new Map<string, Release[]>();
 /** What a limiter could not be told. The next admission carries it. */
@@ -15,8 +15,8 @@ export const safeToRepeat = (releases: Release[] = []): Release[] =>
   releases.flatMap(({ tool, lease }) => (lease ? { tool, lease } : []));
 
 /**
- * Tells a limiter that a call has ended. The news lingers a moment for the next admission to carry it, so
- * a busy key costs one Durable Object request and one row write a call, not two.
+ * Tells a limiter that a call has ended. It waits a moment first, so that the key's next call can carry the
+ * release along: a busy key then costs one Durable Object request and one row write a call, not two.
  */
 export function reportRelease(object: string, release: Release, context: RequestContext): void {
   const earlier = waiting.get(object);
@@ -32,7 +32,7 @@ export function reportRelease(object: string, release: Release, context: Request
     );
     if (!isDelivered) undelivered.remember(object, () => []).push(...safeToRepeat(releases));
   };
-  context.waitUntil(scheduler.wait(LINGER_MS).then(sendIfLeft));
+  context.waitUntil(scheduler.wait(BATCH_DELAY_MS).then(sendIfLeft));
 }
 
 /** What this isolate has yet to tell the limiter. */

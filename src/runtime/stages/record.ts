@@ -3,13 +3,13 @@ import type { RequestContext } from "../core/context.ts";
 import { faultEvent, problemEvent } from "../core/events.ts";
 import { ToolError } from "../core/tool-error.ts";
 
-/** Reports how a call ended, and passes that ending on. */
-export function record<Ending>(
+/** Reports how a call ended, and passes that outcome on. */
+export function record<Outcome>(
   { endpoint, caller, onEvent }: RequestContext,
   state: CallState,
-  ending: Ending,
-): Ending {
-  const error = ending instanceof ToolError ? ending : undefined;
+  outcome: Outcome,
+): Outcome {
+  const error = outcome instanceof ToolError ? outcome : undefined;
   if (error?.problem) onEvent(problemEvent(error.problem));
   if (error?.kind === "fault") onEvent(faultEvent(error.cause));
   onEvent({
@@ -22,5 +22,5 @@ export function record<Ending>(
     upstreamMs: state.upstreamMs ?? null,
     ms: Date.now() - state.startedAt,
   });
-  return ending;
+  return outcome;
 }

@@ -16,7 +16,7 @@ export const admin = new Hono<RouterEnv>();
 admin.use(checkOrigin, async (c, next) => {
   const caller = await authenticate(c.env.context);
   if (!caller) throw unauthorised(c.env.context);
-  if (caller.standing !== "owner") throw new HttpError(403, "Only the owner key may do this.");
+  if (caller.role !== "owner") throw new HttpError(403, "Only the owner key may do this.");
   await next();
 });
 
@@ -35,7 +35,7 @@ admin.get("/status", (c) => {
 // Any hash is taken: a rollback may bring back a key that this version does not know.
 admin.post("/keys/:sha256{[0-9a-f]{64}}/revoke", async (c) => {
   const hash = c.req.param("sha256");
-  if ((await callerWithKeyHash(c.env.context, hash))?.standing === "owner")
+  if ((await callerWithKeyHash(c.env.context, hash))?.role === "owner")
     throw new HttpError(
       400,
       `The owner key cannot be revoked. Give ${OWNER_KEY_SECRET} a new value instead.`,

@@ -58,7 +58,7 @@ async function contentFor(viewer: Viewer, part: string | null): Promise<Child> {
 function viewsOf(viewer: Viewer): { whole: () => Promise<Child>; list?: () => Promise<Child> } {
   const { caller, place } = viewer;
   if (place.view === "keys") {
-    if (caller.standing !== "owner") throw new HttpError(403, "Only the owner key may see the keys.");
+    if (caller.role !== "owner") throw new HttpError(403, "Only the owner key may see the keys.");
     return { whole: () => keysView(viewer), list: () => keyList(viewer) };
   }
   if (place.server === undefined) return { whole: () => serversView(viewer) };

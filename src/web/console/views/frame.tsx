@@ -32,7 +32,7 @@ export function Frame({ viewer, limits, children }: PropsWithChildren<{ viewer: 
           <a href={linkTo({})} aria-current={isAtKeys ? undefined : "true"}>
             Servers
           </a>
-          {caller.standing === "owner" && (
+          {caller.role === "owner" && (
             <a href={linkTo({ view: "keys" })} aria-current={isAtKeys ? "true" : undefined}>
               Keys
             </a>

@@ -62,7 +62,7 @@ async function connectPanel(viewer: Viewer, access: Access) {
 }
 
 function unsetVariables({ caller, catalog, env }: Viewer, { info }: ServerCatalog) {
-  return (caller.standing === "owner" ? requiredEnv(info, catalog.settings) : [])
+  return (caller.role === "owner" ? requiredEnv(info, catalog.settings) : [])
     .filter(({ name }) => envValue(env, name) === undefined)
     .map(({ name, kind }) => <p class="notice bad">{`${name} is not set. ${howToSet(name, kind)}`}</p>);
 }
