@@ -75,10 +75,10 @@ function checkVariablesAreNotSecrets({ servers, settings, problems }: Project): 
     ...needed.map(({ name }) => name),
     ...servers.flatMap(({ info }) => Object.keys(info.secrets)),
   ]);
-  for (const { info, file, settingPlaces } of servers) {
+  for (const { info, file, envPlaces } of servers) {
     for (const name of info.variables.filter((variable) => secrets.has(variable))) {
       problems.error(
-        settingPlaces.get(name) ?? { file, line: 1 },
+        envPlaces.get(name) ?? { file, line: 1 },
         `${name} is a secret, so {{env.${name}}} cannot read it.`,
       );
     }

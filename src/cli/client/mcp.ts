@@ -4,6 +4,7 @@ import {
   type FetchLike,
   StreamableHTTPClientTransport,
 } from "@modelcontextprotocol/client";
+import { parseExact } from "../../formats/json/exact.ts";
 import { isObject } from "../../formats/json/objects.ts";
 import { CliError } from "../terminal/error.ts";
 import { requestWorker } from "./http.ts";
@@ -61,17 +62,11 @@ export const callTool = (
     client.callTool({ name, arguments: input }, { timeout: CALL_TIMEOUT_MS }),
   );
 
-type SourceAwareJson = JSON & { rawJSON(text: string): unknown };
-
-/** Numbers are sent exactly as typed, so that the Worker sees them unrounded. */
+/** Long numbers are sent as typed, so that the Worker sees them unrounded. */
 export function parseArguments(text = "{}"): Record<string, unknown> {
   let input: unknown;
   try {
-    input = JSON.parse(text, (_key, value: unknown, { source = "" }: { source?: string } = {}) =>
-      typeof value === "number" && String(value) !== source
-        ? (JSON as SourceAwareJson).rawJSON(source)
-        : value,
-    );
+    input = parseExact(text);
   } catch (error) {
     throw new CliError(
       `The arguments are not JSON: ${(error as Error).message}. Quote them for your shell: '{"id": 1}'.`,

@@ -7,12 +7,12 @@ import type { Project } from "../../compiler/project.ts";
 /** Warns of secrets and variables that this machine lacks. Each is named once, however many servers read it. */
 export function warnOfUnset({ servers, settings, problems }: Project, vars: Record<string, string>): void {
   const seen = new Set<string>();
-  for (const { info, file, settingPlaces } of servers) {
+  for (const { info, file, envPlaces } of servers) {
     const perCaller: string[] = [];
     for (const { name, kind } of requiredEnv(info, settings)) {
       if (seen.has(name)) continue;
       seen.add(name);
-      const place = settingPlaces.get(name);
+      const place = envPlaces.get(name);
       const value = vars[name];
       if (value === undefined && !place && kind === "secret") perCaller.push(name);
       else if (value === undefined) problems.warn(place ?? { file, line: 1 }, notSet(name, kind));

@@ -1,4 +1,5 @@
 import { styleText } from "node:util";
+import { cutText } from "../../formats/text/cut.ts";
 
 type Style = Parameters<typeof styleText>[0];
 
@@ -14,7 +15,7 @@ export const plain = (text: string): string =>
 
 export function oneLine(text: string, width = Infinity): string {
   const line = plain(text.replace(/\s+/g, " ").trim());
-  return line.length > width ? `${line.slice(0, Math.max(0, width - 1)).toWellFormed()}…` : line;
+  return cutText(line, width);
 }
 
 export const printJson = (value: unknown): void => console.log(JSON.stringify(value, null, 2));

@@ -94,7 +94,7 @@ export async function compileServer(
     skipped: exposed.skipped,
     judged: inferredHintsOf(chosen, api?.operations ?? []),
     likelyReads: likelyReadsOf(api?.operations ?? []),
-    settingPlaces: new Map([
+    envPlaces: new Map([
       ...Object.keys(secrets).map((secret, index) => [secret, root.at("secrets", index).place] as const),
       ...variables,
     ]),

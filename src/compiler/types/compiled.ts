@@ -44,7 +44,7 @@ export interface CompiledServer {
   /**
    * Where each secret and variable is declared or first used, so that an unset one is reported at that line.
    */
-  settingPlaces: Map<string, Place>;
+  envPlaces: Map<string, Place>;
 }
 
 /** Records by key, which the Worker looks up one at a time. */

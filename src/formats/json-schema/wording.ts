@@ -3,8 +3,6 @@ import { own } from "../json/objects.ts";
 import { didYouMean } from "../text/nearest.ts";
 import { type Schema, type SchemaObject, typesOf } from "./schema.ts";
 
-export { nameOf, type Path } from "../json/path.ts";
-
 const MAX_CHOICES_SHOWN = 30;
 
 export function whatCame(value: unknown): string {

@@ -6,8 +6,6 @@ import { isRecord } from "./exact.ts";
 const MIN_FIELD_CHARS = 24;
 const MAX_CUTS_NAMED = 5;
 
-export { cutText };
-
 /** `value` as valid JSON of at most `maxChars`, with what had to be left out. */
 export function shorten(value: unknown, maxChars: number): { text: string; cuts: string[] } {
   const cuts: string[] = [];

@@ -1,3 +1,4 @@
+import { isUnsafeInteger } from "../../formats/json/numbers.ts";
 import {
   definitionName,
   type Definitions,
@@ -51,7 +52,7 @@ export function interpret(value: unknown, schemas: Schema[], path: Path, definit
 }
 
 function integerFrom(digits: string, parts: SchemaObject[]): unknown {
-  if (!Number.isSafeInteger(Number(digits))) return exactNumber(digits);
+  if (isUnsafeInteger(digits)) return exactNumber(digits);
   return parts.some(({ format }) => format === "int64" || format === "uint64") ? Number(digits) : digits;
 }
 

@@ -1,3 +1,4 @@
+import { isJsonType } from "../../formats/http/media-type.ts";
 import type { BodyFormat, FieldEncoding, Serialization } from "../../catalog/request.ts";
 import type { Tool } from "../../catalog/tool.ts";
 import { referencesIn, type Value } from "../../catalog/value.ts";
@@ -27,7 +28,7 @@ function* lostInForm(input: Input, body: BodyFormat & { value: Value }): Generat
   const howSent = (name: string): Partial<Serialization> => {
     const encoding: FieldEncoding = own(body.fields, name) ?? body.otherFields ?? {};
     if (encoding.style) return { explode: encoding.style === "form", ...encoding };
-    const isJson = body.encoding === "form" && /[/+]json\b/.test(encoding.contentType ?? "");
+    const isJson = body.encoding === "form" && isJsonType(encoding.contentType);
     return isJson ? { style: "json" } : { explode: true, keepsName: true };
   };
   const [fields, rest] =

@@ -1,3 +1,4 @@
+import { isJsonType } from "../../formats/http/media-type.ts";
 import type { BodyFormat, FieldEncoding, RequestPlan } from "../../catalog/request.ts";
 import { isRecord } from "../../formats/json/exact.ts";
 import { own } from "../../formats/json/objects.ts";
@@ -61,7 +62,6 @@ function fieldsOf(value: unknown, { fields, otherFields = {} }: BodyFormat): Fie
 }
 
 const itemsOf = (value: unknown): unknown[] => [value].flat().filter((item) => item !== null);
-const isJsonType = (type = ""): boolean => /[/+]json\b/.test(type);
 
 function formPairs(name: string, value: unknown, encoding: FieldEncoding, reserved?: string[]): Pair[] {
   const { style, explode = style === "form", contentType } = encoding;

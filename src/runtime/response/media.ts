@@ -1,10 +1,8 @@
+import { isTextResponse } from "../../formats/http/media-type.ts";
 import { ToolError } from "../core/tool-error.ts";
 import type { ToolValue } from "../core/tool-result.ts";
 import type { Redactor } from "../redaction/redactor.ts";
 import type { UpstreamResponse } from "../upstream/send.ts";
-
-const TEXTUAL =
-  /^text\/|[/+-](?:json|xml|yaml|ndjson|jsonl|json-seq|javascript|graphql|sql|csv|toml|urlencoded)$/;
 
 /** A byte order mark wins over the declared charset, as in the Encoding Standard. */
 const UTF16_BY_BOM: Record<string, string> = { fffe: "utf-16le", feff: "utf-16be" };
@@ -23,7 +21,7 @@ export function textOfBody(response: UpstreamResponse, insist: boolean): string 
   const type = mediaTypeOf(response);
   const declared = /;\s*charset="?([\w.:-]+)/i.exec(response.headers.get("content-type") ?? "")?.[1];
   const charset = UTF16_BY_BOM[response.body.subarray(0, 2).toHex()] ?? declared;
-  const isText = insist || TEXTUAL.test(type);
+  const isText = insist || isTextResponse(type);
   if (!isText && type !== "" && (!declared || /^(?:image|audio|video)\//.test(type))) return undefined;
   try {
     const isUtf8 = !charset || charset.toLowerCase() === "utf-8";

@@ -1,4 +1,5 @@
 import type { ConsentDescription } from "@cloudflare/workers-oauth-provider";
+import { cutText } from "../../formats/text/cut.ts";
 import { visible } from "../../formats/text/visible.ts";
 import { answerPage } from "../pages/page.tsx";
 import { KeyField, Problem } from "../pages/parts.tsx";
@@ -15,9 +16,7 @@ interface SignIn {
 
 export function answerSignInPage({ client, host, server, problem }: SignIn): Response {
   const { clientName, clientDomain, redirectUri, redirectIsLoopback } = client;
-  const name = visible(
-    clientName.length > MAX_NAME_LENGTH ? `${clientName.slice(0, MAX_NAME_LENGTH)}…` : clientName,
-  );
+  const name = visible(cutText(clientName, MAX_NAME_LENGTH));
   const redirect = new URL(redirectUri);
   const isWeb = /^https?:$/.test(redirect.protocol);
   return answerPage(

@@ -1,6 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import type { CallToolResult } from "@modelcontextprotocol/client";
 import { type Request, Response } from "miniflare";
+import { isTransportHeader } from "../../../formats/http/headers.ts";
 import { requiredEnv } from "../../../policy/required-env.ts";
 import { randomKey } from "../../env/key.ts";
 import { compileOne } from "../../project/compile.ts";
@@ -16,8 +17,8 @@ interface CapturedRequest {
 }
 
 /** Headers that the local runtime adds, and the tool does not. */
-const TRANSPORT_HEADER =
-  /^(?:host|connection|accept-encoding|content-length|transfer-encoding|cf-worker|mf-.*)$/;
+const isAddedByRuntime = (name: string): boolean =>
+  isTransportHeader(name) || /^(?:accept-encoding|cf-worker|mf-.*)$/.test(name);
 
 /** A placeholder for a secret. It needs no escaping in a URL, a header or a form. */
 const masked = (name: string): string => `MASKED_${name}`;
@@ -50,7 +51,7 @@ export async function dryRun(call: LocalCall, asJson = false): Promise<CallToolR
 }
 
 async function capture(request: Request): Promise<CapturedRequest> {
-  const headers = Object.fromEntries([...request.headers].filter(([name]) => !TRANSPORT_HEADER.test(name)));
+  const headers = Object.fromEntries([...request.headers].filter(([name]) => !isAddedByRuntime(name)));
   if (headers.authorization?.startsWith("Basic "))
     headers.authorization = `Basic base64(${Buffer.from(headers.authorization.slice("Basic ".length), "base64")})`;
   const bytes = Buffer.from(await request.arrayBuffer());

@@ -1,3 +1,4 @@
+import { isJsonNumber } from "../../../formats/json/numbers.ts";
 import {
   add,
   compare,
@@ -9,8 +10,6 @@ import {
   type Numeric,
 } from "../../../formats/json/decimal.ts";
 import { isExactNumber, isRecord, parseExact } from "../../../formats/json/exact.ts";
-
-const JSON_NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:e[+-]?\d+)?$/i;
 
 export function areEqual(a: unknown, b: unknown): boolean {
   if (a === b) return true;
@@ -55,7 +54,7 @@ function toNumber(value: unknown): unknown {
     .trim()
     .replace(/^\+/, "")
     .replace(/^(-?)0+(?=\d)/, "$1");
-  if (JSON_NUMBER.test(text)) return parseExact(text);
+  if (isJsonNumber(text)) return parseExact(text);
   return Number.isFinite(Number(text)) ? Number(text) : null;
 }
 

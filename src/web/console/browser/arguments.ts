@@ -1,3 +1,4 @@
+import { isJsonNumber, isUnsafeInteger } from "../../../formats/json/numbers.ts";
 import { parseExact } from "../../../formats/json/exact.ts";
 import type { FieldKind } from "../shared/field-kind.ts";
 
@@ -19,14 +20,11 @@ export class BadField extends Error {
   }
 }
 
-const JSON_NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?$/;
-
 /** The Worker takes a long integer as a string of digits, and says what is wrong with anything else. */
 function numberIn(typed: string): unknown {
   const text = typed.trim();
-  if (!JSON_NUMBER.test(text)) return typed;
-  const isLong = /^-?\d+$/.test(text) && !Number.isSafeInteger(Number(text));
-  return isLong ? text : parseExact(text);
+  if (!isJsonNumber(text)) return typed;
+  return isUnsafeInteger(text) ? text : parseExact(text);
 }
 
 export function jsonIn(control: Control): unknown {
