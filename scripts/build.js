@@ -1,4 +1,5 @@
-// Builds dist/: the CLI for Node, and the Worker's code, which `postern build` ships beside a catalog.
+// Builds dist/: the CLI for Node, and the library with its types. Other packages stay outside, for users to patch.
+import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -47,7 +48,7 @@ if (!process.argv.includes("--if-stale") || !isFresh()) {
     minify: true,
     write: false,
   });
-  const [cli, worker] = await Promise.all([
+  const [cli, library] = await Promise.all([
     build({
       ...shared,
       entryPoints: ["src/cli/main.ts"],
@@ -59,15 +60,17 @@ if (!process.argv.includes("--if-stale") || !isFresh()) {
     }),
     build({
       ...shared,
-      entryPoints: { index: "src/worker.ts" },
-      outdir: "dist/worker",
-      conditions: ["workerd", "worker"],
-      external: ["cloudflare:*", "node:*", "*.txt"],
+      entryPoints: ["src/index.ts", "src/worker.ts"],
+      outdir: "dist/library",
+      packages: "external",
+      external: ["./catalog.js"],
       define: { CONSOLE_SCRIPT: JSON.stringify(page.outputFiles[0].text) },
       loader: { ".css": "text" },
-      minify: true,
     }),
   ]);
-  writeFileSync("dist/THIRD-PARTY-LICENSES.txt", licencesOf([page, cli, worker]));
+  execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "src/tsconfig.types.json"], {
+    stdio: ["ignore", 2, 2],
+  });
+  writeFileSync("dist/THIRD-PARTY-LICENSES.txt", licencesOf([page, cli, library]));
   writeFileSync(STAMP, "");
 }

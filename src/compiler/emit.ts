@@ -1,5 +1,3 @@
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
 import { listingKey } from "../catalog/storage/listing.ts";
 import { type Manifest, TABLES } from "../catalog/storage/manifest.ts";
 import { encodeRecord, shardFile, shardOf } from "../catalog/storage/records.ts";
@@ -7,7 +5,8 @@ import type { Table } from "./types/compiled.ts";
 import { buildDirectory } from "./tables/directory.ts";
 import type { OfferedServer } from "./tables/listing-mode.ts";
 import { packTools } from "./tables/pack.ts";
-import { PACKAGE_DIR } from "./package.ts";
+import { workerCode } from "./bundle-cache.ts";
+import { CATALOG_MODULE, catalogModule, MANIFEST_FILE } from "./catalog-module.ts";
 import type { Project } from "./project.ts";
 import { buildSearchTables } from "./search/index.ts";
 
@@ -45,13 +44,14 @@ function shardsOf(table: Table, isWhole: boolean): string[] {
   return shards;
 }
 
-/** The Worker's code and this project's catalog. A catalog that would not fit is reported. */
-export function emitWorker({ servers, settings, problems }: Project): WorkerFiles {
-  const codeDir = join(PACKAGE_DIR, "dist/worker");
-  const code = ["index.js", ...readdirSync(codeDir)].map(
-    (name) => [name, readFileSync(join(codeDir, name), "utf8")] as const,
-  );
-  const files: WorkerFiles = new Map(code);
+/** The Worker's code and this project's catalog. */
+export const emitWorker = (project: Project): WorkerFiles =>
+  new Map([...workerCode(), ...emitCatalog(project)]);
+
+/** The catalog module and the files that it imports. A catalog that would not fit is reported. */
+function emitCatalog({ servers, settings, problems }: Project): WorkerFiles {
+  const files: WorkerFiles = new Map();
+  const shardFiles: string[] = [];
   const manifest: Manifest = { settings, servers: [] };
   let bytes = 0;
 
@@ -73,8 +73,11 @@ export function emitWorker({ servers, settings, problems }: Project): WorkerFile
           most,
           `Expose fewer operations${name === TABLES.listing ? ", or set listing: search" : ""}.`,
         );
-      for (const [index, shard] of shards.entries())
-        files.set(`catalog/${shardFile(server.info.name, name, index)}`, shard);
+      for (const [index, shard] of shards.entries()) {
+        const file = shardFile(server.info.name, name, index);
+        shardFiles.push(file);
+        files.set(`catalog/${file}`, shard);
+      }
       shardCounts[name] = shards.length;
       bytes += size;
     }
@@ -92,5 +95,5 @@ export function emitWorker({ servers, settings, problems }: Project): WorkerFile
       shardCounts,
     });
   }
-  return files.set("catalog/manifest.txt", JSON.stringify(manifest));
+  return files.set(MANIFEST_FILE, JSON.stringify(manifest)).set(CATALOG_MODULE, catalogModule(shardFiles));
 }

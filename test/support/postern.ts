@@ -1,6 +1,8 @@
 import { createHash } from "node:crypto";
 import { startRuntime, WORKER_NAME } from "../../src/cli/workerd/runtime.ts";
 import { buildProject } from "../../src/compiler/build.ts";
+import { bundle } from "../../src/compiler/bundle.ts";
+import { PACKAGE_DIR } from "../../src/compiler/package.ts";
 import { connect } from "./clients.ts";
 import { inProject } from "./project.ts";
 
@@ -11,10 +13,15 @@ export const sha256 = (text) => createHash("sha256").update(text).digest("hex");
 /**
  * Builds these project files and runs the Worker in workerd. Limits are off unless `postern.yaml` is given.
  * `wrapper` is the source of a module that stands in front of the Worker, and imports it as `./built.js`.
+ * `entry` is the source of a user's own Worker, which imports `postern` and `./catalog.js`. It takes the place of ours.
  */
-export async function startPostern(files, { vars = {}, wrapper = "", ...options } = {}) {
+export async function startPostern(files, { vars = {}, wrapper = "", entry = "", ...options } = {}) {
   const build = await inProject({ "postern.yaml": "rateLimit: off", ...files }, (dir) => buildProject(dir));
   if (!build.files) throw new Error(`The build failed: ${JSON.stringify(build.problems.all, null, 2)}`);
+  if (entry) {
+    const { modules } = bundle({ stdin: { contents: entry, loader: "ts", resolveDir: PACKAGE_DIR } });
+    build.files = new Map([...modules, ...[...build.files].filter(([path]) => path.startsWith("catalog"))]);
+  }
 
   const logs = [];
   const clients = [];

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { type Build, buildProject } from "../../compiler/build.ts";
+import { CATALOG_TYPES } from "../../compiler/catalog-module.ts";
 import { emitWorker } from "../../compiler/emit.ts";
 import { Problems } from "../../compiler/source/problems.ts";
 import { compileSettings } from "../../compiler/settings/settings.ts";
@@ -47,9 +48,10 @@ export async function build({ project }: { project: string }): Promise<void> {
   printProblems(project, built.problems.all);
   if (!built.files) throw buildFailure(built);
 
+  const files = new Map(built.files).set("catalog.d.ts", CATALOG_TYPES);
   const folder = scratchPath(project, WORKER_DIR);
   // Wrangler ships all that it finds here. The folder itself stays, because `wrangler dev` is watching it.
-  removeOtherFiles(folder, built.files);
-  writeFiles(folder, built.files);
+  removeOtherFiles(folder, files);
+  writeFiles(folder, files);
   console.log(table(built.servers.map((server) => [`/${server.info.name}/mcp`, summaryOf(server)])));
 }

@@ -1,0 +1,30 @@
+/** The one module through which a Worker, ours or a user's, gets what the build made. */
+export const CATALOG_MODULE = "catalog.js";
+export const MANIFEST_FILE = "catalog/manifest.txt";
+
+export const CATALOG_TYPES = `import type { CatalogSource } from "postern";
+
+declare const catalog: CatalogSource;
+export default catalog;
+`;
+
+/**
+ * Each shard's path is spelled out so that Wrangler finds it, and ships it as a module that is loaded on demand.
+ * A part that only some projects need belongs here too: a Worker carries only what this module imports.
+ */
+export function catalogModule(shardFiles: string[]): string {
+  const imports = shardFiles.map(
+    (file) => `  ${JSON.stringify(file)}: () => import(${JSON.stringify(`./catalog/${file}`)}),\n`,
+  );
+  return `// Written by "postern build".
+import manifest from "./${MANIFEST_FILE}";
+
+const shards = {
+${imports.join("")}};
+
+export default {
+  manifest,
+  load: async (file) => (await shards[file]()).default,
+};
+`;
+}
