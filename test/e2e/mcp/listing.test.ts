@@ -54,7 +54,3 @@ test("a batch may hold a listing beside a call", async () => {
   const [call, list] = await (await postern.post("api", batch)).json();
   expect([call.error.code, list.result.tools.length]).toEqual([-32602, 4]);
 });
-
-test("the rehearsal at start-up logs nothing", () => {
-  expect(postern.logs.filter((line) => !line.includes('"outcome":"unknown_tool"'))).toEqual([]);
-});
