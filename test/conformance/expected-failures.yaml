@@ -25,9 +25,8 @@
     - caching:sep-2549-resources-list-caching-hints
     - caching:sep-2549-resources-templates-list-caching-hints
 
-- reason: A call is one HTTP exchange, so it has no progress to report and one kind of content.
+- reason: A call is one HTTP exchange, so its result has one kind of content.
   both:
-    - tools-call-with-progress
     - tools-call-mixed-content
 
 - reason: >-

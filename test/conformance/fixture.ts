@@ -1,5 +1,8 @@
+import { setTimeout } from "node:timers/promises";
 import { startPostern } from "../support/postern.ts";
 import { startUpstream } from "../support/upstream.ts";
+
+const THREE_HEARTBEATS_MS = 7500;
 
 const bytes = (type) => ({ headers: { "content-type": type }, body: Buffer.from([0, 1, 2, 255]) });
 
@@ -36,14 +39,17 @@ const CONTACT = JSON.parse(`{
 
 /** An ordinary spec in the built Worker. It is public because the suite sends no key. */
 export async function startFixture() {
-  const upstream = await startUpstream(({ path }) => ANSWERS[path.slice(1)] ?? { json: { ok: true } });
+  const upstream = await startUpstream(async ({ path }) => {
+    if (path === "/test_tool_with_progress") await setTimeout(THREE_HEARTBEATS_MS);
+    return ANSWERS[path.slice(1)] ?? { json: { ok: true } };
+  });
   const tool = (name, http = {}) => ({
     name,
     description: name,
     http: { url: `${upstream.url}/${name}`, ...http },
   });
   const tools = [
-    ...[...Object.keys(ANSWERS), "test_logging_tool"].map((name) => tool(name)),
+    ...[...Object.keys(ANSWERS), "test_logging_tool", "test_tool_with_progress"].map((name) => tool(name)),
     ...GUARDED.map((name) => ({ ...tool(name, { method: "POST" }), confirm: true })),
     {
       ...tool("json_schema_2020_12_tool", {

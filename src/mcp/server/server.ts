@@ -4,28 +4,50 @@ import {
   ProtocolError,
   ProtocolErrorCode,
   Server,
+  type ServerOptions,
 } from "@modelcontextprotocol/server";
 import type { RequestContext } from "../../runtime/core/context.ts";
 import { ConfirmationQuestion } from "../../runtime/core/tool-error.ts";
-import { RawFragments } from "../messages/raw-fragments.ts";
+import type { RawFragments } from "../messages/raw-fragments.ts";
 import { callTool } from "../tools/call.ts";
 import { listTools } from "../tools/list.ts";
 import { askUser, userOf } from "./elicitation.ts";
+import { ProgressReporter } from "./progress.ts";
 
 /** A catalog changes only with a deploy. The list is private because it depends on the caller. */
 const CACHE_HINT = { ttlMs: 300_000, cacheScope: "private" } as const;
 
-/** The SDK's low-level server for one caller. It holds no tools, so making one is cheap. */
-export function createServer(context: RequestContext, fragments?: RawFragments): Server {
+const OPTIONS: ServerOptions = {
+  capabilities: { tools: {} },
+  cacheHints: { "tools/list": CACHE_HINT, "server/discover": CACHE_HINT },
+};
+
+interface RequestOptions {
+  /** For a request that names its own revision. The SDK's HTTP handler sets this by itself. */
+  revision?: string;
+  fragments?: RawFragments;
+  /** The transport can deliver notifications. */
+  reportsProgress?: boolean;
+}
+
+class RevisionServer extends Server {
+  useRevision(revision: string): void {
+    this._negotiatedProtocolVersion = revision;
+  }
+}
+
+/** The SDK's low-level server for one request. It holds no tools, so making one is cheap. */
+export function createServer(
+  context: RequestContext,
+  { revision, fragments, reportsProgress }: RequestOptions,
+): Server {
   const { name, title, version, description, instructions } = context.endpoint.info;
-  const server = new Server(
+  const server = new RevisionServer(
     { name, version, ...(title && { title }), ...(description && { description }) },
-    {
-      capabilities: { tools: {} },
-      instructions,
-      cacheHints: { "tools/list": CACHE_HINT, "server/discover": CACHE_HINT },
-    },
+    { ...OPTIONS, instructions },
   );
+  if (revision) server.useRevision(revision);
+  const progress = reportsProgress ? new ProgressReporter() : undefined;
 
   server.setRequestHandler("tools/list", async ({ params }) => {
     // Some clients send an empty cursor for the first page.
@@ -36,12 +58,10 @@ export function createServer(context: RequestContext, fragments?: RawFragments):
 
   server.setRequestHandler("tools/call", async ({ params }, handlerContext) => {
     const { name, arguments: input = {} } = params;
-    const answering = callTool(context, {
-      name,
-      input,
-      signal: handlerContext.mcpReq.signal,
-      user: userOf(server, handlerContext),
-    });
+    const call = { name, input, signal: handlerContext.mcpReq.signal, user: userOf(server, handlerContext) };
+    const answering = progress
+      ? progress.during(handlerContext, (onProgress) => callTool(context, { ...call, onProgress }))
+      : callTool(context, call);
     // When a client hangs up, a write goes on, and any call must still release what it holds and be logged.
     context.waitUntil(answering.catch(() => {}));
     const answer = await answering;

@@ -1,15 +1,5 @@
-import type { JSONRPCMessage, RequestId } from "@modelcontextprotocol/server";
-
-const encoder = new TextEncoder();
-
-/** JSON text holds no line break, so a message is always one `data` line. */
-export const messageEvent = (message: JSONRPCMessage): Uint8Array =>
-  encoder.encode(`event: message\ndata: ${JSON.stringify(message)}\n\n`);
-
-export const endpointEvent = (path: string): Uint8Array =>
-  encoder.encode(`event: endpoint\ndata: ${path}\n\n`);
-
-export const keepAliveComment = (): Uint8Array => encoder.encode(": keep-alive\n\n");
+import type { RequestId } from "@modelcontextprotocol/server";
+import { messageEvent } from "../messages/event-stream.ts";
 
 /** Without it, the client would wait for the answer until its own timeout. */
 export const interruptedEvent = (id: RequestId): Uint8Array =>
@@ -24,4 +14,4 @@ export const interruptedEvent = (id: RequestId): Uint8Array =>
   });
 
 /** The session's socket carries events in binary frames, and these in text frames. */
-export type Progress = { started: RequestId } | { ended: RequestId };
+export type RequestStatus = { started: RequestId } | { ended: RequestId };

@@ -1,14 +1,13 @@
 import {
   type ClientCapabilities,
-  type JSONRPCMessage,
   type JSONRPCRequest,
   LATEST_PROTOCOL_VERSION,
   type RequestId,
-  type Transport,
 } from "@modelcontextprotocol/server";
 import type { RequestContext } from "../../runtime/core/context.ts";
+import { messageEvent } from "../messages/event-stream.ts";
 import { createServer } from "../server/server.ts";
-import { messageEvent } from "./events.ts";
+import { type Outgoing, RequestTransport } from "../server/transport.ts";
 import type { Line } from "./line.ts";
 
 /** Serves one request with a server of its own. Gives the answer's event, or nothing if it was cancelled. */
@@ -18,11 +17,13 @@ export async function exchange(
   capabilities: ClientCapabilities,
   line: Line,
 ): Promise<Uint8Array | undefined> {
-  const transport = new LineTransport(line);
-  await createServer(context).connect(transport);
+  const transport = new RequestTransport();
+  const relay = new Relay(transport, line);
+  await createServer(context, { reportsProgress: true }).connect(transport);
   try {
     if (capabilities.elicitation) await transport.serve(initializeWith(capabilities));
-    const answer = await Promise.race([transport.serve(request), transport.listen()]);
+    const answer = await Promise.race([transport.serve(request), relay.listen()]);
+    await relay.flush();
     return answer ? messageEvent(answer) : undefined;
   } finally {
     await transport.close();
@@ -37,25 +38,18 @@ const initializeWith = (capabilities: ClientCapabilities): JSONRPCRequest => ({
   params: { protocolVersion: LATEST_PROTOCOL_VERSION, capabilities, clientInfo: { name: "", version: "" } },
 });
 
-class LineTransport implements Transport {
-  onmessage?: Transport["onmessage"];
-  onclose?: () => void;
+/** Passes the server's notifications and questions to the session, and the user's replies back. */
+class Relay {
+  readonly #transport: RequestTransport;
   readonly #line: Line;
-  #answer = (_message: JSONRPCMessage) => {};
-  /** Every server counts its questions from 0, so on the shared stream each goes by an alias. */
+  /** Every server counts its questions from 0, so on the shared stream each gets a unique alias. */
   #question?: { id: RequestId; alias: string };
+  #lastSent?: Promise<void>;
 
-  constructor(line: Line) {
+  constructor(transport: RequestTransport, line: Line) {
+    this.#transport = transport;
     this.#line = line;
-  }
-
-  async start(): Promise<void> {}
-
-  serve(request: JSONRPCRequest): Promise<JSONRPCMessage> {
-    return new Promise((resolve) => {
-      this.#answer = resolve;
-      this.onmessage?.(request);
-    });
+    transport.onOutgoing = (message) => (this.#lastSent = this.#send(message));
   }
 
   /** Hands the user's replies to the server, until the request is cancelled or the session ends. */
@@ -63,23 +57,22 @@ class LineTransport implements Transport {
     for (let text; (text = await this.#line.next()) !== undefined;) {
       const reply = { ...JSON.parse(text), id: this.#question?.id };
       this.#question = undefined;
-      this.onmessage?.(reply);
+      this.#transport.onmessage?.(reply);
     }
     await this.#withdrawQuestion();
   }
 
-  async send(message: JSONRPCMessage): Promise<void> {
-    if (!("method" in message)) return this.#answer(message);
+  /** The answer travels another way, and must not overtake a notification. */
+  async flush(): Promise<void> {
+    await this.#lastSent?.catch(() => {});
+  }
+
+  async #send(message: Outgoing): Promise<void> {
     if (message.method === "notifications/cancelled") return this.#withdrawQuestion();
     if (!("id" in message)) return this.#line.send(messageEvent(message));
     const alias = crypto.randomUUID();
     this.#question = { id: message.id, alias };
     return this.#line.send(messageEvent({ ...message, id: alias }), alias);
-  }
-
-  /** The SDK then aborts whatever is still running. */
-  async close(): Promise<void> {
-    this.onclose?.();
   }
 
   async #withdrawQuestion(): Promise<void> {

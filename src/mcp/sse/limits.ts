@@ -7,8 +7,6 @@ import { randomId } from "../../runtime/platform/random-id.ts";
 
 export const MAX_SESSION_MS = 86_400_000;
 export const MAX_RUNNING_REQUESTS = 256;
-/** More than the largest result, so that one of those can wait behind another. */
-export const MAX_UNREAD_BYTES = 16 * 1024 * 1024;
 
 const DEFAULT_IDLE_SECONDS = 3600;
 const DEFAULT_MAX_SESSIONS = 100;

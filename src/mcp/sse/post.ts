@@ -13,9 +13,9 @@ import { readMessage } from "../messages/read-message.ts";
 import { takesForms } from "../server/elicitation.ts";
 import { MAX_RUNNING_REQUESTS } from "./limits.ts";
 import type { Post } from "./runner.ts";
-import { type Receipt, sessionNamed } from "./session.ts";
+import { type ReceiveStatus, sessionNamed } from "./session.ts";
 
-const REFUSALS: Record<Exclude<Receipt, "accepted">, () => HttpError> = {
+const ERRORS: Record<Exclude<ReceiveStatus, "accepted">, () => HttpError> = {
   unknown: () => new HttpError(404, "No such session. It may have closed: open the stream again."),
   duplicate: () => invalidRequest("a request with this id is still running."),
   busy: () =>
@@ -27,7 +27,7 @@ const REFUSALS: Record<Exclude<Receipt, "accepted">, () => HttpError> = {
 /** Hands one message to its session. Any answer arrives on the stream. */
 export async function postMessage(context: RequestContext, sessionId: string): Promise<Response> {
   const { request, endpoint, caller } = context;
-  if (!isRandomId(sessionId)) throw REFUSALS.unknown();
+  if (!isRandomId(sessionId)) throw ERRORS.unknown();
   if (!isJsonContentType(request.headers.get("content-type")))
     throw new HttpError(415, "Unsupported media type: Content-Type must be application/json.");
   const message = await readMessage(request);
@@ -42,10 +42,12 @@ export async function postMessage(context: RequestContext, sessionId: string): P
     route: routeOf(message as JSONRPCMessage),
   };
   // Never retried: the session may already have started the call.
-  const receipt = await askObject<Receipt>(context, () => sessionNamed(context, sessionId).receive(post));
-  if (!receipt)
+  const status = await askObject<ReceiveStatus>(context, () =>
+    sessionNamed(context, sessionId).receive(post),
+  );
+  if (!status)
     throw new HttpError(503, "The session did not answer. If this was a write, check before you try again.");
-  if (receipt !== "accepted") throw REFUSALS[receipt]();
+  if (status !== "accepted") throw ERRORS[status]();
   return new Response("Accepted", { status: 202 });
 }
 

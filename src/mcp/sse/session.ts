@@ -4,29 +4,29 @@ import type { ObjectContext } from "../../runtime/core/context.ts";
 import { faultEvent, logEvent } from "../../runtime/core/events.ts";
 import { errorResponse } from "../../runtime/core/http-error.ts";
 import type { Env } from "../../runtime/platform/env.ts";
-import { interruptedEvent, type Progress } from "./events.ts";
+import { interruptedEvent, type RequestStatus } from "./events.ts";
 import { freeSlot, MAX_RUNNING_REQUESTS, type Slot, takeSlot } from "./limits.ts";
 import { Line } from "./line.ts";
 import type { Post, PostRunner } from "./runner.ts";
 
-export interface Opening {
+export interface SessionInfo {
   server: string;
   callerId: string;
   maxSessions?: number;
 }
 
-export type Receipt = "accepted" | "unknown" | "duplicate" | "busy";
+export type ReceiveStatus = "accepted" | "unknown" | "duplicate" | "busy";
 
 /** How long after a restart the stream's Worker is given to connect again. */
 const RECONNECT_MS = 3000;
-/** How often to look for a stream that went without a word. */
+/** How often to look for a stream that ended without closing its socket. */
 const SWEEP_MS = 600_000;
 
 /**
  * The relay between a session's POSTs and the Worker that holds its stream. It hibernates unless a
  * request is running.
  *
- * Stored, until the stream closes: `opening` holds an `Opening`, `capabilities` holds what the client
+ * Stored, until the stream closes: `opening` holds a `SessionInfo`, `capabilities` holds what the client
  * declared of elicitation, and `slot` holds a `Slot`. No message, header or key is ever stored.
  */
 export class SseSession extends DurableObject<Env> {
@@ -37,9 +37,9 @@ export class SseSession extends DurableObject<Env> {
 
   /** Connects the stream's Worker, which gives `opening` the first time and not after a restart. */
   override async fetch(request: Request): Promise<Response> {
-    const opening = new URL(request.url).searchParams.get("opening");
+    const info = new URL(request.url).searchParams.get("opening");
     try {
-      if (opening && !this.#rows.get("opening")) await this.#open(JSON.parse(opening) as Opening);
+      if (info && !this.#rows.get("opening")) await this.#open(JSON.parse(info) as SessionInfo);
     } catch (error) {
       return errorResponse(error, this.#context);
     }
@@ -52,9 +52,9 @@ export class SseSession extends DurableObject<Env> {
     return new Response(null, { status: 101, webSocket: theirs });
   }
 
-  async receive(post: Post): Promise<Receipt> {
-    const opening = this.#rows.get<Opening>("opening");
-    if (opening?.callerId !== post.caller.id || opening.server !== post.server) return "unknown";
+  async receive(post: Post): Promise<ReceiveStatus> {
+    const info = this.#rows.get<SessionInfo>("opening");
+    if (info?.callerId !== post.caller.id || info.server !== post.server) return "unknown";
     if (!this.#socket && !(await this.#reconnects())) return "unknown";
 
     const { route, text } = post;
@@ -87,10 +87,10 @@ export class SseSession extends DurableObject<Env> {
     return this.ctx.getWebSockets().find(({ readyState }) => readyState === WebSocket.OPEN);
   }
 
-  async #open(opening: Opening): Promise<void> {
-    const { callerId, maxSessions } = opening;
+  async #open(info: SessionInfo): Promise<void> {
+    const { callerId, maxSessions } = info;
     if (maxSessions) this.#rows.put("slot", await takeSlot(this.#context, callerId, maxSessions));
-    this.#rows.put("opening", opening);
+    this.#rows.put("opening", info);
     await this.ctx.storage.setAlarm(Date.now() + SWEEP_MS);
   }
 
@@ -101,7 +101,7 @@ export class SseSession extends DurableObject<Env> {
 
   async #run(id: RequestId, post: Post): Promise<void> {
     const emit = (event: Uint8Array) => this.#socket?.send(event);
-    const report = (progress: Progress) => this.#socket?.send(JSON.stringify(progress));
+    const report = (status: RequestStatus) => this.#socket?.send(JSON.stringify(status));
     const { SseRunner: runner } = this.ctx.exports as { SseRunner: PostRunner };
     const line = new Line(emit);
     this.#running.set(id, line);

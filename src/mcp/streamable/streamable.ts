@@ -1,22 +1,16 @@
-import {
-  isLegacyRequest,
-  type Server,
-  WebStandardStreamableHTTPServerTransport,
-} from "@modelcontextprotocol/server";
-import { createMcpHandler } from "agents/mcp/server";
 import type { RequestContext } from "../../runtime/core/context.ts";
 import { HttpError } from "../../runtime/core/http-error.ts";
 import { RawFragments } from "../messages/raw-fragments.ts";
 import { readMessage } from "../messages/read-message.ts";
 import { createServer } from "../server/server.ts";
+import { RequestTransport } from "../server/transport.ts";
 import { checkBatch } from "./batch.ts";
-import { keepAlive } from "./keep-alive.ts";
-import { answerOf, isPlainCall } from "./plain-call.ts";
-
-export const MODERN_VERSION = "2026-07-28";
+import { asDirectRequest, type DirectRequest } from "./direct.ts";
+import { jsonResponse, padWhenSlow, streamWhenSlow } from "./respond.ts";
+import { closingOnHangUp, serveBySdk } from "./sdk-http.ts";
 
 /**
- * Streamable HTTP, stateless, in both eras. Host, Origin and the caller have been checked.
+ * Streamable HTTP, stateless, in every revision. Host, Origin and the caller have been checked.
  * `notifications/cancelled` stops nothing here: without a session, its id could be another client's.
  */
 export async function serveStreamable(context: RequestContext): Promise<Response> {
@@ -24,47 +18,37 @@ export async function serveStreamable(context: RequestContext): Promise<Response
   if (request.method !== "POST") {
     throw new HttpError(405, "Method not allowed. This endpoint takes POST.", { headers: { Allow: "POST" } });
   }
-  const parsedBody = await readMessage(request);
-  if (Array.isArray(parsedBody)) checkBatch(parsedBody);
+  const body = await readMessage(request);
+  if (Array.isArray(body)) checkBatch(body);
 
+  const direct = asDirectRequest(request.headers, body);
+  const running = direct && (await start(context, direct));
+  if (!running) return padWhenSlow(serveOther(context, body));
+  return direct.wantsProgress
+    ? streamWhenSlow(running.answering, running.transport)
+    : padWhenSlow(running.answering.then(jsonResponse));
+}
+
+/**
+ * Hands the request to the SDK's server, whose answer comes as JSON text. Gives undefined if the server
+ * refuses the request's `_meta`: nothing has run, and the SDK's HTTP transport knows the status for that.
+ */
+export async function start(context: RequestContext, { message, revision, wantsProgress }: DirectRequest) {
   const fragments = new RawFragments();
-  const server = createServer(context, fragments);
-  const answering = serve(request, parsedBody, server).then(async (response) =>
-    fragments.isEmpty ? response : new Response(fragments.into(await response.text()), response),
-  );
-  return keepAlive(answering);
-}
-
-/** Hands the message to the SDK, by the way that suits its era. */
-export async function serve(request: Request, parsedBody: unknown, server: Server): Promise<Response> {
-  const isPlain = isPlainCall(request, parsedBody);
-  const mayBeLegacy = !isPlain && request.headers.get("mcp-protocol-version") !== MODERN_VERSION;
-  const isLegacy = isPlain || (mayBeLegacy && (await isLegacyRequest(request, parsedBody)));
-  if (!isLegacy) return serve2026(request, parsedBody, server);
-
-  const hangUp = () => void server.close();
-  request.signal.addEventListener("abort", hangUp);
-  const response = isPlain
-    ? Response.json(await answerOf(server, parsedBody))
-    : await serve2025(request, parsedBody, server);
-  // The listener would keep all that the request made alive until a full collection.
-  request.signal.removeEventListener("abort", hangUp);
-  return response;
-}
-
-function serve2026(request: Request, parsedBody: unknown, server: Server): Promise<Response> {
-  const handler = createMcpHandler(() => server, {
-    route: new URL(request.url).pathname,
-    legacy: "reject",
-    corsOptions: false,
-    allowedOriginHostnames: "*",
-  });
-  return handler.fetch(request, { parsedBody });
-}
-
-/** The handler's own 2025 lane answers in an event stream, at twice the cost of plain JSON. */
-async function serve2025(request: Request, parsedBody: unknown, server: Server): Promise<Response> {
-  const transport = new WebStandardStreamableHTTPServerTransport({ enableJsonResponse: true });
+  const server = createServer(context, { revision, fragments, reportsProgress: wantsProgress });
+  const transport = new RequestTransport();
   await server.connect(transport);
-  return transport.handleRequest(request, { parsedBody });
+  const serving = transport.serve(message);
+  if (!transport.isServing) return undefined;
+
+  const answering = closingOnHangUp(context.request, server, serving).then(
+    (answer) => answer && fragments.into(JSON.stringify(answer)),
+  );
+  return { transport, answering };
+}
+
+async function serveOther(context: RequestContext, body: unknown): Promise<Response> {
+  const fragments = new RawFragments();
+  const response = await serveBySdk(context.request, body, createServer(context, { fragments }));
+  return fragments.isEmpty ? response : new Response(fragments.into(await response.text()), response);
 }

@@ -5,13 +5,14 @@ import { ConfirmationQuestion } from "../../runtime/core/tool-error.ts";
 import { invoke } from "../../runtime/invoke.ts";
 import { render } from "../render/render.ts";
 import type { ToolAnswer, ToolCallParams } from "./params.ts";
+import { useSearchTool } from "./search-tools.ts";
 
 /** Answers `tools/call`. */
 export async function callTool(context: RequestContext, params: ToolCallParams): Promise<ToolAnswer> {
   const { name, input, ...options } = params;
   const isSearching = context.endpoint.info.listing === "search" && !context.caller.rules.approver;
   const searchTool = isSearching && SEARCH_TOOLS.find((tool) => tool.name === name);
-  if (searchTool) return (await import("./search-tools.ts")).useSearchTool(context, searchTool, params);
+  if (searchTool) return useSearchTool(context, searchTool, params);
 
   const ending = await invoke(context, name, input, options);
   if (!ending.ok && ending.kind === "unknown_tool")

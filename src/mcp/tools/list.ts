@@ -1,9 +1,9 @@
 import { SEARCH_TOOLS } from "../../discovery/listing/search-tools.ts";
 import { allowsTool } from "../../policy/rules.ts";
 import type { RequestContext } from "../../runtime/core/context.ts";
-import { RawFragments } from "../messages/raw-fragments.ts";
+import type { RawFragments } from "../messages/raw-fragments.ts";
 
-/** Each a `ListedTool`, or a stand-in for many. One page, always: some clients ignore `nextCursor`. */
+/** Each a `ListedTool`, or a placeholder for many. One page, always: some clients ignore `nextCursor`. */
 export async function listTools(
   { endpoint, caller: { rules } }: RequestContext,
   fragments?: RawFragments,
@@ -13,9 +13,10 @@ export async function listTools(
   const texts = allowed.map(({ text }) => text);
 
   // The SDK has to see an output schema, which it fits to the client's era.
-  const seen = fragments ? allowed.findLastIndex((tool) => tool.hasOutputSchema) + 1 : texts.length;
-  const tools = texts.slice(0, seen).map((text): unknown => JSON.parse(text));
-  if (fragments && seen < texts.length) tools.push(fragments.standInFor(texts.slice(seen).join()));
+  const parsedCount = fragments ? allowed.findLastIndex((tool) => tool.hasOutputSchema) + 1 : texts.length;
+  const tools = texts.slice(0, parsedCount).map((text): unknown => JSON.parse(text));
+  if (fragments && parsedCount < texts.length)
+    tools.push(fragments.placeholderFor(texts.slice(parsedCount).join()));
 
   if (endpoint.info.listing === "full" || rules.approver) return tools;
   return [...tools, ...SEARCH_TOOLS.filter(({ annotations }) => annotations.readOnlyHint || !rules.readOnly)];

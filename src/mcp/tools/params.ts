@@ -3,7 +3,7 @@ import type { ConfirmationQuestion } from "../../runtime/core/tool-error.ts";
 import type { Rendered } from "../render/result.ts";
 
 /** A `tools/call`, as the client sent it. */
-export interface ToolCallParams extends Pick<InvokeOptions, "signal" | "user"> {
+export interface ToolCallParams extends Pick<InvokeOptions, "signal" | "user" | "onProgress"> {
   name: string;
   input: Input;
 }

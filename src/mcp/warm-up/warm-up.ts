@@ -1,63 +1,72 @@
-import { type JSONRPCRequest, LATEST_PROTOCOL_VERSION } from "@modelcontextprotocol/server";
-import { Catalog } from "../../runtime/core/catalog.ts";
-import { answerOf } from "../streamable/plain-call.ts";
-import { MODERN_VERSION, serve } from "../streamable/streamable.ts";
-import { IDENTITY, stubServer } from "./stub-server.ts";
+import {
+  CLIENT_CAPABILITIES_META_KEY,
+  CLIENT_INFO_META_KEY,
+  LATEST_PROTOCOL_VERSION,
+  PROTOCOL_VERSION_META_KEY,
+} from "@modelcontextprotocol/server";
+import type { Catalog } from "../../runtime/core/catalog.ts";
+import type { RequestContext } from "../../runtime/core/context.ts";
+import type { PosternEvent } from "../../runtime/core/events.ts";
+import { asDirectRequest, type DirectRequest, MODERN_VERSION } from "../streamable/direct.ts";
+import { start } from "../streamable/streamable.ts";
+import { STUB_TOOL, stubCatalog } from "./stub-catalog.ts";
+import { stubContext } from "./stub-context.ts";
 
 type Params = Record<string, unknown>;
 
-const PATH = "/-/mcp";
-const HEADERS = {
-  host: "localhost",
-  "content-type": "application/json",
-  accept: "application/json, text/event-stream",
-};
+const CLIENT = { name: "warm-up", version: "0" };
 const ENVELOPE = {
-  "io.modelcontextprotocol/protocolVersion": MODERN_VERSION,
-  "io.modelcontextprotocol/clientInfo": IDENTITY,
-  "io.modelcontextprotocol/clientCapabilities": {},
+  [PROTOCOL_VERSION_META_KEY]: MODERN_VERSION,
+  [CLIENT_INFO_META_KEY]: CLIENT,
+  [CLIENT_CAPABILITIES_META_KEY]: {},
 };
+const INITIALIZE = { protocolVersion: LATEST_PROTOCOL_VERSION, capabilities: {}, clientInfo: CLIENT };
+const DESCRIBE = { name: "describe_tool", arguments: { name: STUB_TOOL.name } };
+const SEARCH = { name: "search_tools", arguments: { query: "list the related items of a user" } };
 
 /**
- * Rehearses each era of the protocol, and sends nothing. Start-up has a CPU budget of its own, while a
- * first request would spend all of its 10 ms on compiling.
+ * Runs the real pipeline on stubs, and gives the events of its calls. Start-up has a CPU budget of its own,
+ * while a first request would spend all of its 10 ms on compiling. workerd allows no timer, random value or
+ * I/O here, so the warm-up starts after authentication, has no limits and ends before the HTTP response.
  */
-export async function warmUp(_catalog: Catalog): Promise<void> {
-  const search = (query: string) => ({ name: "search_tools", arguments: { query } });
-  await in2025("initialize", {
-    protocolVersion: LATEST_PROTOCOL_VERSION,
-    capabilities: {},
-    clientInfo: IDENTITY,
-  });
-  await in2025("tools/list", {});
-  await in2025("tools/call", search("list the related items of a user"));
-  await in2026("tools/list", {});
-  await in2026("tools/call", search("who is updating an organization's categories"));
+export async function warmUp(catalog: Catalog): Promise<PosternEvent[]> {
+  const events: PosternEvent[] = [];
+  const onEvent = (event: PosternEvent) => void events.push(event);
+
+  const stubs = stubCatalog();
+  for (const server of stubs.servers.values()) {
+    const context = stubContext(stubs, server, onEvent);
+    await rehearse(context, { message: messageOf("initialize", INITIALIZE), wantsProgress: false });
+    for (const requestOf of [in2025, in2026]) {
+      await rehearse(context, requestOf("tools/list", {}));
+      await rehearse(context, requestOf("tools/call", DESCRIBE));
+    }
+  }
+
+  // A search only reads the catalog, and only a real index takes it through ranking.
+  const searchable = catalog.servers.values().find(({ info }) => info.listing === "search");
+  if (searchable) await rehearse(stubContext(catalog, searchable, onEvent), in2026("tools/call", SEARCH));
+  return events;
 }
 
-async function in2025(method: string, params: Params): Promise<void> {
-  await overHttp({ jsonrpc: "2.0", id: 1, method, params }, {});
-  await answerOf(stubServer(), { jsonrpc: "2.0", id: 1, method, params });
+async function rehearse(context: RequestContext, request: DirectRequest | undefined): Promise<void> {
+  const running = request && (await start(context, request));
+  const { result } = JSON.parse((await running?.answering) ?? "{}") as { result?: { isError?: boolean } };
+  if (!result || result.isError) throw new Error(`The warm-up failed at ${request?.message.method}.`);
 }
 
-function in2026(method: string, params: Params): Promise<unknown> {
+const messageOf = (method: string, params: Params) => ({ jsonrpc: "2.0" as const, id: 1, method, params });
+
+function in2025(method: string, params: Params, headers: Record<string, string> = {}) {
+  const common = { "content-type": "application/json", accept: "application/json, text/event-stream" };
+  return asDirectRequest(new Headers({ ...common, ...headers }), messageOf(method, params));
+}
+
+function in2026(method: string, params: Params) {
   const headers = {
     "mcp-protocol-version": MODERN_VERSION,
     "mcp-method": method,
     "mcp-name": String(params.name),
   };
-  return overHttp({ jsonrpc: "2.0", id: 1, method, params: { ...params, _meta: ENVELOPE } }, headers);
-}
-
-/** Goes as far as start-up allows: a transport stops when it draws a random number or makes a response's body. */
-function overHttp(message: JSONRPCRequest, headers: Record<string, string>): Promise<unknown> {
-  const request = new Request(`https://localhost${PATH}`, {
-    method: "POST",
-    headers: { ...HEADERS, ...headers },
-  });
-  const server = stubServer();
-  return new Promise((stopped) => {
-    server.onerror = stopped;
-    serve(request, message, server).then(stopped, stopped);
-  });
+  return in2025(method, { ...params, _meta: ENVELOPE }, headers);
 }

@@ -22,6 +22,8 @@ export interface InvokeOptions {
   /** Cancels a read, or a write that has not been sent. */
   signal?: AbortSignal;
   user?: User;
+  /** Tells the client what a long call is doing. Absent if it did not ask. */
+  onProgress?(message: string): void;
   /** Refuses a write, with this advice on how to make one. */
   readOnly?: { advice: string };
 }
