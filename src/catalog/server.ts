@@ -1,3 +1,4 @@
+import { isLoopback } from "../formats/http/hosts.ts";
 import type { RateLimit } from "./tool.ts";
 
 export interface SecretBinding {
@@ -6,6 +7,19 @@ export interface SecretBinding {
   /** There is no shared value: each key names its own. */
   perCaller?: true;
 }
+
+/** A Cloudflare service binding, which takes the requests for one origin in place of the network. */
+export interface ServiceBinding {
+  name: string;
+  origin: string;
+}
+
+export const isBound = (url: URL, binding: ServiceBinding | undefined): boolean =>
+  url.origin === binding?.origin;
+
+/** Whether a request for `url` is safe from eavesdroppers, and so may carry a credential. */
+export const isSecure = (url: URL, binding: ServiceBinding | undefined): boolean =>
+  url.protocol === "https:" || isLoopback(url.hostname) || isBound(url, binding);
 
 /** What the Worker knows of a server without opening any of its tables. */
 export interface ServerInfo {
@@ -23,6 +37,7 @@ export interface ServerInfo {
   variables: string[];
   /** Where given, every upstream request must go to one of these; see `hostIsAllowed`. */
   allowedHosts?: string[];
+  binding?: ServiceBinding;
   /** One budget for all callers. */
   rateLimit?: RateLimit;
 }

@@ -4,6 +4,8 @@ import {
   type V4MiniflareOptions,
   type V4WorkerOptions,
 } from "miniflare";
+import type { Manifest } from "../../catalog/storage/manifest.ts";
+import { MANIFEST_FILE } from "../../compiler/catalog-module.ts";
 import type { WorkerFiles } from "../../compiler/emit.ts";
 import { PLATFORM } from "./platform.ts";
 
@@ -16,13 +18,18 @@ export interface RuntimeOptions {
   /** Where Durable Objects and KV keep their data. Without it, they last as long as the runtime. */
   stateDir?: string;
   onLog?: (line: string, level: string) => void;
-  /** Answers the Worker's `fetch` in place of the network. */
+  /** Answers the Worker's `fetch` in place of the network, and stands in for its service bindings. */
   outbound?: V4WorkerOptions["outboundService"];
   /** More Miniflare options, for tests. */
   extra?: Partial<V4MiniflareOptions>;
 }
 
 export const WORKER_NAME = "postern";
+
+function bindingsIn(files: WorkerFiles): string[] {
+  const { servers = [] } = JSON.parse(files.get(MANIFEST_FILE) ?? "{}") as Partial<Manifest>;
+  return servers.flatMap(({ binding }) => binding?.name ?? []);
+}
 
 export function miniflareOptions({
   files,
@@ -56,6 +63,7 @@ export function miniflareOptions({
     kvNamespaces: [PLATFORM.kvNamespace],
     resourcePersistencePath: stateDir,
     outboundService: outbound,
+    serviceBindings: outbound && Object.fromEntries(bindingsIn(files).map((name) => [name, outbound])),
     handleStructuredLogs: ({ message, level }) => onLog?.(message, level),
     ...extra,
   } as V4MiniflareOptions);

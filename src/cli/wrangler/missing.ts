@@ -1,8 +1,7 @@
-import { dirname, extname, resolve } from "node:path";
+import { extname } from "node:path";
 import type { Unstable_Config as Config, Unstable_RawEnvironment as RawEnvironment } from "wrangler";
 import { PLATFORM } from "../workerd/platform.ts";
-import { WORKER_MAIN } from "./template.ts";
-import { readConfig } from "./read.ts";
+import { type PosternWorker, posternWorkersIn } from "./workers.ts";
 
 /** Something that the Worker needs and a Wrangler config lacks. */
 export interface MissingConfig {
@@ -14,22 +13,22 @@ export interface MissingConfig {
 }
 
 /** Checks the top level and each environment. One that ships another Worker is skipped. */
-export async function missingConfig(file: string): Promise<MissingConfig[]> {
-  const top = await readConfig(file);
+export const missingConfig = async (file: string): Promise<MissingConfig[]> =>
+  missingFrom(file, await posternWorkersIn(file));
+
+export async function missingFrom(file: string, workers: PosternWorker[]): Promise<MissingConfig[]> {
   const wrangler = await import("wrangler");
   const { rawConfig } = wrangler.experimental_readRawConfig({ config: file });
   const needs = new Map<string, MissingConfig>();
-  for (const env of ["", ...(top.definedEnvironments ?? [])]) {
-    const config = env ? await readConfig(file, env) : top;
-    if (config.main !== resolve(dirname(file), WORKER_MAIN)) continue;
+  for (const { env, config, isLibrary } of workers) {
     const written: RawEnvironment = (env ? rawConfig.env?.[env] : rawConfig) ?? {};
     const classes = wrangler.unstable_getDurableObjectClassNameToUseSQLiteMap(
       config.migrations,
       config.exports,
     );
-    const own = [...missingBindings(config), ...(env ? missingRoutes(config, written) : [])];
+    const own = [...missingBindings(config), ...(env && !isLibrary ? missingRoutes(config, written) : [])];
     // An environment inherits these unless it has lists of its own, so they are added at the top level.
-    const inheritable = [...missingMigrations(config, classes), ...missingRules(config)];
+    const inheritable = [...missingMigrations(config, classes), ...(isLibrary ? [] : missingRules(config))];
     for (const need of [...own, ...inheritable]) {
       const isInEnv = env && (own.includes(need) || need.path.every((key) => key in written));
       const description = isInEnv ? `${need.description}, in env.${env}` : need.description;

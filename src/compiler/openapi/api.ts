@@ -8,6 +8,8 @@ export interface Api {
   title?: string;
   version?: string;
   description?: string;
+  /** The server of the document as a whole. It may be relative. */
+  serverUrl?: string;
   operations: Operation[];
   skipped: SkippedOperation[];
   securitySchemes: Map<string, SecurityScheme>;

@@ -87,6 +87,7 @@ export async function loadApi(
     title: textIn(info.title),
     version: document.textOf(["info", "version"]),
     description: textIn(info.description ?? info.summary),
+    serverUrl: splitServerUrl(serverUrl).serverUrl,
     operations,
     skipped,
     securitySchemes,

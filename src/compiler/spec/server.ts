@@ -11,6 +11,7 @@ import { SourceNode } from "../source/source-node.ts";
 import type { Source } from "../source/source.ts";
 import { bindSecrets } from "./checks/secret-hosts.ts";
 import type { SpecContext } from "./file/context.ts";
+import { bindingOf, servedAt } from "./operations/binding.ts";
 import { loadDocument } from "./operations/document.ts";
 import { exposedTools } from "./tools/exposed.ts";
 import { type Spec, specFormat, toolFormat } from "./file/format.ts";
@@ -49,13 +50,21 @@ export async function compileServer(
   );
   if (!spec) return undefined;
 
-  const api = bare
+  const loaded = bare
     ? await loadApi(source, { projectDir, overlays: [], problems })
     : spec.api && (await loadDocument(spec.api, root.at("api"), projectDir));
+  const binding = loaded && spec.api && bindingOf(spec.api, loaded, root.at("api", "binding"));
+  const api = loaded && binding ? servedAt(loaded, binding) : loaded;
   const definitions = api?.definitions ?? new Map<string, Schema>();
   // A bare document gets an empty root, so that its keys are not read as a spec file's.
   const specRoot = bare ? new SourceNode({ ...source, data: {} }, problems) : root;
-  const context: SpecContext = { spec, root: specRoot, definitions, lookUp: (key) => definitions.get(key) };
+  const context: SpecContext = {
+    spec,
+    root: specRoot,
+    binding,
+    definitions,
+    lookUp: (key) => definitions.get(key),
+  };
   const upstream = api && new Upstream(context, api);
 
   const chosen = toolSpecs.flatMap(
@@ -101,7 +110,7 @@ export async function compileServer(
   };
 }
 
-function infoOf({ spec, root }: SpecContext, api: Api | undefined) {
+function infoOf({ spec, root, binding }: SpecContext, api: Api | undefined) {
   return {
     title: spec.name ?? api?.title,
     version: root.at("version").text || (api?.version ?? "1.0.0"),
@@ -109,6 +118,7 @@ function infoOf({ spec, root }: SpecContext, api: Api | undefined) {
     instructions: spec.instructions,
     public: spec.access ? true : undefined,
     allowedHosts: spec.allowedHosts,
+    binding,
     rateLimit: spec.rateLimit === "off" ? undefined : spec.rateLimit,
   } satisfies Partial<CompiledServer["info"]>;
 }

@@ -36,7 +36,8 @@ export async function sendWithToken(
   options: SendOptions,
 ): Promise<UpstreamResponse> {
   const { clientId, clientSecret, tokenUrl, scopes, audience } = client;
-  const key = JSON.stringify([clientId, clientSecret, tokenUrl, scopes, audience]);
+  // Two bindings may stand for one origin, and lead to different issuers.
+  const key = JSON.stringify([clientId, clientSecret, tokenUrl, scopes, audience, call.server.info.binding]);
   const hosts = [hostOf(request.url), hostOf(tokenUrl)];
 
   const attempt = async () => {

@@ -1,4 +1,4 @@
-import { isLoopback } from "../../formats/http/hosts.ts";
+import { isSecure } from "../../catalog/server.ts";
 import type { Call } from "../core/call.ts";
 import { runHook } from "../core/run-hook.ts";
 import { misconfigured } from "../core/tool-error.ts";
@@ -23,7 +23,7 @@ export function signerFor(
     );
     for (const [name, value] of Object.entries(added)) {
       if (!isCredentialParameter(name) && !isPlainlyToken(name, value)) continue;
-      if (url.protocol !== "https:" && !isLoopback(url.hostname))
+      if (!isSecure(url, call.server.info.binding))
         throw misconfigured("Credentials are never sent over plain http.");
       credentials.push(value);
     }

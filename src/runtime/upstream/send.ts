@@ -7,6 +7,7 @@ import type { MemoryBudget } from "../limits/memory-budget.ts";
 import type { EncodedBody } from "../request/body.ts";
 import type { HeaderMap } from "../request/headers.ts";
 import type { TemplateContext } from "../request/template-context.ts";
+import { serviceFor } from "./binding.ts";
 import { mayFollow } from "./destination.ts";
 
 export interface UpstreamRequest {
@@ -106,9 +107,10 @@ async function follow(request: UpstreamRequest, signal: AbortSignal, { fetch, si
   for (let redirects = 0; ; redirects++) {
     const init = { method, headers: Object.fromEntries(headers), body };
     if (sign) Object.assign(init.headers, await sign(url, init));
+    const transport = serviceFor(url, request.templates.call) ?? { fetch };
     state.status = undefined;
     state.effect &&= "unknown";
-    const response = await fetch(url.href, {
+    const response = await transport.fetch(url.href, {
       ...init,
       signal,
       redirect: "manual",

@@ -1,7 +1,7 @@
-import { hostIsAllowed, hostOf, isLoopback } from "../../../formats/http/hosts.ts";
+import { hostIsAllowed, hostOf } from "../../../formats/http/hosts.ts";
 import { didYouMean } from "../../../formats/text/nearest.ts";
 import { valuesOf } from "../../../catalog/request.ts";
-import type { SecretBinding } from "../../../catalog/server.ts";
+import { isBound, isSecure, type SecretBinding } from "../../../catalog/server.ts";
 import type { Tool } from "../../../catalog/tool.ts";
 import { type Reference, referencesIn, type Template } from "../../../catalog/value.ts";
 import type { SourceNode } from "../../source/source-node.ts";
@@ -66,23 +66,27 @@ export function bindSecrets(context: SpecContext, tools: Tool[]): Record<string,
     for (const secret of secretsIn(destination)) checkSecret(context, secret, bindings, destination);
   }
   checkTokenHosts(context, destinations);
+  checkBindingIsUsed(context, destinations);
   return Object.fromEntries(bindings);
 }
 
 /**
- * The hosts of a secret that lists none: only those that the spec file names. An updated document must not be
+ * The hosts of a secret that lists none: only those that the spec file names, or that its binding stands for. An updated document must not be
  * able to redirect a secret.
  */
-function spelledOutHosts({ spec: { allowedHosts = [] } }: SpecContext, uses: Destination[]): string[] {
+function spelledOutHosts(
+  { spec: { allowedHosts = [] }, binding }: SpecContext,
+  uses: Destination[],
+): string[] {
   const exact = allowedHosts.filter((host) => !host.includes("*"));
   const hosts = uses.flatMap(({ origin, writtenAt }) => {
     if (!origin) return exact;
-    return writtenAt || exact.includes(hostOf(origin)) ? hostOf(origin) : [];
+    return writtenAt || isBound(origin, binding) || exact.includes(hostOf(origin)) ? hostOf(origin) : [];
   });
   return [...new Set(hosts)];
 }
 
-function checkHost({ spec: { allowedHosts }, root }: SpecContext, destination: Destination): void {
+function checkHost({ spec: { allowedHosts }, root, binding }: SpecContext, destination: Destination): void {
   const { origin, writtenAt = root.at("api") } = destination;
   if (!origin) {
     if (destination.isTemplate && !allowedHosts?.length)
@@ -93,7 +97,7 @@ function checkHost({ spec: { allowedHosts }, root }: SpecContext, destination: D
   }
   if (allowedHosts && !hostIsAllowed(hostOf(origin), allowedHosts))
     writtenAt.error(`${shown(hostOf(origin))} is not in allowedHosts.`);
-  if (origin.protocol === "https:" || isLoopback(origin.hostname)) return;
+  if (isSecure(origin, binding)) return;
   if (destination.carriesToken || secretsIn(destination).length > 0) {
     writtenAt.error(
       `A secret or token would go to ${origin.origin} over plain http, which is allowed only to loopback. Use https.`,
@@ -145,4 +149,15 @@ function checkTokenHosts({ spec, root }: SpecContext, destinations: Destination[
         `The document would have a token sent to several hosts: ${[...hosts].map(shown).join(", ")}. Set api.baseUrl, or list them in allowedHosts.`,
       );
   }
+}
+
+/** Otherwise requests that were meant to stay private would go to the network. */
+function checkBindingIsUsed({ binding, root }: SpecContext, destinations: Destination[]): void {
+  if (!binding || destinations.length === 0) return;
+  if (destinations.some(({ origin }) => !origin || isBound(origin, binding))) return;
+  root
+    .at("api", "binding")
+    .error(
+      `${binding.name} stands for ${binding.origin}, and no tool sends there. Set api.baseUrl to the API's URL.`,
+    );
 }

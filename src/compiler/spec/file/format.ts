@@ -165,6 +165,11 @@ const api = section({
   source: text.optional().describe(`The URL or file that "postern update" fetches the document from.`),
   overlays: listOf(text).optional().describe("OpenAPI Overlay files, applied in order."),
   baseUrl: text.optional().describe("Replaces the document's servers."),
+  binding: z
+    .string()
+    .regex(/^[A-Za-z_]\w*$/, "must be a binding's name, such as ORDERS")
+    .optional()
+    .describe("The service binding that requests for the API's origin go through."),
   headers: headers.describe("Sent with every operation."),
   query: query.describe("Sent with every operation."),
   auth: z

@@ -1,4 +1,4 @@
-import { isLoopback } from "../../../formats/http/hosts.ts";
+import { isSecure } from "../../../catalog/server.ts";
 import type { RequestPlan } from "../../../catalog/request.ts";
 import { referencesIn, type Template, type Value } from "../../../catalog/value.ts";
 import type { Api, Operation } from "../../openapi/api.ts";
@@ -49,8 +49,10 @@ export class Upstream {
     if (!serverUrl || !isPlainAddress(serverUrl)) {
       return `The document gives no absolute server URL${serverUrl ? `, only "${serverUrl}"` : ""}. Set api.baseUrl in a spec file.`;
     }
-    const { protocol, hostname } = new URL(serverUrl);
-    if (protocol === "https:" || isLoopback(hostname) || httpLimits(this.context, http, 0).allowInsecureHttp)
+    if (
+      isSecure(new URL(serverUrl), this.context.binding) ||
+      httpLimits(this.context, http, 0).allowInsecureHttp
+    )
       return undefined;
     return `The server ${serverUrl} is plain http. In a spec file, set api.baseUrl to its https form, or set defaults.http.allowInsecureHttp.`;
   }

@@ -1,0 +1,5 @@
+specVersion: 1
+api:
+  document: ./openapi/orders.yaml
+  binding: ORDERS
+  expose: reads
