@@ -1,8 +1,8 @@
 import { WorkerEntrypoint } from "cloudflare:workers";
 import type { ClientCapabilities } from "@modelcontextprotocol/server";
 import type { GrantQueue } from "./auth/oauth/grant-queue.ts";
-import type { Line } from "./mcp/sse/line.ts";
-import { type Post, type PostRunner, runPost } from "./mcp/sse/runner.ts";
+import type { RequestChannel } from "./mcp/sse/channel.ts";
+import { type PostedMessage, type RequestRunner, runRequest } from "./mcp/sse/runner.ts";
 import { SseSession } from "./mcp/sse/session.ts";
 import { Confirmation } from "./runtime/confirmation/confirmation.ts";
 import type { WorkerContext } from "./runtime/core/context.ts";
@@ -34,10 +34,14 @@ export function entrypointsFor(contextOf: ContextOf): {
       }
     },
 
-    SseRunner: class extends WorkerEntrypoint<Env> implements PostRunner {
-      run(post: Post, capabilities: ClientCapabilities, line: Line): Promise<Uint8Array | undefined> {
+    SseRunner: class extends WorkerEntrypoint<Env> implements RequestRunner {
+      run(
+        post: PostedMessage,
+        capabilities: ClientCapabilities,
+        channel: RequestChannel,
+      ): Promise<Uint8Array | undefined> {
         const request = new Request(post.url, { method: "POST", headers: post.headers });
-        return runPost(contextOf(request, this.env, this.ctx), post, capabilities, line);
+        return runRequest(contextOf(request, this.env, this.ctx), post, capabilities, channel);
       }
     },
   };

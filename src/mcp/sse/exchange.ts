@@ -8,17 +8,17 @@ import type { RequestContext } from "../../runtime/core/context.ts";
 import { messageEvent } from "../messages/event-stream.ts";
 import { createServer } from "../server/server.ts";
 import { type Outgoing, RequestTransport } from "../server/transport.ts";
-import type { Line } from "./line.ts";
+import type { RequestChannel } from "./channel.ts";
 
 /** Serves one request with a server of its own. Gives the answer's event, or nothing if it was cancelled. */
 export async function exchange(
   context: RequestContext,
   request: JSONRPCRequest,
   capabilities: ClientCapabilities,
-  line: Line,
+  channel: RequestChannel,
 ): Promise<Uint8Array | undefined> {
   const transport = new RequestTransport();
-  const relay = new Relay(transport, line);
+  const relay = new Relay(transport, channel);
   await createServer(context, { reportsProgress: true }).connect(transport);
   try {
     if (capabilities.elicitation) await transport.serve(initializeWith(capabilities));
@@ -41,20 +41,20 @@ const initializeWith = (capabilities: ClientCapabilities): JSONRPCRequest => ({
 /** Passes the server's notifications and questions to the session, and the user's replies back. */
 class Relay {
   readonly #transport: RequestTransport;
-  readonly #line: Line;
+  readonly #channel: RequestChannel;
   /** Every server counts its questions from 0, so on the shared stream each gets a unique alias. */
   #question?: { id: RequestId; alias: string };
   #lastSent?: Promise<void>;
 
-  constructor(transport: RequestTransport, line: Line) {
+  constructor(transport: RequestTransport, channel: RequestChannel) {
     this.#transport = transport;
-    this.#line = line;
+    this.#channel = channel;
     transport.onOutgoing = (message) => (this.#lastSent = this.#send(message));
   }
 
   /** Hands the user's replies to the server, until the request is cancelled or the session ends. */
   async listen(): Promise<undefined> {
-    for (let text; (text = await this.#line.next()) !== undefined;) {
+    for (let text; (text = await this.#channel.next()) !== undefined;) {
       const reply = { ...JSON.parse(text), id: this.#question?.id };
       this.#question = undefined;
       this.#transport.onmessage?.(reply);
@@ -69,16 +69,16 @@ class Relay {
 
   async #send(message: Outgoing): Promise<void> {
     if (message.method === "notifications/cancelled") return this.#withdrawQuestion();
-    if (!("id" in message)) return this.#line.send(messageEvent(message));
+    if (!("id" in message)) return this.#channel.send(messageEvent(message));
     const alias = crypto.randomUUID();
     this.#question = { id: message.id, alias };
-    return this.#line.send(messageEvent({ ...message, id: alias }), alias);
+    return this.#channel.send(messageEvent({ ...message, id: alias }), alias);
   }
 
   async #withdrawQuestion(): Promise<void> {
     if (!this.#question) return;
     const params = { requestId: this.#question.alias };
     this.#question = undefined;
-    return this.#line.send(messageEvent({ jsonrpc: "2.0", method: "notifications/cancelled", params }));
+    return this.#channel.send(messageEvent({ jsonrpc: "2.0", method: "notifications/cancelled", params }));
   }
 }

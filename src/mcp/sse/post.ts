@@ -12,7 +12,7 @@ import { invalidRequest } from "../messages/invalid-request.ts";
 import { readMessage } from "../messages/read-message.ts";
 import { takesForms } from "../server/elicitation.ts";
 import { MAX_RUNNING_REQUESTS } from "./limits.ts";
-import type { Post } from "./runner.ts";
+import type { PostedMessage } from "./runner.ts";
 import { type ReceiveStatus, sessionNamed } from "./session.ts";
 
 const ERRORS: Record<Exclude<ReceiveStatus, "accepted">, () => HttpError> = {
@@ -33,7 +33,7 @@ export async function postMessage(context: RequestContext, sessionId: string): P
   const message = await readMessage(request);
   if (!isSpecType.JSONRPCMessage(message)) throw invalidRequest("the body must be one JSON-RPC message.");
 
-  const post: Post = {
+  const post: PostedMessage = {
     server: endpoint.info.name,
     caller,
     url: request.url,
@@ -51,7 +51,7 @@ export async function postMessage(context: RequestContext, sessionId: string): P
   return new Response("Accepted", { status: 202 });
 }
 
-function routeOf(message: JSONRPCMessage): Post["route"] {
+function routeOf(message: JSONRPCMessage): PostedMessage["route"] {
   if (!("method" in message))
     return message.id === undefined ? { kind: "other" } : { kind: "reply", id: message.id };
   if ("id" in message) return { kind: "request", id: message.id, declares: declaredIn(message) };

@@ -3,10 +3,10 @@ import { parseExact } from "../../formats/json/exact.ts";
 import type { Caller } from "../../runtime/core/caller.ts";
 import type { WorkerContext } from "../../runtime/core/context.ts";
 import { endpointOf } from "../../runtime/core/endpoint.ts";
-import type { Line } from "./line.ts";
+import type { RequestChannel } from "./channel.ts";
 
 /** An authenticated POST, as plain data. It passes through the session and is never stored. */
-export interface Post {
+export interface PostedMessage {
   server: string;
   caller: Caller;
   url: string;
@@ -25,18 +25,22 @@ export interface Post {
  * The POST's invocation ends 30 seconds after its 202, too soon for a slow API or a question to the user,
  * and the stream's would share one request's CPU time and subrequests among all of its calls.
  */
-export interface PostRunner {
+export interface RequestRunner {
   /** Gives the event that answers the request, or nothing if it was cancelled. */
-  run(post: Post, capabilities: ClientCapabilities, line: Line): Promise<Uint8Array | undefined>;
+  run(
+    post: PostedMessage,
+    capabilities: ClientCapabilities,
+    channel: RequestChannel,
+  ): Promise<Uint8Array | undefined>;
 }
 
-export async function runPost(
+export async function runRequest(
   context: WorkerContext,
-  ...[post, capabilities, line]: Parameters<PostRunner["run"]>
+  ...[post, capabilities, channel]: Parameters<RequestRunner["run"]>
 ) {
   const server = context.catalog.servers.get(post.server);
   if (!server) throw new Error("A deploy removed the server.");
   const { exchange } = await import("./exchange.ts");
   const admitted = { ...context, endpoint: endpointOf(server), caller: post.caller };
-  return exchange(admitted, parseExact(post.text) as JSONRPCRequest, capabilities, line);
+  return exchange(admitted, parseExact(post.text) as JSONRPCRequest, capabilities, channel);
 }

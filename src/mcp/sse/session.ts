@@ -6,8 +6,8 @@ import { errorResponse } from "../../runtime/core/http-error.ts";
 import type { Env } from "../../runtime/platform/env.ts";
 import { interruptedEvent, type RequestStatus } from "./events.ts";
 import { freeSlot, MAX_RUNNING_REQUESTS, type Slot, takeSlot } from "./limits.ts";
-import { Line } from "./line.ts";
-import type { Post, PostRunner } from "./runner.ts";
+import { RequestChannel } from "./channel.ts";
+import type { PostedMessage, RequestRunner } from "./runner.ts";
 
 export interface SessionInfo {
   server: string;
@@ -32,7 +32,7 @@ const SWEEP_MS = 600_000;
 export class SseSession extends DurableObject<Env> {
   readonly #rows = this.ctx.storage.kv;
   readonly #context = { env: this.env, onEvent: logEvent };
-  readonly #running = new Map<RequestId, Line>();
+  readonly #running = new Map<RequestId, RequestChannel>();
   readonly #connected = Promise.withResolvers<void>();
 
   /** Connects the stream's Worker, which gives `opening` the first time and not after a restart. */
@@ -52,14 +52,15 @@ export class SseSession extends DurableObject<Env> {
     return new Response(null, { status: 101, webSocket: theirs });
   }
 
-  async receive(post: Post): Promise<ReceiveStatus> {
+  async receive(post: PostedMessage): Promise<ReceiveStatus> {
     const info = this.#rows.get<SessionInfo>("opening");
     if (info?.callerId !== post.caller.id || info.server !== post.server) return "unknown";
     if (!this.#socket && !(await this.#reconnects())) return "unknown";
 
     const { route, text } = post;
-    if (route.kind === "cancellation") this.#running.get(route.id)?.hangUp();
-    if (route.kind === "reply") for (const line of this.#running.values()) line.offerReply(route.id, text);
+    if (route.kind === "cancellation") this.#running.get(route.id)?.close();
+    if (route.kind === "reply")
+      for (const channel of this.#running.values()) channel.offerReply(route.id, text);
     if (route.kind !== "request") return "accepted";
 
     if (this.#running.has(route.id)) return "duplicate";
@@ -99,21 +100,25 @@ export class SseSession extends DurableObject<Env> {
     return this.#socket !== undefined;
   }
 
-  async #run(id: RequestId, post: Post): Promise<void> {
+  async #run(id: RequestId, post: PostedMessage): Promise<void> {
     const emit = (event: Uint8Array) => this.#socket?.send(event);
     const report = (status: RequestStatus) => this.#socket?.send(JSON.stringify(status));
-    const { SseRunner: runner } = this.ctx.exports as { SseRunner: PostRunner };
-    const line = new Line(emit);
-    this.#running.set(id, line);
+    const { SseRunner: runner } = this.ctx.exports as { SseRunner: RequestRunner };
+    const channel = new RequestChannel(emit);
+    this.#running.set(id, channel);
     report({ started: id });
     try {
-      const answer = await runner.run(post, this.#rows.get<ClientCapabilities>("capabilities") ?? {}, line);
+      const answer = await runner.run(
+        post,
+        this.#rows.get<ClientCapabilities>("capabilities") ?? {},
+        channel,
+      );
       if (answer) emit(answer);
     } catch (error) {
       logEvent(faultEvent(error));
       emit(interruptedEvent(id));
     } finally {
-      line.hangUp();
+      channel.close();
       this.#running.delete(id);
       report({ ended: id });
     }
@@ -121,7 +126,7 @@ export class SseSession extends DurableObject<Env> {
 
   async #end(): Promise<void> {
     this.#rows.delete("opening");
-    for (const line of this.#running.values()) line.hangUp();
+    for (const channel of this.#running.values()) channel.close();
     for (const socket of this.ctx.getWebSockets()) socket.close();
     const slot = this.#rows.get<Slot>("slot");
     if (slot && !(await freeSlot(this.#context, slot)))

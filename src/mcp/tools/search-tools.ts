@@ -28,7 +28,7 @@ const READ_ONLY = { advice: "Use call_write_tool for it." };
 export async function useSearchTool(
   context: RequestContext,
   { name, annotations, inputSchema }: ListedTool,
-  { input, signal, user }: ToolCallParams,
+  { input, signal, user, onProgress }: ToolCallParams,
 ): Promise<ToolAnswer> {
   const state = {
     ...newCallState(),
@@ -41,7 +41,12 @@ export async function useSearchTool(
     if (name === "describe_tool") return record(context, state, await describe(context, given.name));
 
     const readOnly = annotations.readOnlyHint ? READ_ONLY : undefined;
-    const outcome = await invoke(context, given.name, given.arguments ?? {}, { signal, user, readOnly });
+    const outcome = await invoke(context, given.name, given.arguments ?? {}, {
+      signal,
+      user,
+      onProgress,
+      readOnly,
+    });
     if (outcome instanceof ConfirmationQuestion) return outcome;
     if (!outcome.ok && outcome.kind === "unknown_tool")
       return renderError(withAdvice(toToolError(outcome, state)));

@@ -21,7 +21,10 @@ const ENVELOPE = {
   [CLIENT_CAPABILITIES_META_KEY]: {},
 };
 const INITIALIZE = { protocolVersion: LATEST_PROTOCOL_VERSION, capabilities: {}, clientInfo: CLIENT };
-const DESCRIBE = { name: "describe_tool", arguments: { name: STUB_TOOL.name } };
+const READ = {
+  name: "call_read_tool",
+  arguments: { name: STUB_TOOL.name, arguments: { path: { user: "a" }, query: { page: 1 } } },
+};
 const SEARCH = { name: "search_tools", arguments: { query: "list the related items of a user" } };
 
 /**
@@ -39,7 +42,7 @@ export async function warmUp(catalog: Catalog): Promise<PosternEvent[]> {
     await rehearse(context, { message: messageOf("initialize", INITIALIZE), wantsProgress: false });
     for (const requestOf of [in2025, in2026]) {
       await rehearse(context, requestOf("tools/list", {}));
-      await rehearse(context, requestOf("tools/call", DESCRIBE));
+      await rehearse(context, requestOf("tools/call", READ));
     }
   }
 

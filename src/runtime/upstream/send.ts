@@ -52,7 +52,8 @@ export async function send(request: UpstreamRequest, options: SendOptions): Prom
 
   const controller = new AbortController();
   const abort = () => controller.abort();
-  const timer = setTimeout(abort, timeoutMs);
+  // Only the warm-up has no timeout: workerd allows no timer at start-up.
+  const timer = timeoutMs > 0 ? setTimeout(abort, timeoutMs) : null;
   signal?.addEventListener("abort", abort);
   const startedAt = Date.now();
   let body: Uint8Array | undefined;

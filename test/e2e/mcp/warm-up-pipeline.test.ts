@@ -22,11 +22,11 @@ async function start(spec, options = {}) {
   return postern;
 }
 
-test("before the first request, the warm-up has made a call in each revision, and a search", async () => {
+test("before the first request, the warm-up has made a whole call in each revision, and a search", async () => {
   const { url } = await start({}, { wrapper: await bundleProbe(PROBE) });
-  const described = { event: "call", tool: "describe_tool", outcome: "ok" };
+  const read = { event: "call", tool: "list_items", outcome: "ok", status: 200 };
   const search = { event: "call", tool: "search_tools", outcome: "ok" };
-  expect(await (await fetch(url)).json()).toMatchObject([described, described, search]);
+  expect(await (await fetch(url)).json()).toMatchObject([read, read, search]);
 });
 
 test("the built Worker warms up on its own catalog, and logs nothing of it", async () => {

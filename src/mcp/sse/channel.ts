@@ -2,11 +2,11 @@ import { RpcTarget } from "cloudflare:workers";
 import type { RequestId } from "@modelcontextprotocol/server";
 
 /** What connects one running request to its session. The runner calls `send` and `next`, by RPC. */
-export class Line extends RpcTarget {
+export class RequestChannel extends RpcTarget {
   readonly #emit: (event: Uint8Array) => void;
   readonly #replies: string[] = [];
   #question?: RequestId;
-  #isOver = false;
+  #isClosed = false;
   #wake = () => {};
 
   constructor(emit: (event: Uint8Array) => void) {
@@ -22,8 +22,8 @@ export class Line extends RpcTarget {
 
   /** The client's next reply as JSON text, or nothing once the request is cancelled or the session ends. */
   async next(): Promise<string | undefined> {
-    if (!this.#isOver && this.#replies.length === 0) await new Promise<void>((wake) => (this.#wake = wake));
-    return this.#isOver ? undefined : this.#replies.shift();
+    if (!this.#isClosed && this.#replies.length === 0) await new Promise<void>((wake) => (this.#wake = wake));
+    return this.#isClosed ? undefined : this.#replies.shift();
   }
 
   offerReply(id: RequestId, text: string): void {
@@ -33,8 +33,8 @@ export class Line extends RpcTarget {
     this.#wake();
   }
 
-  hangUp(): void {
-    this.#isOver = true;
+  close(): void {
+    this.#isClosed = true;
     this.#wake();
   }
 }
