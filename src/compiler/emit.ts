@@ -3,7 +3,7 @@ import { type Manifest, TABLES } from "../catalog/storage/manifest.ts";
 import { encodeRecord, shardFile, shardOf } from "../catalog/storage/records.ts";
 import type { Table } from "./types/compiled.ts";
 import { buildDirectory } from "./tables/directory.ts";
-import type { OfferedServer } from "./tables/listing-mode.ts";
+import type { ListedServer } from "./tables/listing-mode.ts";
 import { packTools } from "./tables/pack.ts";
 import { workerCode } from "./bundle-cache.ts";
 import { CATALOG_MODULE, catalogModule, MANIFEST_FILE } from "./catalog-module.ts";
@@ -23,7 +23,7 @@ const MAX_WHOLE_TABLE_CHARS: Record<string, number> = {
   [TABLES.definitions]: 24 * MB,
 };
 
-function tablesOf(server: OfferedServer): Record<string, Table> {
+function tablesOf(server: ListedServer): Record<string, Table> {
   const { tools, parts } = packTools(server.tools.map(({ tool }) => tool));
   return {
     [TABLES.tools]: tools,

@@ -1,7 +1,7 @@
 import { requiredEnv } from "../policy/required-env.ts";
 import { coversServer } from "../policy/rules.ts";
 import { OWNER_KEY_SECRET, type Settings } from "../catalog/settings.ts";
-import { type OfferedServer, offerServer } from "./tables/listing-mode.ts";
+import { type ListedServer, chooseListing } from "./tables/listing-mode.ts";
 import { Problems } from "./source/problems.ts";
 import { compileSettings } from "./settings/settings.ts";
 import { readSource } from "./source/read.ts";
@@ -10,7 +10,7 @@ import { compileServer } from "./spec/server.ts";
 
 /** A project folder, compiled. It may be served only if `problems` holds no error. */
 export interface Project {
-  servers: OfferedServer[];
+  servers: ListedServer[];
   settings: Settings;
   problems: Problems;
 }
@@ -29,7 +29,7 @@ export async function compileProject(projectDir: string, files?: string[]): Prom
     );
   }
 
-  const servers: OfferedServer[] = [];
+  const servers: ListedServer[] = [];
   const fileByName = new Map<string, string>();
   for (const file of specFiles) {
     const name = serverNameOf(file);
@@ -48,7 +48,7 @@ export async function compileProject(projectDir: string, files?: string[]): Prom
     }
     const source = readSource(projectDir, file, problems);
     const server = source && (await compileServer(name, source, projectDir, problems));
-    if (server) servers.push(await offerServer(server, problems));
+    if (server) servers.push(await chooseListing(server, problems));
   }
 
   const isWhole = files === undefined && problems.errorCount === 0;

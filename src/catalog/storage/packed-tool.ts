@@ -9,9 +9,9 @@ export interface PackedTool extends Partial<Omit<Tool, "request">> {
   parts: string[];
 }
 
-export type Part = Partial<Omit<PackedTool, "parts">>;
+export type SharedField = Partial<Omit<PackedTool, "parts">>;
 
-export function unpackTool({ parts: _keys, ...own }: PackedTool, parts: Part[]): Tool {
+export function unpackTool({ parts: _keys, ...own }: PackedTool, parts: SharedField[]): Tool {
   const request = Object.assign({}, own.request, ...parts.map((part) => part.request));
   return Object.assign(own, ...parts, { request });
 }

@@ -1,7 +1,7 @@
 import { counted } from "../../formats/text/format.ts";
 import { buildProject } from "../../compiler/build.ts";
 import { listAll } from "../../compiler/tables/listing.ts";
-import { type OfferedServer, tokensOf, toolList } from "../../compiler/tables/listing-mode.ts";
+import { type ListedServer, tokensOf, toolList } from "../../compiler/tables/listing-mode.ts";
 import { inferredHintLines } from "../project/inferred-hints.ts";
 import { printProblems } from "../project/problems.ts";
 import { buildFailure, summaryOf } from "../project/compile.ts";
@@ -29,7 +29,7 @@ export async function check(options: VarSources & { json?: boolean }): Promise<v
   console.log(`${paint("green", "No errors")}, ${counted(built.problems.all.length, "warning")}.`);
 }
 
-async function factsOf(server: OfferedServer) {
+async function factsOf(server: ListedServer) {
   return {
     name: server.info.name,
     listing: server.listing,
@@ -42,7 +42,7 @@ async function factsOf(server: OfferedServer) {
   };
 }
 
-async function describe(server: OfferedServer): Promise<string> {
+async function describe(server: ListedServer): Promise<string> {
   const { name, listing, tokens, skipped } = await factsOf(server);
   const lines = [
     `The tool list costs ${counted(tokens, "token")}.`,
@@ -53,7 +53,7 @@ async function describe(server: OfferedServer): Promise<string> {
   return `${paint("bold", name)}: ${summaryOf(server)}\n${lines.map((line) => `  ${line}\n`).join("")}`;
 }
 
-async function costliestOf(server: OfferedServer): Promise<string> {
+async function costliestOf(server: ListedServer): Promise<string> {
   const longest = (server.listing === "full" ? server.listed : listAll(server))
     .map((tool) => ({ tool, length: JSON.stringify(tool).length }))
     .sort((a, b) => b.length - a.length)

@@ -3,7 +3,7 @@ import { dirname, join, posix } from "node:path";
 import { isObject } from "../../formats/json/objects.ts";
 import type { Api } from "../../compiler/openapi/api.ts";
 import { loadApi } from "../../compiler/openapi/load.ts";
-import { type OfferedServer, offerServer } from "../../compiler/tables/listing-mode.ts";
+import { type ListedServer, chooseListing } from "../../compiler/tables/listing-mode.ts";
 import { Problems } from "../../compiler/source/problems.ts";
 import { parseSource, readSource } from "../../compiler/source/read.ts";
 import { valueAt } from "../../compiler/source/source.ts";
@@ -50,7 +50,7 @@ export class TrialBuild {
   }
 
   /** Compiles this spec against the fetched document. */
-  async server(file: string, text: string): Promise<OfferedServer> {
+  async server(file: string, text: string): Promise<ListedServer> {
     const problems = new Problems();
     const source = parseSource(file, text, problems);
     const api = valueAt(source?.data, ["api"]);
@@ -58,7 +58,7 @@ export class TrialBuild {
     const server = await withProgress("Building…", async () => {
       const compiled =
         source && (await compileServer(serverNameOf(file), source, this.#projectDir, problems));
-      return compiled && offerServer(compiled, problems);
+      return compiled && chooseListing(compiled, problems);
     });
     return server && problems.errorCount === 0 ? server : this.#fail(problems);
   }

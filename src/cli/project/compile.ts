@@ -1,7 +1,7 @@
 import { didYouMean } from "../../formats/text/nearest.ts";
 import { counted } from "../../formats/text/format.ts";
 import { emitWorker, type WorkerFiles } from "../../compiler/emit.ts";
-import type { OfferedServer } from "../../compiler/tables/listing-mode.ts";
+import type { ListedServer } from "../../compiler/tables/listing-mode.ts";
 import { compileProject, type Project } from "../../compiler/project.ts";
 import { serverNameOf, specFilesOf } from "../../compiler/source/spec-files.ts";
 import { CliError } from "../terminal/error.ts";
@@ -35,7 +35,7 @@ export function specFileOf(projectDir: string, server: string): string {
 export async function compileOne(
   projectDir: string,
   name: string,
-): Promise<{ project: Project; server: OfferedServer }> {
+): Promise<{ project: Project; server: ListedServer }> {
   const file = specFileOf(projectDir, name);
   const project = await withProgress(`Building ${file}…`, () => compileProject(projectDir, [file]));
   stopOnErrors(projectDir, project);
@@ -51,7 +51,7 @@ export function workerOf(projectDir: string, project: Project): WorkerFiles {
 }
 
 /** What a server offers, in a few words. A bare document serves everything, so its writes are counted too. */
-export function summaryOf({ tools, bare, listing, skipped }: OfferedServer): string {
+export function summaryOf({ tools, bare, listing, skipped }: ListedServer): string {
   const writes = tools.filter(({ tool }) => !tool.annotations.readOnlyHint).length;
   return [
     counted(tools.length, "tool"),

@@ -8,7 +8,7 @@ import {
 import { firstSentence } from "../../formats/text/prose.ts";
 import { WHOLE } from "../../catalog/storage/manifest.ts";
 import type { Table } from "../types/compiled.ts";
-import type { OfferedServer } from "./listing-mode.ts";
+import type { ListedServer } from "./listing-mode.ts";
 
 const SUMMARY_CHARS = 100;
 /**
@@ -16,7 +16,7 @@ const SUMMARY_CHARS = 100;
  */
 const MOST_TOOLS_DESCRIBED = 3000;
 
-export function buildDirectory({ tools, listed, definitions }: OfferedServer): Record<string, Table> {
+export function buildDirectory({ tools, listed, definitions }: ListedServer): Record<string, Table> {
   const listedByName = new Map(listed.map((tool) => [tool.name, tool]));
   const mayDescribe = tools.length <= MOST_TOOLS_DESCRIBED;
 

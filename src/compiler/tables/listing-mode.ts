@@ -9,14 +9,14 @@ const AUTO_MAX_TOOLS = 64;
 const AUTO_MAX_TOKENS = 15_000;
 
 /** A compiled server whose listing mode has been chosen. */
-export interface OfferedServer extends CompiledServer {
+export interface ListedServer extends CompiledServer {
   listing: "full" | "search";
   /** In search mode, only the operator's chosen tools. */
   listed: ListedTool[];
 }
 
 /** What `tools/list` gives the owner. */
-export const toolList = ({ listing, listed }: OfferedServer): ListedTool[] =>
+export const toolList = ({ listing, listed }: ListedServer): ListedTool[] =>
   listing === "full" ? listed : [...listed, ...SEARCH_TOOLS];
 
 export const tokensOf = (tools: ListedTool | ListedTool[]): Promise<number> =>
@@ -26,14 +26,14 @@ export const tokensOf = (tools: ListedTool | ListedTool[]): Promise<number> =>
 const costsOver = async (tools: ListedTool[], limit: number): Promise<boolean> =>
   Buffer.byteLength(JSON.stringify(tools)) > limit && (await tokensOf(tools)) > limit;
 
-export async function offerServer(server: CompiledServer, problems: Problems): Promise<OfferedServer> {
+export async function chooseListing(server: CompiledServer, problems: Problems): Promise<ListedServer> {
   const chosen = server.tools.filter((tool) => tool.chosen);
   const mayHide = server.listing === "auto" && chosen.length < server.tools.length;
   const full =
     server.listing === "search" || (mayHide && server.tools.length > AUTO_MAX_TOOLS)
       ? undefined
       : listAll(server);
-  const offered: OfferedServer =
+  const offered: ListedServer =
     full && !(mayHide && (await costsOver(full, AUTO_MAX_TOKENS)))
       ? { ...server, listing: "full", listed: full }
       : { ...server, listing: "search", listed: listAll({ ...server, tools: chosen }) };

@@ -1,4 +1,4 @@
-import type { PackedTool, Part } from "../../catalog/storage/packed-tool.ts";
+import type { PackedTool, SharedField } from "../../catalog/storage/packed-tool.ts";
 import type { Tool } from "../../catalog/tool.ts";
 
 /** A shared field costs the Worker one more lookup, so it must save this many characters over the server. */
@@ -13,7 +13,10 @@ function fieldsOf({ request, ...tool }: Tool): string[] {
   );
 }
 
-export function packTools(tools: Tool[]): { tools: Map<string, PackedTool>; parts: Map<string, Part> } {
+export function packTools(tools: Tool[]): {
+  tools: Map<string, PackedTool>;
+  parts: Map<string, SharedField>;
+} {
   const fields = tools.map(fieldsOf);
   const uses = new Map<string, number>();
   for (const field of fields.flat()) uses.set(field, (uses.get(field) ?? 0) + 1);
@@ -23,13 +26,13 @@ export function packTools(tools: Tool[]): { tools: Map<string, PackedTool>; part
   const pack = (own: string[]): PackedTool => {
     const packed: PackedTool = { request: {}, parts: own.flatMap((field) => keys.get(field) ?? []) };
     for (const field of own.filter((text) => !keys.has(text))) {
-      const part = JSON.parse(field) as Part;
+      const part = JSON.parse(field) as SharedField;
       Object.assign(part.request ? packed.request : packed, part.request ?? part);
     }
     return packed;
   };
   return {
     tools: new Map(tools.map(({ name }, index) => [name, pack(fields[index] ?? [])])),
-    parts: new Map([...keys].map(([field, key]) => [key, JSON.parse(field) as Part])),
+    parts: new Map([...keys].map(([field, key]) => [key, JSON.parse(field) as SharedField])),
   };
 }

@@ -2,7 +2,7 @@ import type { ServerInfo } from "../../catalog/server.ts";
 import type { Settings } from "../../catalog/settings.ts";
 import { entriesOf, type ListingEntry } from "../../catalog/storage/listing.ts";
 import { type Manifest, TABLES } from "../../catalog/storage/manifest.ts";
-import { type PackedTool, type Part, unpackTool } from "../../catalog/storage/packed-tool.ts";
+import { type PackedTool, type SharedField, unpackTool } from "../../catalog/storage/packed-tool.ts";
 import { findRecord, shardFile, shardOf } from "../../catalog/storage/records.ts";
 import type { Tool } from "../../catalog/tool.ts";
 import type { Definitions, Schema } from "../../formats/json-schema/schema.ts";
@@ -47,8 +47,8 @@ export class ServerCatalog {
   async tool(name: string): Promise<Tool | undefined> {
     const packed = await this.read<PackedTool>(TABLES.tools, name);
     if (packed && !this.#unpacked.has(packed)) {
-      const parts = await Promise.all(packed.parts.map((key) => this.read<Part>(TABLES.parts, key)));
-      this.#unpacked.set(packed, unpackTool(packed, parts as Part[]));
+      const parts = await Promise.all(packed.parts.map((key) => this.read<SharedField>(TABLES.parts, key)));
+      this.#unpacked.set(packed, unpackTool(packed, parts as SharedField[]));
     }
     return packed && this.#unpacked.get(packed);
   }

@@ -1,6 +1,6 @@
 import { counted } from "../../../formats/text/format.ts";
 import { listAll } from "../../../compiler/tables/listing.ts";
-import { type OfferedServer, tokensOf } from "../../../compiler/tables/listing-mode.ts";
+import { type ListedServer, tokensOf } from "../../../compiler/tables/listing-mode.ts";
 import { table, withProgress } from "../../terminal/output.ts";
 
 /** What an operation would cost in a tool list. */
@@ -12,7 +12,7 @@ export interface Cost {
   tokens: number;
 }
 
-export const costsOf = (server: OfferedServer): Promise<Cost[]> =>
+export const costsOf = (server: ListedServer): Promise<Cost[]> =>
   withProgress("Counting tokens…", async () => {
     const tokens = await Promise.all(listAll(server).map(tokensOf));
     return server.tools.map(({ tool, tags }, index) => ({

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { shellWord } from "../../../clients/setup.ts";
 import { OWNER_KEY_SECRET } from "../../../catalog/settings.ts";
 import { counted } from "../../../formats/text/format.ts";
-import { type OfferedServer, tokensOf, toolList } from "../../../compiler/tables/listing-mode.ts";
+import { type ListedServer, tokensOf, toolList } from "../../../compiler/tables/listing-mode.ts";
 import { inferredHintLines, likelyReadLines } from "../../project/inferred-hints.ts";
 import { posternCommand, printSteps } from "../../terminal/next-steps.ts";
 import { summaryOf } from "../../project/compile.ts";
@@ -13,13 +13,13 @@ import type { Draft } from "./spec-text.ts";
 
 /** What `add` prints after it has written its files. */
 
-const unsetOf = (projectDir: string, { info }: OfferedServer): string[] => {
+const unsetOf = (projectDir: string, { info }: ListedServer): string[] => {
   const vars = allVars({ project: projectDir });
   return [...info.variables, ...Object.keys(info.secrets)].filter((name) => !(name in vars));
 };
 
 export async function printAdded(
-  server: OfferedServer,
+  server: ListedServer,
   { servers, credentials }: Draft,
   files: string[],
   asJson = false,
@@ -53,7 +53,7 @@ export async function printAdded(
     console.log(`  ${line}`);
 }
 
-export async function askForEnvValues(projectDir: string, server: OfferedServer): Promise<void> {
+export async function askForEnvValues(projectDir: string, server: ListedServer): Promise<void> {
   const { askSecret, askText } = await import("../../terminal/prompts.ts");
   for (const name of unsetOf(projectDir, server)) {
     const ask = server.info.variables.includes(name) ? askText : askSecret;
@@ -62,7 +62,7 @@ export async function askForEnvValues(projectDir: string, server: OfferedServer)
   }
 }
 
-export function printNextCommands(projectDir: string, server: OfferedServer): void {
+export function printNextCommands(projectDir: string, server: ListedServer): void {
   const { name, secrets, variables } = server.info;
   const postern = (...words: string[]) => posternCommand(projectDir, ...words);
   const simplest = server.tools.find(

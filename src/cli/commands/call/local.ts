@@ -2,7 +2,7 @@ import type { CallToolResult } from "@modelcontextprotocol/client";
 import { didYouMean } from "../../../formats/text/nearest.ts";
 import { OWNER_KEY_SECRET } from "../../../catalog/settings.ts";
 import type { Tool } from "../../../catalog/tool.ts";
-import { type OfferedServer, toolList } from "../../../compiler/tables/listing-mode.ts";
+import { type ListedServer, toolList } from "../../../compiler/tables/listing-mode.ts";
 import type { Project } from "../../../compiler/project.ts";
 import { callTool, type Connection } from "../../client/mcp.ts";
 import { CliError } from "../../terminal/error.ts";
@@ -23,7 +23,7 @@ export interface LocalCall extends VarSources, Pick<Connection, "headers" | "ask
 }
 
 /** The tool that will run. In search mode, its name is an argument of the call tool. */
-export function targetOf(server: OfferedServer, { tool: name, input }: LocalCall): Tool | undefined {
+export function targetOf(server: ListedServer, { tool: name, input }: LocalCall): Tool | undefined {
   const tools = server.tools.map(({ tool }) => tool);
   const names = [...tools, ...toolList(server)].map((tool) => tool.name);
   if (!names.includes(name)) {

@@ -1,6 +1,6 @@
 import { shellWord } from "../../../clients/setup.ts";
 import { OWNER_KEY_SECRET } from "../../../catalog/settings.ts";
-import type { OfferedServer } from "../../../compiler/tables/listing-mode.ts";
+import type { ListedServer } from "../../../compiler/tables/listing-mode.ts";
 import { summaryOf } from "../../project/compile.ts";
 import { paint, plain } from "../../terminal/output.ts";
 
@@ -8,12 +8,12 @@ import { paint, plain } from "../../terminal/output.ts";
 export interface DevServer {
   url: string;
   key: string;
-  servers: OfferedServer[];
+  servers: ListedServer[];
 }
 
 export function serverTable({ url, servers }: DevServer): string {
   const width = Math.max(...servers.map(({ info }) => info.name.length));
-  const line = (server: OfferedServer) =>
+  const line = (server: ListedServer) =>
     `  ${url}/${`${server.info.name}/mcp`.padEnd(width + "/mcp".length)}  ${paint("dim", summaryOf(server))}`;
   return servers.map(line).join("\n");
 }

@@ -1,7 +1,7 @@
 import { clearLine, cursorTo } from "node:readline";
 import { createInterface } from "node:readline/promises";
 import { didYouMean } from "../../../formats/text/nearest.ts";
-import { type OfferedServer, toolList } from "../../../compiler/tables/listing-mode.ts";
+import { type ListedServer, toolList } from "../../../compiler/tables/listing-mode.ts";
 import { callTool, parseArguments, printResult } from "../../client/mcp.ts";
 import { toolTable } from "../../project/tool-table.ts";
 import { CliError, reportError } from "../../terminal/error.ts";
@@ -10,7 +10,7 @@ import type { DevServer } from "./banner.ts";
 
 const HELP = `Type "tools [server]", "call [server] <tool> [json]" or "quit". Tab completes.`;
 
-const toolNames = (server: OfferedServer): string[] => [
+const toolNames = (server: ListedServer): string[] => [
   ...new Set([...server.tools.map(({ tool }) => tool), ...toolList(server)].map(({ name }) => name)),
 ];
 
@@ -66,7 +66,7 @@ export class Prompt {
     else if (command) console.log(HELP);
   }
 
-  #servers(name: string | undefined): OfferedServer[] {
+  #servers(name: string | undefined): ListedServer[] {
     const { servers } = this.#serving;
     const named = servers.filter(({ info }) => name === undefined || info.name === name);
     if (named.length > 0) return named;
