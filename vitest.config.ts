@@ -1,7 +1,7 @@
 import { defineConfig } from "vitest/config";
 
-/** Suites that need more than `npm test` may ask for: a browser, an install, an outside runner. */
-const SLOW_SUITES = ["browser", "package", "conformance", "python"];
+/** Suites that need more than `npm test` may ask for: a browser, an install, an outside runner, a real API. */
+const SLOW_SUITES = ["browser", "package", "conformance", "python", "real"];
 
 export default defineConfig({
   test: {

@@ -7,11 +7,11 @@ import { promisify } from "node:util";
 const CACHE = fileURLToPath(new URL("../../.cache/conda", import.meta.url));
 
 /**
- * Installs conda-forge packages, such as `mcp=1.28.1`, in `.cache/conda/<name>`, and gives that folder's `bin`.
+ * Installs conda-forge packages, such as `mcp=1.28.1`, in `<cache>/<name>`, and gives that folder's `bin`.
  * A finished install of the same packages is reused. Test files that run at once need different names.
  */
-export async function installConda(name, packages) {
-  const prefix = join(CACHE, name);
+export async function installConda(name, packages, cache = CACHE) {
+  const prefix = join(cache, name);
   const stamp = join(prefix, ".installed");
   const wanted = packages.join(" ");
   if (!existsSync(stamp) || readFileSync(stamp, "utf8") !== wanted) {
