@@ -18,7 +18,14 @@ export interface User {
   reply?: Reply;
 }
 
-export interface InvokeOptions {
+export interface PageOptions {
+  /** The `paging.next` of an earlier result, for the same tool and arguments. */
+  page?: string;
+  /** Every page will be read, so larger ones may be asked for. */
+  wantsAll?: true;
+}
+
+export interface InvokeOptions extends PageOptions {
   /** Cancels a read, or a write that has not been sent. */
   signal?: AbortSignal;
   user?: User;

@@ -11,6 +11,16 @@ export type ToolValue =
   | { type: "bytes"; value: Uint8Array; mediaType: string }
   | { type: "empty"; value: null };
 
+/** Where a read stands in a list. With neither `next` nor `isUncertain`, nothing follows. */
+export interface Paging {
+  /** Where the records are in `value`. Empty for a value that is itself the list. */
+  recordsPath?: string[];
+  /** Gives the next page, as the option `page`. It holds letters, digits, `-` and `_`. */
+  next?: string;
+  /** There may be more pages, and no way to them is known. */
+  isUncertain?: true;
+}
+
 export type ToolResult = ToolValue & {
   ok: true;
   server: string;
@@ -22,4 +32,5 @@ export type ToolResult = ToolValue & {
   /** A credential was removed. */
   isRedacted: boolean;
   effect?: Effect;
+  paging?: Paging;
 };

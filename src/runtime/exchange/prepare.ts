@@ -4,6 +4,7 @@ import type { Call } from "../core/call.ts";
 import { type OAuthClient, resolveAuthorization } from "../credentials/authorization.ts";
 import { secretsFor } from "../credentials/provider.ts";
 import { credentialUseOf } from "../credentials/usage.ts";
+import { turnToPage } from "../paging/pager.ts";
 import { redactorFor } from "../redaction/held.ts";
 import { isPlainlyToken } from "../redaction/recognise.ts";
 import { refuseMarker } from "../redaction/write-back.ts";
@@ -30,6 +31,7 @@ export async function prepareExchange(
 ): Promise<PreparedExchange> {
   const templates = new TemplateContext(call, await secretsFor(call, plan));
   const url = buildUrl(plan, templates);
+  if (!call.isPreview) await turnToPage(call, url);
   const body = encodeBody(plan, templates);
   const headers = buildHeaders(plan, templates, body?.contentType);
   const client = resolveAuthorization(plan, templates, headers);

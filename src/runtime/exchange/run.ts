@@ -3,6 +3,7 @@ import type { Call } from "../core/call.ts";
 import type { ToolResult } from "../core/tool-result.ts";
 import { sendWithToken } from "../credentials/client-credentials.ts";
 import { MemoryBudget } from "../limits/memory-budget.ts";
+import { pagingOf } from "../paging/pager.ts";
 import { callerAudience, noteNamesSent, redactorFor, requestCredentials } from "../redaction/held.ts";
 import { shownHeaders } from "../response/headers.ts";
 import { checkOutputSchema } from "../response/output-schema.ts";
@@ -48,6 +49,9 @@ export async function runExchange(call: Call, exchange: PreparedExchange): Promi
       headers: value.type === "message" ? {} : shownHeaders(response.headers, redactor),
       isRedacted: redactor.hasFound,
       effect: state.effect,
+      paging: state.effect
+        ? undefined
+        : await pagingOf(call, request.url, redactor.redact(response.headers.get("link") ?? ""), value),
     };
   } finally {
     budget.release();
