@@ -11,7 +11,14 @@ const CALL_INPUT: ListedTool["inputSchema"] = {
   type: "object",
   properties: {
     name: { type: "string" },
-    arguments: { type: "object" },
+    // Some clients hide an object argument that lacks `properties` or a description.
+    arguments: {
+      type: "object",
+      properties: {},
+      additionalProperties: true,
+      description: "As in its signature",
+    },
+    confirmation: { type: "string" },
     fields: {
       type: "array",
       items: { type: "string" },

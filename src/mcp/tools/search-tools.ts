@@ -20,6 +20,7 @@ interface SearchInput {
   name: string;
   arguments?: Input;
   fields?: string[];
+  confirmation?: string;
 }
 
 const READ_ONLY = { advice: "Use call_write_tool for it." };
@@ -41,11 +42,14 @@ export async function useSearchTool(
     if (name === "describe_tool") return record(context, state, await describe(context, given.name));
 
     const readOnly = annotations.readOnlyHint ? READ_ONLY : undefined;
-    const outcome = await invoke(context, given.name, given.arguments ?? {}, {
+    const { confirmation } = given;
+    const toolInput = { ...given.arguments, ...(confirmation && { confirmation }) };
+    const outcome = await invoke(context, given.name, toolInput, {
       signal,
       user,
       onProgress,
       readOnly,
+      flatArguments: true,
     });
     if (outcome instanceof ConfirmationQuestion) return outcome;
     if (!outcome.ok && outcome.kind === "unknown_tool")

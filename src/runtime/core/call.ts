@@ -33,6 +33,8 @@ export interface InvokeOptions extends PageOptions {
   onProgress?(message: string): void;
   /** Refuses a write, with this advice on how to make one. */
   readOnly?: { advice: string };
+  /** Arguments may also be given outside their groups, wherever that has one meaning. */
+  flatArguments?: true;
 }
 
 /** What the stages have learned so far, for the call's event and its error. */

@@ -1,0 +1,30 @@
+import { type Flatten, offerFields } from "../../formats/json-schema/flatten.ts";
+import type { SchemaObject } from "../../formats/json-schema/schema.ts";
+import { own } from "../../formats/json/objects.ts";
+
+export const PATH_GROUP = "pathParameters";
+export const BODY_GROUP = "requestBody";
+export const PARAMETER_GROUPS = [PATH_GROUP, "queryParameters", "headerParameters", "cookieParameters"];
+
+/** The objects of a tool's input whose members may also be written flat, beside them. */
+export function groupsOf(input: SchemaObject, flatten: Flatten): Map<string, SchemaObject> {
+  const groups = new Map<string, SchemaObject>();
+  // An input that takes any name has a meaning for each already.
+  if (input.additionalProperties !== false) return groups;
+  for (const name of [...PARAMETER_GROUPS, BODY_GROUP]) {
+    const whole = flatten(own(input.properties, name) ?? true);
+    const group = whole.anyOf ? offerFields(whole, whole.anyOf.map(flatten)) : whole;
+    if (Object.keys(group.properties ?? {}).length > 0) groups.set(name, group);
+  }
+  return groups;
+}
+
+/** The groups that have a member of this name. */
+export const groupsWith = (name: string, groups: Map<string, SchemaObject>): string[] =>
+  [...groups].filter(([, { properties }]) => own(properties, name)).map(([group]) => group);
+
+/** Which of these groups a flat name means. No call works without its path, so that comes before the others. */
+export function groupMeant(candidates: string[]): string | undefined {
+  if (candidates.includes(PATH_GROUP)) return PATH_GROUP;
+  return candidates.length === 1 ? candidates[0] : undefined;
+}
