@@ -69,6 +69,10 @@ export interface HttpLimits {
   timeoutMs: number;
   maxResponseBytes: number;
   followRedirects: number;
+  /** Only a 307 or 308 within the origin is followed, which asks for the same request again. */
+  onlyResends?: true;
+  /** The document declares a redirect, so one to another host is a download even without a signature. */
+  expectsRedirect?: true;
   allowInsecureHttp: boolean;
 }
 

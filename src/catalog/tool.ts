@@ -30,6 +30,10 @@ export interface OutputPlan {
   includeStatus?: true;
   /** JSON keeps its layout. */
   raw?: true;
+  /** The response headers that the document declares, in lower case. */
+  declaredHeaders?: string[];
+  /** The document promises JSON, and offers no type that could be a web page. */
+  expectsJson?: true;
   maxOutputChars: number;
 }
 

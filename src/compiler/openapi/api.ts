@@ -1,6 +1,6 @@
 import type { BodyFormat, Serialization } from "../../catalog/request.ts";
 import type { Schema } from "../../formats/json-schema/schema.ts";
-import type { Hints } from "../../catalog/tool.ts";
+import type { Hints, OutputPlan } from "../../catalog/tool.ts";
 import type { Place } from "../source/problems.ts";
 
 /** An OpenAPI document of any version, with everything inherited, referenced or defaulted worked out. */
@@ -52,6 +52,8 @@ export interface Operation extends OperationIdentity {
   parameters: OperationParameter[];
   body?: OperationBody;
   accept?: string;
+  output: Pick<OutputPlan, "declaredHeaders" | "expectsJson">;
+  expectsRedirect: boolean;
   /** Alternatives, each of which needs all its schemes (name to scopes). Undefined where none is declared. */
   security?: Record<string, string[]>[];
   /** Finding the line is slow, so ask only to report a problem. */

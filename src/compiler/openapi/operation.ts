@@ -6,7 +6,7 @@ import { declaredParameters, readParameter } from "./parameter.ts";
 import type { FoundOperation } from "./path-item.ts";
 import { readPathTemplate } from "./path-template.ts";
 import { readRequestBody } from "./request-body.ts";
-import { acceptOf } from "./responses.ts";
+import { readResponses } from "./responses.ts";
 import { readSecurityRequirements } from "./security.ts";
 import { serverUrlOf, splitServerUrl } from "./server.ts";
 import { isBodyParameter, swaggerRequestBody, swaggerServerUrl } from "./swagger.ts";
@@ -51,7 +51,7 @@ export function readOperation(found: FoundOperation, toolName: string, context: 
     ),
     ...readPathTemplate(path, parameters),
     body: bodyOf(method, operation, declared, context),
-    accept: acceptOf(operation, context),
+    ...readResponses(operation, context),
     security: readSecurityRequirements(operation.security ?? context.root.security),
     place: () => located.source.placeOf(located.path),
   };

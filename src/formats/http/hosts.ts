@@ -20,3 +20,8 @@ export function hostIsAllowed(host: string, allowedHosts: readonly string[]): bo
 export function isLoopback(hostname: string): boolean {
   return hostname === "localhost" || hostname === "[::1]" || /^127(\.\d{1,3}){3}$/.test(hostname);
 }
+
+/** A DNS name that is not kept for a machine or a private network. An IP address is none. */
+export const isPublicName = (hostname: string): boolean =>
+  /\.[a-z][a-z\d-]*\.?$/.test(hostname) &&
+  !/\.(?:localhost|localdomain|local|internal|arpa)\.?$/.test(hostname);

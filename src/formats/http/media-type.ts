@@ -38,7 +38,12 @@ export const isTextResponse = (essence: string): boolean => TEXT_RESPONSE.test(e
 
 /** Whether a string with this `contentMediaType` holds text rather than raw bytes. */
 export const isTextContent = (mediaType: string): boolean =>
-  /^text\/|json|xml|yaml|urlencoded|jwt/i.test(mediaType);
+  !["bytes", "multipart"].includes(encodingOf(mediaType)) || isTextResponse(essenceOf(mediaType));
+
+/** A sequence of events or records, whose start is of use without its end. */
+export const isStreamType = (mediaType: string): boolean =>
+  encodingOf(mediaType) === "jsonLines" ||
+  /(?:event-stream|json-seq|stream\+json)$/.test(essenceOf(mediaType));
 
 /** Whether a form field or a multipart part of this type holds JSON. */
 export const isJsonType = (mediaType = ""): boolean => /[/+]json\b/.test(mediaType);

@@ -1,11 +1,13 @@
 /**
  * The whole body, or undefined once it is known to be over `maxBytes`, counted after decompression. `onBytes`
- * is called with each chunk's size before it is kept, and may throw.
+ * is called with each chunk's size before it is kept, and may throw. `chunks` keeps what had arrived of a body
+ * of unknown length.
  */
 export async function readBounded(
   message: Request | Response,
   maxBytes: number,
   onBytes?: (count: number) => void,
+  chunks: Uint8Array[] = [],
 ): Promise<Uint8Array | undefined> {
   // The runtime enforces `Content-Length` on an uncompressed body, so it can be read in one cheaper step.
   const { headers } = message;
@@ -16,7 +18,6 @@ export async function readBounded(
     return new Uint8Array(await message.arrayBuffer());
   }
 
-  const chunks: Uint8Array[] = [];
   let length = 0;
   for await (const chunk of (message.body ?? []) as AsyncIterable<Uint8Array>) {
     length += chunk.length;

@@ -29,6 +29,8 @@ export type ToolResult = ToolValue & {
   status: number;
   /** Those of the response's headers that may be shown, by lower-case name. */
   headers: Record<string, string>;
+  /** `value` is only a part: the range that a 206 gave, or the start of a stream that had not ended. */
+  partial?: "range" | "stream";
   /** A credential was removed. */
   isRedacted: boolean;
   effect?: Effect;

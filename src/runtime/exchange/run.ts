@@ -7,6 +7,7 @@ import { pagingOf } from "../paging/pager.ts";
 import { callerAudience, noteNamesSent, redactorFor, requestCredentials } from "../redaction/held.ts";
 import { shownHeaders } from "../response/headers.ts";
 import { checkOutputSchema } from "../response/output-schema.ts";
+import { partialOf } from "../response/partial.ts";
 import { readValue } from "../response/read.ts";
 import { cancellableUntilSent } from "../upstream/cancel.ts";
 import { send } from "../upstream/send.ts";
@@ -46,7 +47,8 @@ export async function runExchange(call: Call, exchange: PreparedExchange): Promi
       server: server.info.name,
       tool,
       status: response.status,
-      headers: value.type === "message" ? {} : shownHeaders(response.headers, redactor),
+      headers: value.type === "message" ? {} : shownHeaders(response, output, redactor),
+      partial: value.type === "message" ? undefined : partialOf(response),
       isRedacted: redactor.hasFound,
       effect: state.effect,
       paging: state.effect

@@ -9,11 +9,14 @@ const NOTE = `Redacted: ${REDACTED} stands where the API gave a credential. It i
 export class Redactor {
   /** Nothing could be removed. */
   readonly isIdle: boolean;
+  /** Whether a credential was sent to this API under `name`, which is in lower case. */
+  readonly wasSentAs: (name: string) => boolean;
   readonly #find: (text: string) => Span[];
   hasFound = false;
 
   constructor(index: CredentialIndex, audiences: string[], wasSentAs: (name: string) => boolean) {
     this.isIdle = !index.hasAnyFor(audiences);
+    this.wasSentAs = wasSentAs;
     this.#find = (text) => index.find(text, audiences, wasSentAs);
   }
 

@@ -1,30 +1,29 @@
 import type { OutputPlan } from "../../catalog/tool.ts";
-import { isRecord } from "../../formats/json/exact.ts";
-import { shorten } from "../../formats/json/shorten.ts";
 import { cutText } from "../../formats/text/cut.ts";
 import { ToolError } from "../core/tool-error.ts";
 import { redactionNotes, type Redactor } from "../redaction/redactor.ts";
 import type { UpstreamResponse } from "../upstream/send.ts";
-import { type JsonBody, readJson, removeFields } from "./json-body.ts";
-import { mediaTypeOf, textOfBody } from "./media.ts";
-import { select } from "./select.ts";
+import { excerptOf } from "./excerpt.ts";
+import { shownHeaders } from "./headers.ts";
 
-const MAX_EXCERPT_CHARS = 1000;
-const USUAL_FIELDS = ["code", "message", "title", "detail"];
-const TRACE_FIELDS = ["stack", "stacktrace", "stack_trace", "trace", "traceback", "backtrace"];
-const TRACE_START = /(?:\n|\\n)(?:[ \t]|\\t){1,16}at |Traceback \(most recent/;
+const MAX_HEADERS = 10;
+const MAX_HEADER_CHARS = 300;
+const MAX_TARGET_CHARS = 2000;
 
 /** What Cloudflare answers in place of an origin that it cannot reach. */
 const ORIGIN_UNREACHABLE = new Set([521, 522, 523, 525, 526, 530]);
 
-function adviceOn({ status, headers }: UpstreamResponse): string {
+function adviceOn({ status, headers }: UpstreamResponse, isExplained: boolean): string {
   if (status === 401 || status === 403)
     return "access was denied. If the arguments are right, tell the server's operator";
   if (status === 404 || status === 410) return "not found. Check the identifiers";
   if (status < 500 && status !== 429) return "it did not accept the request";
   const seconds = /^\d{1,6}$/.exec(headers.get("retry-after") ?? "")?.[0];
   const when = seconds ? `Wait ${seconds} seconds, then try again` : "Try again later";
-  return status === 429 ? `it is rate limiting this server. ${when}` : `it has a fault of its own. ${when}`;
+  if (status === 429) return `it is rate limiting this server. ${when}`;
+  return isExplained && !seconds
+    ? "it failed. If its message points at the request, correct that. Otherwise try again later"
+    : `it has a fault of its own. ${when}`;
 }
 
 /** For a status of 400 and up. */
@@ -34,10 +33,14 @@ export function upstreamError(response: UpstreamResponse, output: OutputPlan, re
     return new ToolError("unreachable", `The API is unreachable (${status}). Try again later.`);
   const excerpt =
     response.body.length === 0 ? "" : excerptOf(response, output, redactor).replaceAll(url.origin, "");
+  const headers = Object.entries(shownHeaders(response, output, redactor)).map(([name, value]) =>
+    cutText(`${name}: ${value.replaceAll(url.origin, "")}`, MAX_HEADER_CHARS),
+  );
   const lines = [
-    `The API answered ${status}: ${adviceOn(response)}.`,
+    `The API answered ${status}: ${adviceOn(response, excerpt !== "")}.`,
     excerpt,
-    ...(redactor.hasFound ? redactionNotes(excerpt) : []),
+    ...headers.slice(0, MAX_HEADERS),
+    ...(redactor.hasFound ? redactionNotes(excerpt, ...headers) : []),
   ];
   return new ToolError("upstream_error", lines.filter(Boolean).join("\n"));
 }
@@ -49,47 +52,6 @@ export function redirectError({ status, headers, url }: UpstreamResponse, redact
   const isPublic = target?.protocol === "https:" && target.origin !== url.origin;
   const where =
     target?.origin === url.origin ? ` to ${target.pathname}` : isPublic ? ` to ${target.href}` : "";
-  const message = `The API answered ${status}, a redirect${cutText(redactor.redact(where), 2 * MAX_EXCERPT_CHARS)} that this tool does not follow.`;
+  const message = `The API answered ${status}, a redirect${cutText(redactor.redact(where), MAX_TARGET_CHARS)} that this tool does not follow.`;
   return new ToolError("redirected", message);
-}
-
-const excerptChars = ({ maxOutputChars }: OutputPlan): number => Math.min(MAX_EXCERPT_CHARS, maxOutputChars);
-
-function excerptOf(response: UpstreamResponse, output: OutputPlan, redactor: Redactor): string {
-  const text = textOfBody(response, false) ?? "";
-  const json = readJson(text, redactor);
-  if (!json) {
-    const isWithheld =
-      output.redact || output.select || output.errorSelect || mediaTypeOf(response).includes("html");
-    return isWithheld ? "" : cutText(withoutTrace(redactor.redact(text)), excerptChars(output));
-  }
-  return jsonExcerpt(json, output);
-}
-
-/** What may be shown of a JSON body that reports an error. */
-export function jsonExcerpt(json: JsonBody, output: OutputPlan): string {
-  try {
-    removeFields(json.value, [...TRACE_FIELDS, ...(output.redact ?? [])]);
-    const shown = output.errorSelect
-      ? select(output.errorSelect, json)
-      : output.select
-        ? usualFields(json.value)
-        : json.value;
-    const excerpt = shorten(shown, excerptChars(output)).text;
-    return ["null", "{}"].includes(excerpt) ? "" : withoutTrace(excerpt);
-  } catch {
-    return ""; // the status alone is still the right answer
-  }
-}
-
-const withoutTrace = (text: string): string => (text.split(TRACE_START, 1)[0] ?? "").trim();
-
-/** The operator chose what this tool shows, and an error body must not be a way around that. */
-function usualFields(value: unknown): unknown {
-  if (Array.isArray(value)) return value.map(usualFields);
-  if (!isRecord(value)) return value;
-  const fields = Object.entries(value).filter(
-    ([key]) => key === "error" || key === "errors" || USUAL_FIELDS.includes(key),
-  );
-  return Object.fromEntries(fields.map(([key, field]) => [key, usualFields(field)]));
 }

@@ -2,7 +2,7 @@ import type { OutputPlan } from "../../catalog/tool.ts";
 import { isRecord } from "../../formats/json/exact.ts";
 import type { CallState } from "../core/call.ts";
 import { ToolError } from "../core/tool-error.ts";
-import { jsonExcerpt } from "./errors.ts";
+import { jsonExcerpt } from "./excerpt.ts";
 import type { JsonBody } from "./json-body.ts";
 import { select } from "./select.ts";
 

@@ -157,7 +157,7 @@ describe("a failure says what to do, and no more than it should", () => {
   test.each([
     ["404", { status: 404, json: { message: "No pet." } }, "plain", /404: not found.*No pet/s],
     ["429", { status: 429, headers: { "retry-after": "7" } }, "plain", /rate limiting.*Wait 7 seconds/],
-    ["500", { status: 500, json: { message: "PRIVATE" } }, "plain", /500.*Try again later/],
+    ["500", { status: 500, json: { query: "PRIVATE" } }, "plain", /500.*Try again later/],
     ["a stack trace", { status: 400, json: { message: "Bad.", stack: "PRIVATE" } }, "plain", /"Bad\."/],
     [
       "a stack trace in text",

@@ -29,7 +29,7 @@ const httpLimits = {
     .min(0)
     .max(5)
     .optional()
-    .describe("0 by default; 3 for a document's read operations."),
+    .describe("0 by default; 3 for a document's operations, whose writes then follow only 307 and 308."),
   allowInsecureHttp: z
     .boolean()
     .optional()

@@ -25,7 +25,7 @@ export function compileHttp(context: SpecContext, http: HttpSpec, node: SourceNo
     headers: headersAt(node.at("headers")),
     body: bodyOf(http, node),
 
-    limits: httpLimits(context, node, 0),
+    limits: httpLimits(context, node),
   };
 }
 

@@ -1,5 +1,6 @@
 import type { HttpLimits } from "../../../catalog/request.ts";
 import type { RateLimit } from "../../../catalog/tool.ts";
+import type { Operation } from "../../openapi/api.ts";
 import type { SourceNode } from "../../source/source-node.ts";
 import type { SpecContext } from "../file/context.ts";
 
@@ -12,7 +13,7 @@ const MOST_RESPONSE_BYTES = 8 * MIB;
 export function httpLimits(
   { spec, root }: SpecContext,
   node: SourceNode | undefined,
-  builtInRedirects: number,
+  operation?: Operation,
 ): HttpLimits {
   const own = (node?.value ?? {}) as Partial<HttpLimits>;
   const written = { ...spec.defaults?.http, ...own };
@@ -23,10 +24,13 @@ export function httpLimits(
       .at("maxResponseBytes")
       .warn(`maxResponseBytes is held to ${MOST_RESPONSE_BYTES} (8 MiB), to fit a Worker's memory.`);
   }
+  const isWrite = operation?.hints.readOnlyHint === false;
   return {
     timeoutMs: written.timeoutMs ?? 10_000,
     maxResponseBytes: Math.min(maxResponseBytes, MOST_RESPONSE_BYTES),
-    followRedirects: written.followRedirects ?? builtInRedirects,
+    followRedirects: written.followRedirects ?? (operation ? 3 : 0),
+    ...(isWrite && written.followRedirects === undefined && { onlyResends: true }),
+    ...(!isWrite && operation?.expectsRedirect && { expectsRedirect: true }),
     allowInsecureHttp: written.allowInsecureHttp ?? false,
   };
 }

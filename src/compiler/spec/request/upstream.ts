@@ -51,7 +51,7 @@ export class Upstream {
     }
     if (
       isSecure(new URL(serverUrl), this.context.binding) ||
-      httpLimits(this.context, http, 0).allowInsecureHttp
+      httpLimits(this.context, http).allowInsecureHttp
     )
       return undefined;
     return `The server ${serverUrl} is plain http. In a spec file, set api.baseUrl to its https form, or set defaults.http.allowInsecureHttp.`;
@@ -93,7 +93,7 @@ export class Upstream {
       fixed: this.#fixedFor(operation),
       params: all,
       wholeBody,
-      limits: httpLimits(this.context, http, operation.hints.readOnlyHint ? 3 : 0),
+      limits: httpLimits(this.context, http, operation),
     });
   }
 

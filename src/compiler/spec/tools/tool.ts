@@ -44,7 +44,7 @@ export function generateTool(upstream: Upstream, operation: Operation): Compiled
     defaults,
     ...argumentFlags(context),
     request,
-    output: defaultOutput(context),
+    output: { ...defaultOutput(context), ...operation.output },
     confirm: isGuarded ? { by: "caller" } : undefined,
     rateLimit: context.spec.defaults?.rateLimit,
   };
@@ -80,7 +80,7 @@ export function compileTool(
       .error(`A guarded tool gains the argument "${CONFIRMATION_ARGUMENT}", so its own needs another name.`);
   }
 
-  const output = compileOutput(context, written.output, node.at("output"));
+  const output = { ...compileOutput(context, written.output, node.at("output")), ...operation?.output };
   const tool: Tool = {
     kind: "http",
     name: written.name,
