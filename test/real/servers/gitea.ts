@@ -59,10 +59,12 @@ ENABLED = false
       `--email=${name}@example.test`,
       `--admin=${name === usernames[0]}`,
     );
-    users[name] = { password, token: /\b[0-9a-f]{40}\b/.exec(output)![0] };
+    const token = /\b[0-9a-f]{40}\b/.exec(output)?.[0];
+    if (!token) throw new Error(`Gitea made no token for ${name}: ${output}`);
+    users[name] = { password, token };
   }
 
-  const { token } = users[usernames[0]!]!;
+  const token = users[usernames[0] ?? ""]?.token ?? "";
   const server = await startServer(command, [...flags, "web"], {
     ...options,
     home,

@@ -55,7 +55,7 @@ export async function startServer(command: string, args: string[], options: Serv
   }
 
   /** Calls the server directly, to set up a test or to check what it did. Throws unless the answer is 2xx. */
-  async function api(method: string, path: string, body?: unknown): Promise<any> {
+  async function api(method: string, path: string, body?: unknown) {
     const response = await fetch(apiUrl + path, {
       method,
       headers: { authorization, "content-type": "application/json" },
