@@ -13,6 +13,7 @@ import { isInteractive, printWarnings, table } from "../terminal/output.ts";
 import { DEV_VARS_PATTERN } from "../env/vars.ts";
 import { WORKER_MAIN } from "../wrangler/template.ts";
 import { configFileOf, shadowingConfig, shadowWarnings } from "../wrangler/read.ts";
+import { posternWorkersIn } from "../wrangler/workers.ts";
 import { completeConfig, newConfig } from "../wrangler/write.ts";
 
 interface Options {
@@ -33,7 +34,8 @@ const MAX_NAME_LENGTH = 54;
 export async function init({ project, name: given, env, yes }: Options): Promise<void> {
   const has = (file: string) => existsSync(join(project, file));
   const existing = configFileOf(project);
-  const isForeign = existing !== undefined && !readUserFile(join(project, existing)).includes(WORKER_MAIN);
+  // The config of the user's own Worker is never edited, whether or not that Worker imports Postern.
+  const isUsersOwn = existing !== undefined && !readUserFile(join(project, existing)).includes(WORKER_MAIN);
   // Wrangler prefers the nearest config only among those of one name, so use a parent folder's file name.
   const config = existing ?? basename(shadowingConfig(project, "wrangler.toml") ?? "wrangler.toml");
 
@@ -62,7 +64,7 @@ export async function init({ project, name: given, env, yes }: Options): Promise
   };
   const settings = readFileSync(join(PACKAGE_DIR, "templates", SETTINGS_FILE), "utf8");
   let configOutcome = create(config, await newConfig(config, name));
-  if (!isForeign && (existing || env) && (await completeConfig(join(project, config), env)) && existing)
+  if (!isUsersOwn && (existing || env) && (await completeConfig(join(project, config), env)) && existing)
     configOutcome = "added to";
   const outcomes = {
     [config]: configOutcome,
@@ -74,6 +76,10 @@ export async function init({ project, name: given, env, yes }: Options): Promise
     ),
   };
   console.log(table(Object.entries(outcomes).map(([file, outcome]) => [outcome, file])));
+  const isForeign =
+    isUsersOwn && (await posternWorkersIn(join(project, config)).catch(() => [])).length === 0;
+  if (isUsersOwn && !isForeign && env)
+    printWarnings([`${config} is that of your own Worker, so add the environment ${env} to it yourself.`]);
   if (isForeign)
     printWarnings([
       `${config} belongs to another Worker, so a deploy here will not ship Postern. Move it away and run this again, or use --project <another folder>.`,

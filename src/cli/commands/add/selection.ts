@@ -26,7 +26,5 @@ export function exposeFor({ tags, operations, writes }: Selection, api: Api): Se
       "None of these operations only reads. Choose some with --operations, or take them all with --writes.",
     );
   if (!tags) return ["reads"];
-  // Selecting by method also covers reads that are added later, unless annotations make them writes.
-  const isPlain = tagged.every(({ method, hints }) => hints.readOnlyHint === (method === "GET"));
-  return [isPlain ? { tags, methods: ["GET"] } : { operations: reads.map(({ label }) => label) }, ...named];
+  return [{ tags, readOnly: true }, ...named];
 }

@@ -67,7 +67,7 @@ export function specText(draft: Draft, expose: Selector[]): string {
       "auth",
       credentials.map(({ scheme, value, isUsed }) => [`${inline(scheme)}: ${inline(value)}`, isUsed]),
     ),
-    "  # What becomes a tool: reads, all, or a list of { tags, operations, methods, paths }.",
+    "  # What becomes a tool: reads, all, or a list of { tags, operations, methods, paths, readOnly }.",
     ...(typeof first === "string"
       ? [`  expose: ${first}`]
       : ["  expose:", ...expose.map((each) => `    - ${inline(each)}`)]),

@@ -145,7 +145,13 @@ export const toolFormat = section({
 const globs = listOf(text).optional();
 const selector = z.union([
   z.enum(["all", "reads"]),
-  section({ operations: globs, tags: globs, methods: globs, paths: globs }),
+  section({
+    operations: globs,
+    tags: globs,
+    methods: globs,
+    paths: globs,
+    readOnly: z.boolean().optional().describe("With true, only reads; with false, only writes."),
+  }),
 ]);
 
 const credential = z.union([

@@ -6,7 +6,7 @@ import type { SourceNode } from "../../source/source-node.ts";
 import type { Selector } from "../file/format.ts";
 
 type Candidate = Operation | SkippedOperation;
-type Field = keyof Exclude<Selector, string>;
+type Field = Exclude<keyof Exclude<Selector, string>, "readOnly">;
 
 const namesOf = (operation: Candidate): string[] =>
   [operation.operationId ?? [], "toolName" in operation ? operation.toolName : [], operation.label].flat();
@@ -41,17 +41,24 @@ export function selectOperations(
   );
 }
 
+const isRead = (each: Candidate): boolean => ("hints" in each ? each.hints : hintsOf(each)).readOnlyHint;
+
 function select(selector: Selector, node: SourceNode, all: Candidate[]): Candidate[] {
   if (selector === "all") return all;
-  if (selector === "reads")
-    return all.filter((each) => ("hints" in each ? each.hints : hintsOf(each)).readOnlyHint);
-  const fields = Object.entries(selector) as [Field, string[]][];
-  if (fields.length === 0) node.error("Name some operations, tags, methods or paths, or write all.");
+  if (selector === "reads") return all.filter(isRead);
+  const { readOnly, ...named } = selector;
+  const fields = Object.entries(named) as [Field, string[]][];
+  if (fields.length === 0 && readOnly === undefined)
+    node.error("Name some operations, tags, methods or paths, or write all.");
   const matches = fields.map(
     ([field, globs]) =>
       new Set(globs.flatMap((glob, index) => matching(field, glob, node.at(field, index), all))),
   );
-  return all.filter((operation) => matches.every((matched) => matched.has(operation)));
+  return all.filter(
+    (operation) =>
+      matches.every((matched) => matched.has(operation)) &&
+      (readOnly === undefined || isRead(operation) === readOnly),
+  );
 }
 
 function matching(field: Field, glob: string, node: SourceNode, all: Candidate[]): Candidate[] {
