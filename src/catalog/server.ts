@@ -31,6 +31,8 @@ export interface ServerInfo {
   instructions?: string;
   public?: true;
   listing: "full" | "search";
+  /** It offers `run_read_script` and `run_write_script`. */
+  scripts?: true;
   toolCount: number;
   secrets: Record<string, SecretBinding>;
   /** The Worker variables that its templates read. */

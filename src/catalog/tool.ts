@@ -54,11 +54,35 @@ export interface Guard {
 export const CONFIRMATION_ARGUMENT = "confirmation";
 
 /** What every source of tools compiles to. `kind` says what a call does. */
-export type Tool = HttpTool;
+export type Tool = HttpTool | ScriptTool;
 
 /** Makes one request to an API. */
 export interface HttpTool extends ToolBase, Exchange {
   kind: "http";
+}
+
+/** Runs JavaScript that calls other tools. */
+export interface ScriptTool extends ToolBase {
+  kind: "script";
+  /** What the spec wrote. Without it, the script is the argument `code`, and may call what its caller may. */
+  script?: { code: string; uses: UsedTool[] };
+  request?: undefined;
+  output: OutputPlan;
+}
+
+/** Kept inside the script tool, so that an operation which is not exposed can be reached no other way. */
+export interface UsedTool {
+  names: string[];
+  tool: Tool;
+}
+
+/** Every request that a call of the tool could make, previews included. */
+export function requestsOf(tool: Tool): RequestPlan[] {
+  const own =
+    tool.kind === "http"
+      ? [tool.request]
+      : (tool.script?.uses ?? []).flatMap((used) => requestsOf(used.tool));
+  return tool.confirm?.preview ? [...own, tool.confirm.preview.request] : own;
 }
 
 interface ToolBase {

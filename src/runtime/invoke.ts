@@ -3,7 +3,7 @@ import { refuseSpentToken } from "./confirmation/spent.ts";
 import { type Input, type InvokeOptions, newCallState } from "./core/call.ts";
 import type { RequestContext } from "./core/context.ts";
 import { toToolError } from "./core/to-tool-error.ts";
-import type { ToolError } from "./core/tool-error.ts";
+import { type ToolError, unknownTool } from "./core/tool-error.ts";
 import type { ToolResult } from "./core/tool-result.ts";
 import { authorise } from "./stages/authorise.ts";
 import { execute } from "./stages/execute.ts";
@@ -29,6 +29,7 @@ export async function invoke(
     call.input = await validate(call);
     await vet(call);
     const action = await prepare(call); // before the limit: a call that cannot be sent spends nothing
+    if (action.kind === "script") throw unknownTool(name);
     const result = await confirm(call, () => limit(call, "act", () => execute(call, action)));
     return record(context, state, result);
   } catch (thrown) {

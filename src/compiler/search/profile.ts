@@ -97,12 +97,17 @@ export function profilesOf(tools: CompiledTool[], flatten: Flatten): Profile[] {
     return {
       tool,
       summary,
-      action: actionOf(tool.request.method, path, summary, operationId),
+      action: actionOf(methodOf(tool), path, summary, operationId),
       deprecated: /\bdeprecated\b|\(legacy\)/i.test(`${summary} ${description.slice(0, 200)}`),
       fields: { ...fields, verbs: [...verbs] },
       aliases: subject.length > 1 ? termsOf([subject.join(""), subject.map((word) => word[0]).join("")]) : [],
     };
   });
+}
+
+function methodOf(tool: Tool): string {
+  if (tool.kind === "http") return tool.request.method;
+  return tool.annotations.readOnlyHint ? "GET" : "POST";
 }
 
 function indexedPart(prose: string): string {

@@ -8,7 +8,7 @@ const LEAST_SAVING = 10_000;
 function fieldsOf({ request, ...tool }: Tool): string[] {
   const each = (holder: object) =>
     Object.entries(holder).flatMap(([key, value]) => (value === undefined ? [] : { [key]: value }));
-  return [...each(tool), ...each(request).map((field) => ({ request: field }))].map((part) =>
+  return [...each(tool), ...each(request ?? {}).map((field) => ({ request: field }))].map((part) =>
     JSON.stringify(part),
   );
 }

@@ -2,7 +2,7 @@ import type { Parameter } from "../../catalog/request.ts";
 import { type Manifest, TABLES } from "../../catalog/storage/manifest.ts";
 import type { PackedTool } from "../../catalog/storage/packed-tool.ts";
 import { encodeRecord } from "../../catalog/storage/records.ts";
-import type { Tool } from "../../catalog/tool.ts";
+import type { HttpTool } from "../../catalog/tool.ts";
 import { Catalog } from "../../runtime/core/catalog.ts";
 
 const parameter = (place: string, name: string, style: Parameter["style"]): Parameter => ({
@@ -13,7 +13,7 @@ const parameter = (place: string, name: string, style: Parameter["style"]): Para
 });
 
 /** A read like those that a document compiles to. */
-export const STUB_TOOL: Tool = {
+export const STUB_TOOL: HttpTool = {
   kind: "http",
   name: "list_items",
   description: "Lists a user's items.",

@@ -12,7 +12,7 @@ const hasNull = (value: unknown): boolean => isObject(value) && Object.values(va
 export function withoutNullParameters(input: Input, tool: Tool): Input {
   if (!hasNull(input) && !Object.values(input).some(hasNull)) return input;
 
-  const body = tool.request.body?.value;
+  const body = tool.request?.body?.value;
   const fields =
     body?.kind === "object"
       ? body.fields.map(([, value]) => value)

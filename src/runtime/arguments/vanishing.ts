@@ -13,7 +13,7 @@ import type { Input } from "../core/call.ts";
  * `[]`, `{}` or `null`, and without its `ids`, `DELETE /items` deletes them all.
  */
 export function* vanishingArguments(input: Input, { request, annotations, input: schema }: Tool) {
-  const { query = [], headers = [], cookies = [], body } = request;
+  const { query = [], headers = [], cookies = [], body } = request ?? {};
   for (const parameter of [...query, ...headers, ...cookies]) {
     for (const path of inputPathsIn(parameter.value)) {
       // Leaving out a read's optional filter harms nothing, and models often send [] to mean that.

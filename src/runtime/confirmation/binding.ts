@@ -1,5 +1,5 @@
 import { referencesOf } from "../../catalog/request.ts";
-import { CONFIRMATION_ARGUMENT } from "../../catalog/tool.ts";
+import { CONFIRMATION_ARGUMENT, requestsOf } from "../../catalog/tool.ts";
 import { isRecord } from "../../formats/json/exact.ts";
 import type { Call, Input } from "../core/call.ts";
 import { sha256 } from "../platform/digest.ts";
@@ -20,7 +20,8 @@ function sortingKeys(_key: string, value: unknown): unknown {
  * JWT for each of its tenants, or an upstream token for each of its accounts.
  */
 function accountOf({ caller: { rules }, tool, request, env }: Call): unknown {
-  const values = referencesOf(tool.request).map((reference) => {
+  const plans = tool.kind === "http" ? [tool.request] : requestsOf(tool);
+  const values = plans.flatMap(referencesOf).map((reference) => {
     if (reference.kind === "requestHeader") return request.headers.get(reference.name);
     return reference.kind === "env" ? envValue(env, reference.name) : null;
   });

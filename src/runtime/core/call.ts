@@ -1,6 +1,7 @@
 import type { Tool } from "../../catalog/tool.ts";
 import type { ServerCatalog } from "./catalog.ts";
 import type { RequestContext } from "./context.ts";
+import type { ParentScript } from "./script.ts";
 import type { Effect } from "./tool-error.ts";
 
 export type Input = Record<string, unknown>;
@@ -33,6 +34,8 @@ export interface InvokeOptions extends PageOptions {
   onProgress?(message: string): void;
   /** Refuses a write, with this advice on how to make one. */
   readOnly?: { advice: string };
+  /** The script that makes this call. */
+  parent?: ParentScript;
   /** Arguments may also be given outside their groups, wherever that has one meaning. */
   flatArguments?: true;
 }
@@ -46,6 +49,8 @@ export interface CallState {
   effect?: Effect;
   status?: number;
   upstreamMs?: number;
+  /** The id of the script that this call is, or is part of. */
+  script?: string;
 }
 
 export const newCallState = (): CallState => ({ startedAt: Date.now() });

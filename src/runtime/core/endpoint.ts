@@ -3,7 +3,10 @@ import type { ServerCatalog } from "./catalog.ts";
 
 /** What a client connects to. It offers tools; each tool's own server gives its secrets, hosts and limits. */
 export interface Endpoint {
-  info: Pick<ServerInfo, "name" | "title" | "version" | "description" | "instructions" | "listing">;
+  info: Pick<
+    ServerInfo,
+    "name" | "title" | "version" | "description" | "instructions" | "listing" | "scripts"
+  >;
   servers: ServerCatalog[];
   /** Whose tool a name means here, and what that server calls it. */
   locate(name: string): { server: ServerCatalog; name: string } | undefined;

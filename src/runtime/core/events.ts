@@ -12,6 +12,8 @@ export interface CallEvent {
   status: number | null;
   upstreamMs: number | null;
   ms: number;
+  /** The id that a script's own event shares with those of its calls. */
+  script?: string;
 }
 
 /** All that the Worker reports. No event holds a credential, an argument or any of a response. */

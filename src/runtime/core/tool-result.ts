@@ -34,5 +34,7 @@ export type ToolResult = ToolValue & {
   /** A credential was removed. */
   isRedacted: boolean;
   effect?: Effect;
+  /** What a script logged and did, for whoever reads its value. */
+  notes?: string[];
   paging?: Paging;
 };

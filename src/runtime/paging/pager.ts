@@ -6,8 +6,8 @@ import { linksOf } from "./link.ts";
 import { readToken, writeToken } from "./token.ts";
 
 const isOpen = ({ tool: { request } }: Call, name: string): boolean =>
-  !request.reserved?.query?.includes(name) &&
-  !request.query?.some((parameter) => parameter.name === name && parameter.value.kind !== "input");
+  !request?.reserved?.query?.includes(name) &&
+  !request?.query?.some((parameter) => parameter.name === name && parameter.value.kind !== "input");
 
 /** Turns the request's URL into that of the page that was asked for. */
 export async function turnToPage(call: Call, url: URL): Promise<void> {

@@ -4,7 +4,7 @@ import { runExchange } from "../exchange/run.ts";
 import type { Action } from "./prepare.ts";
 
 /** Does what was prepared. The result holds no credential. */
-export function execute(call: Call, action: Action): Promise<ToolResult> {
+export function execute(call: Call, action: Action & { kind: "http" }): Promise<ToolResult> {
   switch (action.kind) {
     case "http":
       return runExchange(call, action.exchange);

@@ -1,5 +1,6 @@
-import type { RateLimit } from "../../catalog/tool.ts";
+import type { Exchange, RateLimit, Tool } from "../../catalog/tool.ts";
 import type { Call } from "../core/call.ts";
+import { SCRIPT_LIMITS } from "../core/script.ts";
 import { type LimitRequest, takeLeases } from "../limits/leases.ts";
 import { holdMessage } from "../limits/memory-budget.ts";
 
@@ -25,6 +26,13 @@ export async function limit<T>(call: Call, purpose: Purpose, work: () => Promise
   }
 }
 
+function longestMs(work: Tool | Exchange): number {
+  if (!work.request) return SCRIPT_LIMITS.ms;
+  const { limits, authorization } = work.request;
+  // With client credentials a call may fetch a token and send, twice.
+  return limits.timeoutMs * (authorization?.kind === "clientCredentials" ? 4 : 1);
+}
+
 /** Every call counts for its caller, one that reaches the API for the server, and one that acts for the tool. */
 export function limitRequestsOf(
   { caller, tool, server: { info } }: Pick<Call, "caller" | "tool" | "server">,
@@ -41,10 +49,7 @@ export function limitRequestsOf(
   const forServer = acts || (purpose === "propose" && preview) ? info.rateLimit : undefined;
   if (!forCaller && !forTool && !forServer) return [];
 
-  const { limits, authorization } = acts || !preview ? tool.request : preview.request;
-  // With client credentials a call may fetch a token and send, twice.
-  const sends = authorization?.kind === "clientCredentials" ? 4 : 1;
-  const leaseMs = limits.timeoutMs * sends + LEASE_MARGIN_MS;
+  const leaseMs = longestMs(acts || !preview ? tool : preview) + LEASE_MARGIN_MS;
   const own: LimitRequest = {
     object: caller.id,
     whose: "you",

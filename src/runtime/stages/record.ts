@@ -21,6 +21,7 @@ export function record<Outcome>(
     status: state.status ?? null,
     upstreamMs: state.upstreamMs ?? null,
     ms: Date.now() - state.startedAt,
+    ...(state.script && { script: state.script }),
   });
   return outcome;
 }

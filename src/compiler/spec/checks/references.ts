@@ -2,15 +2,12 @@ import { own } from "../../../formats/json/objects.ts";
 import { didYouMean } from "../../../formats/text/nearest.ts";
 import { type RequestPlan, valuesOf } from "../../../catalog/request.ts";
 import type { Schema } from "../../../formats/json-schema/schema.ts";
-import type { Tool } from "../../../catalog/tool.ts";
+import { requestsOf, type Tool } from "../../../catalog/tool.ts";
 import { type Reference, referencesIn } from "../../../catalog/value.ts";
 import { flattener } from "../../../formats/json-schema/flatten.ts";
 import { objectFields } from "../../schema/fields.ts";
 import type { SpecContext } from "../file/context.ts";
 import { nodeOf } from "../templates/written-at.ts";
-
-export const requestsOf = ({ request, confirm }: Tool): RequestPlan[] =>
-  confirm?.preview ? [request, confirm.preview.request] : [request];
 
 export function tokenReferences({ authorization }: RequestPlan): Reference[] {
   if (authorization?.kind !== "clientCredentials") return [];

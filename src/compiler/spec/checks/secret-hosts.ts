@@ -2,11 +2,11 @@ import { hostIsAllowed, hostOf } from "../../../formats/http/hosts.ts";
 import { didYouMean } from "../../../formats/text/nearest.ts";
 import { valuesOf } from "../../../catalog/request.ts";
 import { isBound, isSecure, type SecretBinding } from "../../../catalog/server.ts";
-import type { Tool } from "../../../catalog/tool.ts";
+import { requestsOf, type Tool } from "../../../catalog/tool.ts";
 import { type Reference, referencesIn, type Template } from "../../../catalog/value.ts";
 import type { SourceNode } from "../../source/source-node.ts";
 import type { SpecContext } from "../file/context.ts";
-import { requestsOf, tokenReferences } from "./references.ts";
+import { tokenReferences } from "./references.ts";
 import { nodeOf } from "../templates/written-at.ts";
 import { fixedOrigin } from "../templates/url.ts";
 

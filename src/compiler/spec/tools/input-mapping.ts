@@ -1,7 +1,7 @@
 import { own } from "../../../formats/json/objects.ts";
 import { type RequestPlan, valuesOf } from "../../../catalog/request.ts";
 import type { SchemaObject } from "../../../formats/json-schema/schema.ts";
-import { CONFIRMATION_ARGUMENT, type Tool } from "../../../catalog/tool.ts";
+import { CONFIRMATION_ARGUMENT, type HttpTool } from "../../../catalog/tool.ts";
 import { referencesIn } from "../../../catalog/value.ts";
 import type { Operation } from "../../openapi/api.ts";
 import type { SourceNode } from "../../source/source-node.ts";
@@ -19,7 +19,7 @@ import type { Upstream } from "../request/upstream.ts";
 import { inputAt } from "../schemas/written-schema.ts";
 
 /** A tool's input schema and how it maps to a request. A preview takes values from `params`. */
-export type InputMapping = Pick<Tool, "input" | "defaults" | "request"> & { params: RequestParam[] };
+export type InputMapping = Pick<HttpTool, "input" | "defaults" | "request"> & { params: RequestParam[] };
 
 /** An entry of a spec file's `tools`. */
 export interface ToolEntry {
