@@ -77,7 +77,7 @@ const median = (numbers: number[]) => numbers.toSorted((a, b) => a - b)[numbers.
 export async function printCosts(name: string, document: string, query: string): Promise<void> {
   const { files, problems } = await withDocument(document, buildProject);
   if (!files) throw new Error(`${name} did not build: ${JSON.stringify(problems.all)}`);
-  const index = [...files].filter(([path]) => /\/(?:terms|exact|names|hits)-\d+\.txt$/.test(path));
+  const index = [...files].filter(([path]) => /\/(?:terms|exact|names|hits|shapes)-\d+\.txt$/.test(path));
   const megabytes = index.reduce((sum, [, text]) => sum + text.length, 0) / 2 ** 20;
 
   for (const revision of REVISIONS) {

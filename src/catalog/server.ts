@@ -29,6 +29,8 @@ export interface ServerInfo {
   version: string;
   description?: string;
   instructions?: string;
+  /** In search mode, the API and its main topics in a few words. */
+  subject?: string;
   public?: true;
   listing: "full" | "search";
   /** It offers `run_read_script` and `run_write_script`. */

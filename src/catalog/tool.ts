@@ -116,5 +116,5 @@ export interface ListedTool {
   description: string;
   inputSchema: SchemaObject & { type: "object" };
   outputSchema?: SchemaObject;
-  annotations: Hints;
+  annotations: Pick<Hints, "readOnlyHint"> & Partial<Hints>;
 }

@@ -21,6 +21,7 @@ const MAX_CATALOG_BYTES = 60 * MB;
 const MAX_WHOLE_TABLE_CHARS: Record<string, number> = {
   [TABLES.listing]: 8 * MB,
   [TABLES.definitions]: 24 * MB,
+  [TABLES.results]: 24 * MB,
 };
 
 function tablesOf(server: ListedServer): Record<string, Table> {

@@ -15,6 +15,8 @@ export const TABLES = {
   parts: "parts",
   /** Name to `Schema`. Never split, so that a validator can read it without waiting. */
   definitions: "definitions",
+  /** In search mode, name to `Schema`, for what tools return. Never split. */
+  results: "results",
   /** `listingKey` to `ListedTool`, in order, without search mode's four. Never split. */
   listing: "listing",
 } as const;

@@ -56,8 +56,16 @@ export interface Operation extends OperationIdentity {
   expectsRedirect: boolean;
   /** Alternatives, each of which needs all its schemes (name to scopes). Undefined where none is declared. */
   security?: Record<string, string[]>[];
+  /** Only search mode shows it, so it is read on demand. */
+  result(): DeclaredResult;
   /** Finding the line is slow, so ask only to report a problem. */
   place(): Place;
+}
+
+/** A response's schema as the document wrote it, if it has one. */
+export interface DeclaredResult {
+  schema: unknown;
+  resolve(ref: string): unknown;
 }
 
 export type ParameterLocation = "path" | "query" | "header" | "cookie";

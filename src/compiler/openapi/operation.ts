@@ -7,6 +7,7 @@ import type { FoundOperation } from "./path-item.ts";
 import { readPathTemplate } from "./path-template.ts";
 import { readRequestBody } from "./request-body.ts";
 import { readResponses } from "./responses.ts";
+import { declaredResult } from "./result.ts";
 import { readSecurityRequirements } from "./security.ts";
 import { serverUrlOf, splitServerUrl } from "./server.ts";
 import { isBodyParameter, swaggerRequestBody, swaggerServerUrl } from "./swagger.ts";
@@ -53,6 +54,7 @@ export function readOperation(found: FoundOperation, toolName: string, context: 
     body: bodyOf(method, operation, declared, context),
     ...readResponses(operation, context),
     security: readSecurityRequirements(operation.security ?? context.root.security),
+    result: () => declaredResult(operation, context),
     place: () => located.source.placeOf(located.path),
   };
 }

@@ -53,6 +53,12 @@ export class References {
     return target;
   }
 
+  /** The value at `ref`, for a reader that can do without it: a broken reference is not reported. */
+  peek(ref: string): unknown {
+    const found = this.#search(ref);
+    return (typeof found === "string" ? this.#guess(ref) : found)?.value;
+  }
+
   /** The objects from `start` to the end of its chain of references. */
   chain(start: Located): Located<Fields>[] {
     const links = [{ ...start, value: objectIn(start.value) }];

@@ -2,7 +2,6 @@ import { flattener } from "../../formats/json-schema/flatten.ts";
 import { ACTIONS } from "../../discovery/search/actions.ts";
 import {
   exactKey,
-  type HitRecord,
   NAMES_PER_BLOCK,
   pack,
   type Postings,
@@ -11,11 +10,11 @@ import {
   TRAITS_KEY,
 } from "../../discovery/search/format.ts";
 import type { CompiledServer, Table } from "../types/compiled.ts";
-import { sketchRequired } from "./arguments.ts";
 import { penaltyOf, type ToolScores, scoresOf } from "./score.ts";
 import { profilesOf } from "./profile.ts";
 import { withRelated } from "./related.ts";
 import { remember } from "./remember.ts";
+import { signatureTables } from "./signatures.ts";
 
 /** Coarse enough that most scores pack into one character. */
 const SCORE_SCALE = 4;
@@ -29,19 +28,12 @@ export function buildSearchTables({
   const profiles = profilesOf(tools, flatten);
   const exact = new Map<string, number[]>();
   const names: Table = new Map();
-  const hits = new Map<string, HitRecord>();
   const traits: number[] = [];
   profiles.forEach((profile, number) => {
     const { tool } = profile;
     for (const text of tool.operation ? [tool.name, tool.operation] : [tool.name]) {
       remember(exact, exactKey(text), () => []).push(number);
     }
-    const required = sketchRequired(tool.input, flatten);
-    const operation = tool.operation ?? "";
-    hits.set(
-      String(number),
-      required ? [operation, profile.summary, required] : [operation, profile.summary],
-    );
     traits.push(
       ACTIONS.indexOf(profile.action) + (tool.annotations.readOnlyHint ? READ_ONLY : 0),
       penaltyOf(profile),
@@ -53,7 +45,8 @@ export function buildSearchTables({
   }
   const terms: Table = termRecords(withRelated(scoresOf(profiles)));
   terms.set(TRAITS_KEY, pack(traits));
-  return { terms, exact, names, hits };
+  const summaries = profiles.map(({ summary }) => summary);
+  return { terms, exact, names, ...signatureTables(tools, summaries, flatten) };
 }
 
 function termRecords(scoresByKey: Map<string, ToolScores>): Map<string, TermRecord> {

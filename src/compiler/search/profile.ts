@@ -97,17 +97,12 @@ export function profilesOf(tools: CompiledTool[], flatten: Flatten): Profile[] {
     return {
       tool,
       summary,
-      action: actionOf(methodOf(tool), path, summary, operationId),
+      action: actionOf(tool, path, summary, operationId),
       deprecated: /\bdeprecated\b|\(legacy\)/i.test(`${summary} ${description.slice(0, 200)}`),
       fields: { ...fields, verbs: [...verbs] },
       aliases: subject.length > 1 ? termsOf([subject.join(""), subject.map((word) => word[0]).join("")]) : [],
     };
   });
-}
-
-function methodOf(tool: Tool): string {
-  if (tool.kind === "http") return tool.request.method;
-  return tool.annotations.readOnlyHint ? "GET" : "POST";
 }
 
 function indexedPart(prose: string): string {
@@ -125,16 +120,22 @@ function isPlainCommand(word: string): boolean {
   return verb !== undefined && verb.plain && verb.word === word;
 }
 
-/** The method says most, but many APIs search, update and delete by POST. */
-function actionOf(method: string, path: string, summary: string, name: string): Action {
+/** The hint says whether it reads. The method says most of the rest, but many APIs do everything by POST. */
+function actionOf({ annotations, request }: Tool, path: string, summary: string, name: string): Action {
   const [first = "", second] = wordsOf(asCommand(summary));
   const named = wordsOf(name).find(isPlainCommand) ?? "";
   const said = (verbOf(first, second) ?? verbOf(named))?.action;
   const isOne = /\}(?:\.\w+)?\/?$/.test(path);
   const isMany = /s(?:\.\w+)?\/?$/.test(path);
-  if (method === "GET" || method === "HEAD") return said === "list" || isMany ? "list" : "get";
+  const method = request?.method;
+  const isSafeMethod = method === "GET" || method === "HEAD";
+  // A read by POST ends in a verb, as `/runs/filter` does, so its summary tells whether it gives many.
+  const givesMany = isMany || (!isSafeMethod && /[^su]s\.?$/.test(summary));
+  if (annotations.readOnlyHint) return said === "list" || givesMany ? "list" : "get";
+  if (isSafeMethod) return said && said !== "list" && said !== "get" ? said : "act";
   if (method === "DELETE") return "delete";
   if (method === "PATCH") return "update";
   if (method === "PUT") return said === "update" || said === "delete" ? said : "put";
+  if (said === "get" && givesMany) return "list";
   return said ?? (isOne ? "update" : isMany ? "create" : "act");
 }

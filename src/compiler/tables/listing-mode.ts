@@ -1,7 +1,8 @@
-import { SEARCH_TOOLS } from "../../discovery/listing/search-tools.ts";
+import { SEARCH_TOOLS, searchToolsFor } from "../../discovery/listing/search-tools.ts";
 import type { ListedTool } from "../../catalog/tool.ts";
 import type { CompiledServer } from "../types/compiled.ts";
 import { listAll } from "./listing.ts";
+import { overviewOf } from "./overview.ts";
 import type { Problems } from "../source/problems.ts";
 import { countTokens } from "./tokens.ts";
 
@@ -16,8 +17,8 @@ export interface ListedServer extends CompiledServer {
 }
 
 /** What `tools/list` gives the owner. */
-export const toolList = ({ listing, listed }: ListedServer): ListedTool[] =>
-  listing === "full" ? listed : [...listed, ...SEARCH_TOOLS];
+export const toolList = ({ info, listing, listed }: ListedServer): ListedTool[] =>
+  listing === "full" ? listed : [...listed, ...searchToolsFor(info.subject)];
 
 export const tokensOf = (tools: ListedTool | ListedTool[]): Promise<number> =>
   countTokens(JSON.stringify(tools));
@@ -36,7 +37,12 @@ export async function chooseListing(server: CompiledServer, problems: Problems):
   const offered: ListedServer =
     full && !(mayHide && (await costsOver(full, AUTO_MAX_TOKENS)))
       ? { ...server, listing: "full", listed: full }
-      : { ...server, listing: "search", listed: listAll({ ...server, tools: chosen }) };
+      : {
+          ...server,
+          info: { ...server.info, ...overviewOf(server) },
+          listing: "search",
+          listed: listAll({ ...server, tools: chosen }),
+        };
 
   for (const { name } of offered.listing === "search" ? offered.listed : []) {
     if (SEARCH_TOOLS.some((tool) => tool.name === name))

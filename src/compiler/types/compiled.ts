@@ -1,6 +1,7 @@
 import type { Schema } from "../../formats/json-schema/schema.ts";
 import type { ServerInfo } from "../../catalog/server.ts";
 import type { Tool } from "../../catalog/tool.ts";
+import type { DeclaredResult } from "../openapi/api.ts";
 import type { Place } from "../source/problems.ts";
 
 export interface CompiledTool {
@@ -12,6 +13,7 @@ export interface CompiledTool {
   operationId?: string;
   tags: string[];
   keywords: string[];
+  result?: () => DeclaredResult;
   /** For a chosen tool: which of its hints were inferred from its names. */
   guesses?: Record<keyof InferredHints, boolean>;
 }

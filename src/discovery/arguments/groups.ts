@@ -1,4 +1,4 @@
-import { type Flatten, offerFields } from "../../formats/json-schema/flatten.ts";
+import { type Flatten, withBranchFields } from "../../formats/json-schema/flatten.ts";
 import type { SchemaObject } from "../../formats/json-schema/schema.ts";
 import { own } from "../../formats/json/objects.ts";
 
@@ -12,8 +12,7 @@ export function groupsOf(input: SchemaObject, flatten: Flatten): Map<string, Sch
   // An input that takes any name has a meaning for each already.
   if (input.additionalProperties !== false) return groups;
   for (const name of [...PARAMETER_GROUPS, BODY_GROUP]) {
-    const whole = flatten(own(input.properties, name) ?? true);
-    const group = whole.anyOf ? offerFields(whole, whole.anyOf.map(flatten)) : whole;
+    const group = withBranchFields(own(input.properties, name) ?? true, flatten);
     if (Object.keys(group.properties ?? {}).length > 0) groups.set(name, group);
   }
   return groups;

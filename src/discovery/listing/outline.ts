@@ -5,12 +5,22 @@ import { CUT, headOf, identityOf, keywordsOf, NOTE_CHARS, RECURSIVE, type Sectio
 
 const DEEPEST_LEVEL = 30;
 
+export interface OutlineOptions {
+  /** The note at a cut, by the dotted path that leads there. */
+  noteFor?(path: string): string;
+  /** How many levels of names to show at most. */
+  levels?: number;
+  /** The root's own members or choices are shown whole, whatever room they take. */
+  keepsTopLevel?: boolean;
+}
+
 interface Node {
   source: SchemaObject;
   listed: SchemaObject;
   sections: Section[];
   parent?: Node;
   level: number;
+  path: string;
 }
 
 function repeatsAncestor({ source, parent }: Node, section: Section): boolean {
@@ -31,9 +41,10 @@ export function outline(
   flatten: Flatten,
   maxChars: number,
   wording: Wording,
+  { noteFor = () => CUT, levels = DEEPEST_LEVEL, keepsTopLevel = false }: OutlineOptions = {},
 ): SchemaObject {
   const head = headOf(root, wording);
-  const top: Node = { source: root, listed: { ...head.listed }, sections: head.sections, level: 0 };
+  const top: Node = { source: root, listed: { ...head.listed }, sections: head.sections, level: 0, path: "" };
   const queue = [top];
   const unions: SchemaObject[] = [];
   let room = maxChars - head.chars;
@@ -57,10 +68,11 @@ export function outline(
     const keywords = keywordsOf(
       node.source,
       section,
-      (schema) => {
+      (schema, step) => {
         const source = flatten(schema);
         const { listed, sections } = headOf(source, childWording);
-        const child = { source, listed: { ...listed }, sections, parent: node, level: node.level + 1 };
+        const path = node === top ? step : `${node.path}.${step}`;
+        const child = { source, listed: { ...listed }, sections, parent: node, level: node.level + 1, path };
         if (listed.description === node.listed.description) delete child.listed.description;
         if (sections.length > 0) children.push(child);
         return child.listed;
@@ -82,9 +94,10 @@ export function outline(
       }
       // A tool's own arguments are always named.
       const isForced = node === top && section === "fields";
-      const isInReach = isForced || (node.level < DEEPEST_LEVEL && room > 2 * NOTE_CHARS);
-      let children = isInReach ? add(node, section, wording, false) : undefined;
-      if (!children) note = CUT;
+      const isKept = node === top && keepsTopLevel;
+      const isInReach = isForced || isKept || (node.level < levels && room > 2 * NOTE_CHARS);
+      let children = isInReach ? add(node, section, wording, isKept) : undefined;
+      if (!children) note = noteFor(node.path);
       if (isInReach && isUnabridged(wording)) children ??= add(node, section, "brief", false);
       if (isInReach) children ??= add(node, section, "bare", isForced);
       // An array's items are expanded at once, as if they were on the array's own level.

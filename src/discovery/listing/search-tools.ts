@@ -1,69 +1,49 @@
-import type { Hints, ListedTool } from "../../catalog/tool.ts";
+import type { ListedTool } from "../../catalog/tool.ts";
+import type { SchemaObject } from "../../formats/json-schema/schema.ts";
 
-const LOOKS_ONLY: Hints = {
-  readOnlyHint: true,
-  destructiveHint: false,
-  idempotentHint: true,
-  openWorldHint: false,
+// Every conversation pays for each word here. Hints that the protocol's defaults give are left out.
+
+const TEXT: SchemaObject = { type: "string" };
+
+const CALL_ARGUMENTS: Record<string, SchemaObject> = {
+  name: TEXT,
+  // Some clients hide an object argument that lacks any of these three.
+  arguments: { type: "object", properties: {}, additionalProperties: true, description: "As in signature" },
+  fields: { type: "array", items: TEXT },
 };
 
-const CALL_INPUT: ListedTool["inputSchema"] = {
+const inputOf = (properties: Record<string, SchemaObject>): ListedTool["inputSchema"] => ({
   type: "object",
-  properties: {
-    name: { type: "string" },
-    // Some clients hide an object argument that lacks `properties` or a description.
-    arguments: {
-      type: "object",
-      properties: {},
-      additionalProperties: true,
-      description: "As in its signature",
-    },
-    confirmation: { type: "string" },
-    fields: {
-      type: "array",
-      items: { type: "string" },
-      description: "Return only these dotted paths, such as items.id",
-    },
-  },
-  required: ["name"],
-  additionalProperties: false,
-};
+  properties,
+  required: Object.keys(properties).slice(0, 1),
+});
 
-/** What a server in search mode lists in place of its tools. */
-export const SEARCH_TOOLS: ListedTool[] = [
+/** What a server in search mode lists in place of its tools. `subject` names its API in a few words. */
+export const searchToolsFor = (subject = "this API"): ListedTool[] => [
   {
     name: "search_tools",
-    description:
-      'Find tools of this API, best first. Ask for one action in a few words, such as "list open orders". Each hit shows its required arguments and which tool calls it.',
-    inputSchema: {
-      type: "object",
-      properties: { query: { type: "string" } },
-      required: ["query"],
-      additionalProperties: false,
-    },
-    annotations: LOOKS_ONLY,
+    description: `Find tools of ${subject}. List all needs at once: ["list orders","cancel an order"]`,
+    inputSchema: inputOf({ query: { type: ["array", "string"], items: TEXT } }),
+    annotations: { readOnlyHint: true },
   },
   {
     name: "describe_tool",
-    description: "Get a tool's full description and input schema, optional arguments included.",
-    inputSchema: {
-      type: "object",
-      properties: { name: { type: "string" } },
-      required: ["name"],
-      additionalProperties: false,
-    },
-    annotations: LOOKS_ONLY,
+    description: "Details beyond a signature. part: an argument's path",
+    inputSchema: inputOf({ name: TEXT, part: TEXT }),
+    annotations: { readOnlyHint: true },
   },
   {
     name: "call_read_tool",
-    description: "Call a read-only tool found with search_tools.",
-    inputSchema: CALL_INPUT,
-    annotations: { ...LOOKS_ONLY, openWorldHint: true },
+    description: "Call a read tool",
+    inputSchema: inputOf(CALL_ARGUMENTS),
+    annotations: { readOnlyHint: true },
   },
   {
     name: "call_write_tool",
-    description: "Call a tool found with search_tools that creates, changes or deletes something.",
-    inputSchema: CALL_INPUT,
-    annotations: { readOnlyHint: false, destructiveHint: true, idempotentHint: false, openWorldHint: true },
+    description: "Call a write tool",
+    inputSchema: inputOf({ ...CALL_ARGUMENTS, confirmation: TEXT }),
+    annotations: { readOnlyHint: false, destructiveHint: true },
   },
 ];
+
+export const SEARCH_TOOLS = searchToolsFor();

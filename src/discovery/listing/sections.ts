@@ -8,6 +8,9 @@ export const NOTE_CHARS = `,"description":"${RECURSIVE}"`.length;
 /** A longer `enum` is a section of its own, listed only if there is room. */
 const SHORT_ENUM = 30;
 
+/** The steps of a path that are not names: a union's branch, and each item of a list or value of a map. */
+export const STEP = { branch: (index: number) => `#${index + 1}`, each: "*" };
+
 /** A piece of a schema that is listed whole or not at all. */
 export type Section = "items" | "anyOf" | "fields" | "enum";
 
@@ -58,22 +61,23 @@ export const identityOf = (source: SchemaObject, section: Section): unknown =>
 export function keywordsOf(
   source: SchemaObject,
   section: Section,
-  child: (schema: Schema) => SchemaObject,
+  child: (schema: Schema, step: string) => SchemaObject,
   wording: Wording,
 ): SchemaObject {
   const { items, prefixItems, additionalProperties: rest } = source;
   if (section === "enum") return { enum: source.enum };
-  if (section === "anyOf") return { anyOf: source.anyOf?.map(child) };
+  if (section === "anyOf")
+    return { anyOf: source.anyOf?.map((branch, index) => child(branch, STEP.branch(index))) };
   if (section === "items") {
     return {
-      ...(prefixItems && { prefixItems: prefixItems.map(child) }),
-      items: child(items ?? true),
+      ...(prefixItems && { prefixItems: prefixItems.map((item, index) => child(item, String(index))) }),
+      items: child(items ?? true, STEP.each),
       ...(items === false && { maxItems: prefixItems?.length ?? 0 }),
     };
   }
   const keywords: SchemaObject = {};
   const listAll = (fields: [string, Schema][]) =>
-    Object.fromEntries(fields.map(([name, field]) => [name, child(field)]));
+    Object.fromEntries(fields.map(([name, field]) => [name, child(field, name)]));
   const fields = Object.entries(source.properties ?? {}).filter(([, field]) => field !== false);
   // Some clients refuse a required name that is not among the properties.
   const undeclared = (source.required ?? []).filter((name) => own(source.properties, name) === undefined);
@@ -85,7 +89,7 @@ export function keywordsOf(
   const patterns = Object.entries(source.patternProperties ?? {});
   if (!patterns.every(([pattern]) => isUnicodePattern(pattern))) return keywords;
   if (patterns.length > 0) keywords.patternProperties = listAll(patterns);
-  if (typeof rest === "object") keywords.additionalProperties = child(rest);
+  if (typeof rest === "object") keywords.additionalProperties = child(rest, STEP.each);
   else if (rest !== undefined && isUnabridged(wording)) keywords.additionalProperties = rest;
   return keywords;
 }

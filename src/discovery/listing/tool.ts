@@ -2,12 +2,12 @@ import { cutAtWord } from "../../formats/text/cut.ts";
 import type { Definitions, SchemaObject } from "../../formats/json-schema/schema.ts";
 import type { ListedTool, Tool } from "../../catalog/tool.ts";
 import { flattener, offerFields, type Flatten } from "../../formats/json-schema/flatten.ts";
-import { addNote, reword } from "./keywords.ts";
-import { outline } from "./outline.ts";
+import { addNote, reword, type Wording } from "./keywords.ts";
+import { outline, type OutlineOptions } from "./outline.ts";
 
 export { inlineSchema } from "./inline.ts";
 
-export interface ListingOptions {
+export interface ListingOptions extends OutlineOptions {
   /** About how long the tool may be, as JSON. */
   maxChars: number;
   /** Keep only the first sentence of each description. */
@@ -16,14 +16,16 @@ export interface ListingOptions {
 
 const BRIEF_DESCRIPTION = 200;
 
+/** In a hand-written tool, what looks like markup is the operator's own words. */
+export const wordingOf = (tool: Tool): Wording => (tool.operation === undefined ? "verbatim" : "whole");
+
 /** A tool as clients see it. Its schema is one that every client takes, and allows all that `tool.input` does. */
 export function listTool(
   tool: Tool,
   definitions: Definitions,
-  { maxChars, brief }: ListingOptions,
+  { maxChars, brief, ...options }: ListingOptions,
 ): ListedTool {
-  // In a hand-written tool, what looks like markup is the operator's own words.
-  const wording = brief ? "brief" : tool.operation === undefined ? "verbatim" : "whole";
+  const wording = brief ? "brief" : wordingOf(tool);
   const longest = Math.max(BRIEF_DESCRIPTION, Math.floor(maxChars / 2));
   const description = cutAtWord(reword(tool.description, wording, BRIEF_DESCRIPTION), longest);
   const listed: ListedTool = {
@@ -36,7 +38,7 @@ export function listTool(
   };
   const flatten = flattener(definitions);
   const room = maxChars - JSON.stringify(listed).length;
-  const input = outline(plainObject(flatten(tool.input), flatten), flatten, room, wording);
+  const input = outline(plainObject(flatten(tool.input), flatten), flatten, room, wording, options);
   listed.inputSchema = { ...input, type: "object", properties: input.properties ?? {} };
   return listed;
 }

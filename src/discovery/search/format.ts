@@ -7,22 +7,21 @@
  *   exact   what `exactKey` gives        the numbers of the tools with that name or operation
  *   names   the number of a block        NAMES_PER_BLOCK names, joined by spaces
  *   hits    the number of a tool         HitRecord
+ *   shapes  a hit's `shape`              the signature of a result, which many tools share
+ *   returns a tool's name                the name of its result's schema in `results`, for `describe_tool`
  */
 
-import type { Json } from "../../formats/json/objects.ts";
 import { shardOf } from "../../catalog/storage/records.ts";
 
-/** One search result. */
-export interface Hit {
-  name: string;
-  operation?: string;
-  summary: string;
-  call: "call_read_tool" | "call_write_tool";
-  /** The required arguments, nested as the call takes them, with a type in place of each value. */
-  required?: Json;
-}
+/** `allArguments` is empty where it would repeat `briefArguments`. */
+export type HitRecord = [summary: string, briefArguments: string, allArguments: string, shape: number];
 
-export type HitRecord = [operation: string, summary: string, required?: Json];
+/** A tool that matches a query. */
+export interface Found {
+  name: string;
+  readOnly: boolean;
+  record: HitRecord;
+}
 
 /** Packed pairs of numbers: how far a tool's number is from the one before, and the tool's score. */
 export type Postings = string;

@@ -1,6 +1,6 @@
 import {
   exactKey,
-  type Hit,
+  type Found,
   type HitRecord,
   NAMES_PER_BLOCK,
   READ_ONLY,
@@ -15,12 +15,12 @@ export type ReadRecord = <T>(table: string, key: string) => Promise<T | undefine
 export type MayCall = (name: string, readOnly: boolean) => boolean;
 
 const LONGEST_QUERY = 500;
-const MOST_HITS = 8;
+const MOST_HITS = 5;
 const LEAST_SHARE_OF_BEST = 0.2;
 const NAME_OR_OPERATION = /^(?:[\w.-]+|[a-z]+\s+\/\S*)$/i;
 
 /** The tools that best answer `query`, best first, among those that the caller may call. */
-export async function searchTools(query: string, read: ReadRecord, mayCall: MayCall): Promise<Hit[]> {
+export async function searchTools(query: string, read: ReadRecord, mayCall: MayCall): Promise<Found[]> {
   const text = query.slice(0, LONGEST_QUERY).trim();
   const { intent, terms } = parseQuery(text);
   const [packedTraits, exact = [], records] = await Promise.all([
@@ -32,7 +32,7 @@ export async function searchTools(query: string, read: ReadRecord, mayCall: MayC
   const ranked = rank(addUp(terms, records, traits.length / 2), traits, intent, exact);
 
   const blocks: string[][] = [];
-  const hits: Promise<Hit>[] = [];
+  const hits: Promise<Found>[] = [];
   let least = 0;
   for (let place = 0; place < ranked.length && hits.length < MOST_HITS; place++) {
     const entry = ranked[place] ?? 0;
@@ -49,13 +49,6 @@ export async function searchTools(query: string, read: ReadRecord, mayCall: MayC
   return Promise.all(hits);
 }
 
-async function readHit(read: ReadRecord, tool: number, name: string, readOnly: boolean): Promise<Hit> {
-  const [operation, summary = "", required] = (await read<HitRecord>("hits", String(tool))) ?? [];
-  return {
-    name,
-    ...(operation && { operation }),
-    summary,
-    call: readOnly ? "call_read_tool" : "call_write_tool",
-    ...(required && { required }),
-  };
+async function readHit(read: ReadRecord, tool: number, name: string, readOnly: boolean): Promise<Found> {
+  return { name, readOnly, record: (await read<HitRecord>("hits", String(tool))) as HitRecord };
 }

@@ -117,6 +117,12 @@ export function offerFields(whole: SchemaObject, branches: SchemaObject[]): Sche
     : whole;
 }
 
+/** A schema's fields, with those of its union's branches. */
+export function withBranchFields(schema: Schema, flatten: Flatten): SchemaObject {
+  const whole = flatten(schema);
+  return whole.anyOf ? offerFields(whole, whole.anyOf.map(flatten)) : whole;
+}
+
 /** A listing shows no conditions and only one union, so the fields of the others are added as optional. */
 function offerConditionalFields(merged: SchemaObject, parts: SchemaObject[], flatten: Flatten): SchemaObject {
   const { then: met, else: unmet, dependentSchemas, ...whole } = merged;

@@ -1,4 +1,4 @@
-import { SEARCH_TOOLS } from "../../discovery/listing/search-tools.ts";
+import { searchToolsFor } from "../../discovery/listing/search-tools.ts";
 import { allowsTool } from "../../policy/rules.ts";
 import type { RequestContext } from "../../runtime/core/context.ts";
 import type { RawFragments } from "../messages/raw-fragments.ts";
@@ -19,5 +19,6 @@ export async function listTools(
     tools.push(fragments.placeholderFor(texts.slice(parsedCount).join()));
 
   if (endpoint.info.listing === "full" || rules.approver) return tools;
-  return [...tools, ...SEARCH_TOOLS.filter(({ annotations }) => annotations.readOnlyHint || !rules.readOnly)];
+  const own = searchToolsFor(endpoint.info.subject);
+  return [...tools, ...own.filter(({ annotations }) => annotations.readOnlyHint || !rules.readOnly)];
 }

@@ -1,23 +1,20 @@
 import type { ListedTool } from "../../catalog/tool.ts";
-import { listTool } from "../../discovery/listing/tool.ts";
-import { searchTools } from "../../discovery/search/search.ts";
-import { shorten } from "../../formats/json/shorten.ts";
-import { allowsTool } from "../../policy/rules.ts";
 import { checkArguments } from "../../runtime/arguments/check.ts";
 import { type Input, newCallState } from "../../runtime/core/call.ts";
 import type { RequestContext } from "../../runtime/core/context.ts";
 import { toToolError } from "../../runtime/core/to-tool-error.ts";
-import { ConfirmationQuestion, ToolError, unknownTool } from "../../runtime/core/tool-error.ts";
+import { ConfirmationQuestion, type ToolError } from "../../runtime/core/tool-error.ts";
 import { invoke } from "../../runtime/invoke.ts";
 import { record } from "../../runtime/stages/record.ts";
-import { resolve } from "../../runtime/stages/resolve.ts";
 import { render, renderError } from "../render/render.ts";
-import { type Rendered, textBlock, withNotes } from "../render/result.ts";
+import { describe } from "./describe.ts";
 import type { ToolAnswer, ToolCallParams } from "./params.ts";
+import { search } from "./search.ts";
 
 interface SearchInput {
-  query: string;
+  query: string | string[];
   name: string;
+  part?: string;
   arguments?: Input;
   fields?: string[];
   confirmation?: string;
@@ -39,7 +36,8 @@ export async function useSearchTool(
   try {
     const given = ownArguments(inputSchema, input);
     if (name === "search_tools") return record(context, state, await search(context, given.query));
-    if (name === "describe_tool") return record(context, state, await describe(context, given.name));
+    if (name === "describe_tool")
+      return record(context, state, await describe(context, given.name, given.part));
 
     const readOnly = annotations.readOnlyHint ? READ_ONLY : undefined;
     const { confirmation } = given;
@@ -72,26 +70,7 @@ function ownArguments(schema: ListedTool["inputSchema"], input: Input): SearchIn
     typeof present.arguments === "object" && !Array.isArray(present.arguments)
       ? present.arguments
       : undefined;
-  const checked = checkArguments(inner ? { ...present, arguments: {} } : present, schema, () => undefined);
+  const closed = { ...schema, additionalProperties: false };
+  const checked = checkArguments(inner ? { ...present, arguments: {} } : present, closed, () => undefined);
   return { ...checked, ...(inner && { arguments: inner }) } as unknown as SearchInput;
-}
-
-async function search({ endpoint, caller }: RequestContext, query: string): Promise<Rendered> {
-  const mayCall = (name: string, readOnly: boolean) => allowsTool(caller.rules, name, readOnly);
-  const hits = await Promise.all(
-    endpoint.servers.map((server) => searchTools(query, (table, key) => server.read(table, key), mayCall)),
-  );
-  return { content: [textBlock(JSON.stringify({ tools: hits.flat() }))] };
-}
-
-async function describe(context: RequestContext, name: string): Promise<Rendered> {
-  const { server, tool } = await resolve(context, name);
-  if (!allowsTool(context.caller.rules, tool.name, tool.annotations.readOnlyHint)) throw unknownTool(name);
-  const { operation, output } = tool;
-  const maxChars = output.maxOutputChars - JSON.stringify({ operation }).length;
-  const listed = listTool(tool, await server.definitions(), { maxChars });
-  const { text, cuts } = shorten({ ...listed, ...(operation && { operation }) }, output.maxOutputChars);
-  return {
-    content: withNotes(textBlock(text), cuts.length > 0 ? [`Shortened to fit: ${cuts.join("; ")}.`] : []),
-  };
 }

@@ -35,7 +35,7 @@ export class ServerCatalog {
   readonly #unpacked = new WeakMap<PackedTool, Tool>();
   readonly #shardCounts: Record<string, number>;
   readonly #records = new BoundedMap<string, unknown>(PARSED_RECORDS_KEPT);
-  #definitions?: Definitions;
+  readonly #definitions: Record<string, Definitions> = {};
   #listing?: ListingEntry[];
 
   constructor({ shardCounts, ...info }: Manifest["servers"][number], source: CatalogSource) {
@@ -58,10 +58,10 @@ export class ServerCatalog {
     return known ?? this.#parse<T>(await this.#shardWith(table, key), table, key);
   }
 
-  async definitions(): Promise<Definitions> {
-    if (this.#definitions) return this.#definitions;
-    const shard = await this.#shardWith(TABLES.definitions, "");
-    return (this.#definitions ??= (name) => this.#parse<Schema>(shard, TABLES.definitions, name));
+  async definitions(table: string = TABLES.definitions): Promise<Definitions> {
+    if (this.#definitions[table]) return this.#definitions[table];
+    const shard = await this.#shardWith(table, "");
+    return (this.#definitions[table] ??= (name) => this.#parse<Schema>(shard, table, name));
   }
 
   async listing(): Promise<ListingEntry[]> {

@@ -5,7 +5,7 @@ import type { ServerCatalog } from "./catalog.ts";
 export interface Endpoint {
   info: Pick<
     ServerInfo,
-    "name" | "title" | "version" | "description" | "instructions" | "listing" | "scripts"
+    "name" | "title" | "version" | "description" | "instructions" | "subject" | "listing" | "scripts"
   >;
   servers: ServerCatalog[];
   /** Whose tool a name means here, and what that server calls it. */

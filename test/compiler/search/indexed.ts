@@ -1,11 +1,11 @@
 import { buildSearchTables } from "../../../src/compiler/search/index.ts";
-import { searchTools } from "../../../src/discovery/search/search.ts";
+import { answerNeeds } from "../../../src/discovery/search/answer.ts";
 
 /** A compiled tool, as far as search reads one. */
 export function toolOf(operation, summary = "", more = {}) {
   const method = operation.split(" ")[0];
   const { name = operation.replace(/\W+/g, "_"), description = summary, input = { type: "object" } } = more;
-  const annotations = { readOnlyHint: method === "GET" };
+  const annotations = { readOnlyHint: more.readOnly ?? method === "GET" };
   return {
     tool: {
       name,
@@ -13,11 +13,13 @@ export function toolOf(operation, summary = "", more = {}) {
       input,
       annotations,
       request: { method },
+      output: more.output ?? {},
       operation: operation.includes(" ") ? operation : undefined,
     },
     summary,
     tags: more.tags ?? [],
     keywords: more.keywords ?? [],
+    result: () => ({ schema: more.result, resolve: (ref) => more.schemas?.[ref] }),
   };
 }
 
@@ -29,5 +31,9 @@ export function indexed(tools, definitions = {}) {
     reads.push(table);
     return tables[table].has(key) ? JSON.parse(JSON.stringify(tables[table].get(key))) : undefined;
   };
-  return { reads, search: (query, mayCall = () => true) => searchTools(query, read, mayCall) };
+  return {
+    reads,
+    operationOf: (hit) => tools.find(({ tool }) => tool.name === hit?.name)?.tool.operation,
+    search: async (query, mayCall = () => true) => (await answerNeeds([query].flat(), read, mayCall)).hits,
+  };
 }

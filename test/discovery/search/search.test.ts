@@ -64,14 +64,32 @@ test.each([
   ["Russian", "поставщики", "GET /b"],
   ["accents", "releve", "GET /c"],
 ])("first hit: %s", async (_name, query, want) => {
-  expect((await shop.search(query))[0]?.operation).toBe(want);
+  expect(shop.operationOf((await shop.search(query))[0])).toBe(want);
 });
 
-test("a hit names its call tool, and has an operation only if the tool does", async () => {
+test("a hit says whether it reads or writes", async () => {
   expect(await shop.search("standup")).toStrictEqual([
-    { name: "daily_digest", summary: "Today's figures", call: "call_read_tool" },
+    { name: "daily_digest", summary: "Today's figures", read: "{}" },
   ]);
-  expect((await shop.search("delete an order"))[0].call).toBe("call_write_tool");
+  expect((await shop.search("delete an order"))[0].write).toBe("{}");
+});
+
+test("each of several needs gets its best hit in turn, and no tool comes twice", async () => {
+  const found = (await shop.search(["show an order", "list orders", "list bills"])).map(shop.operationOf);
+  const best = ["GET /orders/{id}", "GET /orders", "GET /invoices"];
+  expect(found.filter((operation) => best.includes(operation))).toEqual(best);
+  expect(found).toEqual([...new Set(found)]);
+});
+
+test.each([
+  ["which runs are there", "POST /runs/history"],
+  ["stop the runs", "GET /runs/halt"],
+])("ranking follows the hint, whatever the method: %s", async (query, want) => {
+  const { search, operationOf } = indexed([
+    toolOf("GET /runs/halt", "Runs", { readOnly: false }),
+    toolOf("POST /runs/history", "Runs", { readOnly: true }),
+  ]);
+  expect(operationOf((await search(query))[0])).toBe(want);
 });
 
 test.each(["", "  ", "the of", "create a unicorn", "constructor __proto__"])(
@@ -90,7 +108,7 @@ test("any text is a query, and no tool is found twice", async () => {
   const query = fc.array(fc.oneof(word, fc.string({ unit: "binary" }))).map((words) => words.join(" "));
   const property = fc.asyncProperty(query, async (text) => {
     const names = (await shop.search(text)).map((hit) => hit.name);
-    expect(names).toEqual([...new Set(names)].slice(0, 8));
+    expect(names).toEqual([...new Set(names)].slice(0, 5));
   });
   await fc.assert(property, { seed: 1 });
 });
@@ -108,7 +126,7 @@ describe("among thousands of tools", () => {
     const hits = await search("list reports", (name, readOnly) => name === "t4999" || !readOnly);
     expect(hits[0].name).toBe("t4999");
     expect(await search("list reports", (_name, readOnly) => !readOnly)).toMatchObject([
-      { summary: "Archive" },
+      { name: "POST_archive" },
     ]);
   });
 

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { afterAll, beforeEach, describe, expect, test } from "vitest";
 import { parse } from "yaml";
+import { tokensOf, toolList } from "../../../src/compiler/tables/listing-mode.ts";
 import { tokenIn } from "../../support/clients.ts";
 import { sha256, startPostern } from "../../support/postern.ts";
 import { compile, openapi } from "../../support/project.ts";
@@ -22,6 +23,10 @@ const newOrder = {
     note: { type: "string", description: "For the packer. Never printed." },
   },
 };
+const line = { properties: { sku: { type: "string" }, count: { type: "integer" } } };
+const orderSchema = {
+  properties: { id: { type: "integer" }, email: { type: "string" }, lines: { type: "array", items: line } },
+};
 const shop = openapi(upstream.url, {
   "/orders": {
     get: operation("listOrders", "List orders"),
@@ -31,7 +36,9 @@ const shop = openapi(upstream.url, {
   },
   "/orders/{id}": {
     parameters: [id],
-    get: operation("getOrder", "Get an order"),
+    get: operation("getOrder", "Get an order", {
+      responses: { 200: { description: "OK", content: { "application/json": { schema: orderSchema } } } },
+    }),
     delete: operation("deleteOrder", "Delete an order"),
   },
   "/products": { get: operation("searchProducts", "Search products") },
@@ -135,6 +142,24 @@ describe("listing", () => {
   });
 });
 
+test("search mode's own tools list in at most 650 tokens", async () => {
+  const tags = ["Customer subscription schedules", "Point-of-sale terminals", "Disputes"];
+  const paths = Object.fromEntries(
+    tags.map((tag, n) => [`/t${n}`, { get: operation(`t${n}`, "Get", { tags: [tag] }) }]),
+  );
+  const info = { title: "The Example Payments Platform's REST API, version 2027-01", version: "1" };
+  const { servers } = await compile({
+    "specs/openapi/a.json": openapi(upstream.url, paths, { info }),
+    "specs/a.json": {
+      specVersion: 1,
+      listing: "search",
+      api: { document: "./openapi/a.json", expose: "all" },
+    },
+  });
+  expect(await tokensOf(toolList(servers[0]))).toBeLessThanOrEqual(650);
+  expect(await tokensOf((await owner.list()).slice(1))).toBeLessThanOrEqual(650);
+});
+
 describe.each(["2026", "2025", "sse"])("through the %s client", (via) => {
   test("chosen tools stay listed beside the four, and are found too", async () => {
     const client = await postern.connect("shop", { via });
@@ -144,18 +169,44 @@ describe.each(["2026", "2025", "sse"])("through the %s client", (via) => {
 
   test("a hit is enough to make the call", async () => {
     const client = await postern.connect("shop", { via });
-    const [{ name, call, required }] = await search(client, "place an order");
-    expect(required).toEqual({ requestBody: { sku: "string" } });
-    expect(await client.call(call, { name, arguments: required })).toMatchObject({ isError: false });
+    const [{ name, write }] = await search(client, "place an order");
+    expect(write).toBe("{sku,note?}");
+    const result = await client.call("call_write_tool", { name, arguments: { sku: "string" } });
+    expect(result).toMatchObject({ isError: false });
     expect(upstream.requests).toMatchObject([{ method: "POST", url: "/orders", body: '{"sku":"string"}' }]);
   });
 });
 
 test("the manual's example", async () => {
   const client = await postern.connect("manual");
-  expect((await search(client, "look up an order"))[0]).toEqual(manualAnswer.tools[0]);
+  expect(await search(client, ["look up an order", "place an order"])).toEqual(
+    expect.arrayContaining(manualAnswer.tools),
+  );
   expect(namesOf(await search(client, "assortment"))).toEqual(["find_products"]);
   expect((await client.call("call_read_tool", manualCall)).text).toBe('{"id":7,"lines":[{"sku":"tea"}]}');
+});
+
+test.each([[["place an order", "unicorns"]], ['["place an order","unicorns"]']])(
+  "a search for %j says which need found nothing",
+  async (query) => {
+    const answer = JSON.parse((await owner.call("search_tools", { query })).text);
+    expect([answer.tools[0].name, answer.unmatched]).toEqual(["createOrder", ["unicorns"]]);
+  },
+);
+
+test("the server says which API it is, unless the operator does", async () => {
+  expect(owner.sdk.getInstructions()).toContain("6 tools of Test API (orders, products)");
+  expect((await owner.list())[1].description).toContain("Test API (orders, products)");
+  const { servers } = await compile({
+    "specs/openapi/shop.json": shop,
+    "specs/a.json": { ...manualSpec, instructions: "Ours." },
+  });
+  expect(servers[0].info.instructions).toBe("Ours.");
+});
+
+test("describe_tool shows what a tool returns, less what is redacted", async () => {
+  const { returns } = JSON.parse((await owner.call("describe_tool", { name: "getOrder" })).text);
+  expect(returns).toBe("{id:int,lines:[{count,sku}]}");
 });
 
 test("describe_tool gives optional arguments and whole descriptions", async () => {
@@ -173,6 +224,7 @@ test.each([
   ["call_read_tool", { name: "call_write_tool" }, "Unknown tool"],
   ["describe_tool", { name: "getOrders" }, "search_tools"],
   ["search_tools", {}, "query"],
+  ["search_tools", { query: Array(11).fill("orders") }, "up to 10 needs"],
 ])("%s refuses %j and sends nothing", async (tool, input, want) => {
   expect(await owner.call(tool, input)).toMatchObject({ isError: true, text: expect.stringContaining(want) });
   expect(upstream.requests).toEqual([]);

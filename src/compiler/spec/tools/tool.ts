@@ -27,6 +27,7 @@ const searchable = (operation?: Operation) => ({
   summary: operation?.summary,
   operationId: operation?.operationId,
   tags: operation?.tags ?? [],
+  result: operation?.result,
 });
 
 /** An exposed operation. */
