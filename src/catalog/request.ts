@@ -1,3 +1,4 @@
+import type { PagingPlan } from "./paging.ts";
 import { type Reference, referencesIn, type Template, type Value } from "./value.ts";
 
 /** OpenAPI's styles, Swagger 2.0's `tsv` as `tabDelimited`, and `json` for a parameter with JSON `content`. */
@@ -96,6 +97,8 @@ export interface RequestPlan {
    */
   reserved?: { query?: string[]; cookie?: string[]; body?: string[] };
   limits: HttpLimits;
+  /** Only of a read. Without it, a response may still name its next page. */
+  paging?: PagingPlan | "off";
 }
 
 /** Every value that goes into the request itself. A client's credentials go to its token host instead. */

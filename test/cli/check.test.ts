@@ -24,6 +24,7 @@ test("check --json gives each server's figures, and tools --json the list that t
       skipped: [{ operation: "GET /broken", reason: expect.stringContaining("#/nothing") }],
       judged: { acts: [], onlyCreates: [{ name: "addNote", operation: "POST /notes" }] },
       likelyReads: [],
+      paging: [],
     },
   ]);
   const { stdout, code } = await folder.run(["check"]);

@@ -3,6 +3,7 @@ import { buildProject } from "../../compiler/build.ts";
 import { listAll } from "../../compiler/tables/listing.ts";
 import { type ListedServer, tokensOf, toolList } from "../../compiler/tables/listing-mode.ts";
 import { inferredHintLines } from "../project/inferred-hints.ts";
+import { pagingFacts, pagingLines } from "../project/paging.ts";
 import { printProblems } from "../project/problems.ts";
 import { buildFailure, summaryOf } from "../project/compile.ts";
 import { capped, oneLine, paint, printJson, withProgress } from "../terminal/output.ts";
@@ -39,6 +40,7 @@ async function factsOf(server: ListedServer) {
     skipped: server.skipped,
     judged: server.judged,
     likelyReads: server.likelyReads,
+    paging: pagingFacts(server.tools),
   };
 }
 
@@ -48,6 +50,7 @@ async function describe(server: ListedServer): Promise<string> {
     `The tool list costs ${counted(tokens, "token")}.`,
     `Costliest tools${listing === "search" ? ", once found" : ""}: ${await costliestOf(server)}.`,
     ...capped(skipped.map(({ operation, reason }) => oneLine(`Skipped ${operation}: ${reason}`))),
+    ...pagingLines(pagingFacts(server.tools)),
     ...inferredHintLines(server.judged),
   ];
   return `${paint("bold", name)}: ${summaryOf(server)}\n${lines.map((line) => `  ${line}\n`).join("")}`;

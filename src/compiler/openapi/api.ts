@@ -58,6 +58,7 @@ export interface Operation extends OperationIdentity {
   security?: Record<string, string[]>[];
   /** Only search mode shows it, so it is read on demand. */
   result(): DeclaredResult;
+  outlineResponse(): ResponseOutline;
   /** Finding the line is slow, so ask only to report a problem. */
   place(): Place;
 }
@@ -66,6 +67,16 @@ export interface Operation extends OperationIdentity {
 export interface DeclaredResult {
   schema: unknown;
   resolve(ref: string): unknown;
+}
+
+/** Where a response has lists and scalars, as the keys that lead to each. */
+export interface ResponseOutline {
+  lists: string[][];
+  scalars: string[][];
+  /** In lower case. */
+  headers: string[];
+  /** From `x-ms-pageable`. */
+  pageable?: { records: string; nextLink?: string };
 }
 
 export type ParameterLocation = "path" | "query" | "header" | "cookie";

@@ -8,6 +8,7 @@ import { readPathTemplate } from "./path-template.ts";
 import { readRequestBody } from "./request-body.ts";
 import { readResponses } from "./responses.ts";
 import { declaredResult } from "./result.ts";
+import { outlineResponse } from "./response-outline.ts";
 import { readSecurityRequirements } from "./security.ts";
 import { serverUrlOf, splitServerUrl } from "./server.ts";
 import { isBodyParameter, swaggerRequestBody, swaggerServerUrl } from "./swagger.ts";
@@ -55,6 +56,7 @@ export function readOperation(found: FoundOperation, toolName: string, context: 
     ...readResponses(operation, context),
     security: readSecurityRequirements(operation.security ?? context.root.security),
     result: () => declaredResult(operation, context),
+    outlineResponse: () => outlineResponse(operation, context),
     place: () => located.source.placeOf(located.path),
   };
 }

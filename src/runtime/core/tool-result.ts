@@ -15,6 +15,8 @@ export type ToolValue =
 export interface Paging {
   /** Where the records are in `value`. Empty for a value that is itself the list. */
   recordsPath?: string[];
+  /** The page has no records, and no list for `recordsPath` to lead to. */
+  isEmpty?: true;
   /** Gives the next page, as the option `page`. It holds letters, digits, `-` and `_`. */
   next?: string;
   /** There may be more pages, and no way to them is known. */

@@ -1,10 +1,13 @@
+import type { RequestPlan } from "../../catalog/request.ts";
 import type { Exchange, OutputPlan } from "../../catalog/tool.ts";
 import { hostOf } from "../../formats/http/hosts.ts";
 import type { Call } from "../core/call.ts";
 import { type OAuthClient, resolveAuthorization } from "../credentials/authorization.ts";
 import { secretsFor } from "../credentials/provider.ts";
 import { credentialUseOf } from "../credentials/usage.ts";
-import { turnToPage } from "../paging/pager.ts";
+import { Pager } from "../paging/pager.ts";
+import { planWithBody } from "../paging/request.ts";
+import { notThisPage } from "../paging/token.ts";
 import { redactorFor } from "../redaction/held.ts";
 import { isPlainlyToken } from "../redaction/recognise.ts";
 import { refuseMarker } from "../redaction/write-back.ts";
@@ -22,6 +25,8 @@ export interface PreparedExchange {
   credentials: string[];
   /** The names that the request carries any credential under. */
   credentialNames: Set<string>;
+  /** Only for a read. */
+  pager?: Pager;
 }
 
 /** Builds one upstream request, and checks where it would go. */
@@ -30,9 +35,7 @@ export async function prepareExchange(
   { request: plan, output }: Exchange,
 ): Promise<PreparedExchange> {
   const templates = new TemplateContext(call, await secretsFor(call, plan));
-  const url = buildUrl(plan, templates);
-  if (!call.isPreview) await turnToPage(call, url);
-  const body = encodeBody(plan, templates);
+  const { url, body, pager } = await requestForPage(call, plan, templates);
   const headers = buildHeaders(plan, templates, body?.contentType);
   const client = resolveAuthorization(plan, templates, headers);
   const { method, limits } = plan;
@@ -46,5 +49,25 @@ export async function prepareExchange(
   const mayRedact = () =>
     client || credentials.length > 0 || call.hooks.signRequest || !redactorFor(call, [hostOf(url)]).isIdle;
   if (call.state.effect && mayRedact()) refuseMarker(call.input);
-  return { request, output, credentials, credentialNames: names };
+  return { request, output, credentials, credentialNames: names, pager };
+}
+
+/** The arguments' own request is built first, so that it is checked whichever page is wanted. */
+async function requestForPage(call: Call, plan: RequestPlan, templates: TemplateContext) {
+  const url = buildUrl(plan, templates);
+  const body = encodeBody(plan, templates);
+  if (call.isPreview) return { url, body };
+  if (!call.tool.annotations.readOnlyHint) {
+    if (call.page) throw notThisPage();
+    return { url, body };
+  }
+  const first = { url, body: plan.body && templates.value(plan.body.value) };
+  const pager = new Pager(call, plan, first);
+  await pager.turnToPage();
+  const { sent } = pager;
+  return {
+    url: sent.url,
+    body: sent.body === first.body ? body : encodeBody(planWithBody(plan, sent.body), templates),
+    pager,
+  };
 }

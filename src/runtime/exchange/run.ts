@@ -3,9 +3,9 @@ import type { Call } from "../core/call.ts";
 import type { ToolResult } from "../core/tool-result.ts";
 import { sendWithToken } from "../credentials/client-credentials.ts";
 import { MemoryBudget } from "../limits/memory-budget.ts";
-import { pagingOf } from "../paging/pager.ts";
 import { callerAudience, noteNamesSent, redactorFor, requestCredentials } from "../redaction/held.ts";
 import { shownHeaders } from "../response/headers.ts";
+import type { JsonBody } from "../response/json-body.ts";
 import { checkOutputSchema } from "../response/output-schema.ts";
 import { partialOf } from "../response/partial.ts";
 import { readValue } from "../response/read.ts";
@@ -16,7 +16,7 @@ import type { PreparedExchange } from "./prepare.ts";
 
 /** Sends one request, and turns its response into a result that holds no credential. */
 export async function runExchange(call: Call, exchange: PreparedExchange): Promise<ToolResult> {
-  const { request, output } = exchange;
+  const { request, output, pager } = exchange;
   const { server, tool, state, fetch } = call;
   const host = hostOf(request.url);
   const budget = new MemoryBudget();
@@ -39,7 +39,11 @@ export async function runExchange(call: Call, exchange: PreparedExchange): Promi
       requestCredentials.hold(credential, [isVouchedFor ? host : callerAudience(call)]);
     const redactor = redactorFor(call, [host, hostOf(response.url)]);
 
-    const value = await afterHook(call, readValue(call, response, output, redactor), redactor);
+    const readPage = (json?: JsonBody) => pager?.read(response.headers, redactor, json);
+    const read = readValue(call, response, output, redactor, readPage);
+    if (read.type === "text") readPage();
+    if (read.type === "empty") readPage({ text: "", value: null });
+    const value = await afterHook(call, read, redactor);
     if (output.schema && value.type === "json") checkOutputSchema(value.value, output.schema);
     return {
       ...value,
@@ -51,9 +55,7 @@ export async function runExchange(call: Call, exchange: PreparedExchange): Promi
       partial: value.type === "message" ? undefined : partialOf(response),
       isRedacted: redactor.hasFound,
       effect: state.effect,
-      paging: state.effect
-        ? undefined
-        : await pagingOf(call, request.url, redactor.redact(response.headers.get("link") ?? ""), value),
+      paging: await pager?.pagingOf(value),
     };
   } finally {
     budget.release();

@@ -10,28 +10,38 @@ const MAX_PAGES = 1000;
 
 /** The records of every page, once and in order. It throws a `ToolError` rather than give a part. */
 export async function allRecords(invokePage: InvokePage): Promise<unknown[]> {
+  let result = await invokePage({ wantsAll: true });
+  // Pages of the API's own size may fit where larger ones do not.
+  let mayStartAgain = true;
   const pages: unknown[][] = [];
-  let page: string | undefined;
-  do {
+  for (;;) {
+    if (!result.ok) {
+      if (result.kind !== "too_large" || !mayStartAgain) throw result;
+      [mayStartAgain, pages.length] = [false, 0];
+      result = await invokePage({});
+      continue;
+    }
+    pages.push(recordsOf(result));
+    const page = result.paging?.next;
+    if (!page) return pages.flat();
     if (pages.length === MAX_PAGES)
       throw new ToolError("too_large", `The list has over ${MAX_PAGES} pages. Narrow it with a filter.`);
-    const result = await invokePage({ page, wantsAll: true });
-    if (!result.ok) throw result;
-    pages.push(recordsOf(result));
-    page = result.paging?.next;
-  } while (page);
-  return pages.flat();
+    result = await invokePage({ page });
+  }
 }
 
-function recordsOf({ type, value, paging, tool }: ToolResult): unknown[] {
-  if (paging?.isUncertain) {
+function recordsOf({ type, value, paging, tool, partial, headers }: ToolResult): unknown[] {
+  // A range with a total has been judged by it.
+  const isCut =
+    partial === "stream" || (partial && !paging?.next && !/\/\d+$/.test(headers["content-range"] ?? ""));
+  if (paging?.isUncertain || isCut) {
     throw new ToolError(
       "bad_response",
       `${tool.name} may have more pages, and no way to them is known. Call it for one page at a time, with its own arguments.`,
     );
   }
-  if (type === "empty") return [];
-  const records = paging?.recordsPath && (valueAt(value, paging.recordsPath) ?? []);
+  if (type === "empty" || paging?.isEmpty) return [];
+  const records = paging?.recordsPath && valueAt(value, paging.recordsPath);
   if (Array.isArray(records)) return records;
   throw new ToolError(
     "invalid",

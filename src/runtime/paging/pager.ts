@@ -1,35 +1,130 @@
-import { isRecord } from "../../formats/json/exact.ts";
+import { bodyKeysOf, type PagingPlan } from "../../catalog/paging.ts";
+import type { RequestPlan } from "../../catalog/request.ts";
+import { valueAt } from "../../formats/json/value-at.ts";
+import { isFixed } from "../../policy/slots.ts";
 import type { Call } from "../core/call.ts";
 import type { Paging, ToolValue } from "../core/tool-result.ts";
-import { REDACTED } from "../redaction/redactor.ts";
-import { linksOf } from "./link.ts";
-import { readToken, writeToken } from "./token.ts";
+import type { Redactor } from "../redaction/redactor.ts";
+import type { JsonBody } from "../response/json-body.ts";
+import { type Advance, advance } from "./advance.ts";
+import { fitsSchema } from "./fits-schema.ts";
+import { findRecords, isEmptyPage, isResource } from "./records.ts";
+import { type PageRequest, sentIn, withChanges } from "./request.ts";
+import { signalsOf } from "./signals.ts";
+import { type Changes, notThisPage, type Position, readToken, writeToken } from "./token.ts";
 
-const isOpen = ({ tool: { request } }: Call, name: string): boolean =>
-  !request?.reserved?.query?.includes(name) &&
-  !request?.query?.some((parameter) => parameter.name === name && parameter.value.kind !== "input");
+/** Larger pages save few requests, and risk the limit on a response's size. */
+const MAX_RAISED_SIZE = 200;
+/** A longer one would not fit in a URL. */
+const MAX_TOKEN_CHARS = 16_000;
 
-/** Turns the request's URL into that of the page that was asked for. */
-export async function turnToPage(call: Call, url: URL): Promise<void> {
-  if (!call.page) return;
-  for (const [name, value] of Object.entries((await readToken(call, call.page)).changes))
-    if (isOpen(call, name)) url.searchParams.set(name, String(value));
-}
+const START: Position = { changes: {}, pages: 0, seen: 0, empties: 0, wasNamed: false, hashes: [] };
 
-export async function pagingOf(call: Call, url: URL, link: string, { value }: ToolValue): Promise<Paging> {
-  const key = isRecord(value) ? Object.keys(value).find((name) => Array.isArray(value[name])) : undefined;
-  const recordsPath = Array.isArray(value) ? [] : key === undefined ? undefined : [key];
-  const target = linksOf(link).get("next");
-  if (!target) return { recordsPath };
-  const query = [...(URL.parse(target, url.href)?.searchParams ?? [])];
-  const changes = query.filter(([name, text]) => isOpen(call, name) && !text.includes(REDACTED));
-  if (changes.every(([name, text]) => url.searchParams.get(name) === text))
-    return { recordsPath, isUncertain: true };
-  const next = await writeToken(call, {
-    changes: Object.fromEntries(changes),
-    pages: 0,
-    seen: 0,
-    marks: [0, 0, 0],
-  });
-  return { recordsPath, next };
+/** Takes one read to the page that was asked for, and finds the way from its response to the next. */
+export class Pager {
+  readonly #call: Call;
+  readonly #request: RequestPlan;
+  readonly #plan: PagingPlan | undefined;
+  readonly #first: PageRequest;
+  #position = START;
+  #recordsPath: string[] | undefined;
+  #isEmpty = false;
+  #advance: Advance | undefined;
+  /** The request to send. */
+  sent: PageRequest;
+
+  /** `first` is the request that the arguments make. */
+  constructor(call: Call, request: RequestPlan, first: PageRequest) {
+    this.#call = call;
+    this.#request = request;
+    this.#plan = request.paging === "off" ? undefined : request.paging;
+    this.#first = this.sent = first;
+  }
+
+  async turnToPage(): Promise<void> {
+    const { page } = this.#call;
+    const position = page ? await readToken(this.#call, page) : { ...START, changes: this.#largerPages() };
+    // The spec may have changed since the token was signed.
+    if (!(await this.#permits(position.changes))) throw notThisPage();
+    this.#position = position;
+    if (Object.keys(position.changes).length > 0) this.sent = withChanges(this.#first, position.changes);
+  }
+
+  /** Reads a response before `select` does, and takes out of `json` the records that an earlier page gave. */
+  read(headers: Headers, redactor: Redactor, json?: JsonBody): void {
+    const [plan, position, value] = [this.#plan, this.#position, json?.value];
+    const isOneThing = !plan?.records && isResource(value);
+    const isSilent = this.#request.paging === "off" || (isOneThing && !plan?.slot && position.pages === 0);
+    const recordsPath = isOneThing && !plan?.slot ? undefined : findRecords(value, plan?.records);
+    this.#recordsPath = recordsPath;
+    this.#advance = { repeated: 0, next: "end" };
+    if (isSilent) return;
+
+    const isEmpty = !recordsPath && (plan !== undefined || position.pages > 0) && isEmptyPage(value);
+    const records = recordsPath ? (valueAt(value, recordsPath) as unknown[]) : isEmpty ? [] : undefined;
+    this.#isEmpty = records?.length === 0;
+    const signals = signalsOf({ headers, redactor, value, recordsPath, count: records?.length ?? 0 }, plan);
+    this.#advance = advance({
+      plan,
+      first: this.#first,
+      sent: this.sent,
+      position,
+      signals,
+      records,
+      isOpen: this.#isOpen,
+    });
+    // Earlier pages had records, so this is something else, such as an error given with a 200.
+    const isFailure = !records && position.seen > 0;
+    if (isFailure && this.#advance.next === "end") this.#advance.next = "uncertain";
+    if (json && records?.splice(0, this.#advance.repeated).length) json.text = JSON.stringify(value);
+  }
+
+  /** The page turned out to be the first again, so the next is the one to give. */
+  get wasProbe(): boolean {
+    return this.#advance?.wasProbe === true;
+  }
+
+  /** `shown` is the value after `select` and hooks. */
+  async pagingOf(shown: ToolValue): Promise<Paging> {
+    const { next = "end" } = this.#advance ?? {};
+    const recordsPath = shown.type === "json" ? this.#recordsIn(shown.value) : undefined;
+    const found = { recordsPath, ...(this.#isEmpty && !recordsPath && { isEmpty: true as const }) };
+    if (next === "end") return found;
+    const token =
+      next !== "uncertain" && (await this.#permits(next.changes)) && (await writeToken(this.#call, next));
+    return token && token.length <= MAX_TOKEN_CHARS
+      ? { ...found, next: token }
+      : { ...found, isUncertain: true };
+  }
+
+  #recordsIn(value: unknown): string[] | undefined {
+    const path = this.#recordsPath;
+    if (!path) return Array.isArray(value) ? [] : undefined;
+    return findRecords(value, path);
+  }
+
+  readonly #isOpen = (slot: string): boolean => !isFixed(this.#request, slot);
+
+  async #permits(changes: Changes): Promise<boolean> {
+    const slots = Object.keys(changes);
+    if (slots.length === 0) return true;
+    return (
+      this.#request.paging !== "off" &&
+      slots.every(this.#isOpen) &&
+      fitsSchema(this.#call, this.#request, withChanges(this.#first, changes), slots)
+    );
+  }
+
+  /** Only up to a documented maximum, and only where neither the caller nor the operator has a say in the size. */
+  #largerPages(): Changes {
+    const { size, slot, by } = this.#plan ?? {};
+    if (!this.#call.wantsAll || !size?.max || this.#call.tool.hasWrittenSchema || !this.#isOpen(size.slot))
+      return {};
+    const isChosen = [size.slot, by === "page" ? slot : undefined].some(
+      (each) => sentIn(this.#first, each) !== undefined,
+    );
+    const raised = Math.min(size.max, MAX_RAISED_SIZE);
+    if (isChosen || raised <= (size.default ?? 0)) return {};
+    return { [size.slot]: bodyKeysOf(size.slot) ? raised : String(raised) };
+  }
 }

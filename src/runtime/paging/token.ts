@@ -1,33 +1,43 @@
+import type { Slot } from "../../catalog/paging.ts";
+import { shardOf } from "../../catalog/storage/records.ts";
 import { isRecord, parseExact } from "../../formats/json/exact.ts";
 import type { Call } from "../core/call.ts";
 import { ToolError } from "../core/tool-error.ts";
 
 /**
- * How a page's request differs from the one that the arguments make, by slot. A query's or form's values are
- * text, or a list where the name repeats. Null takes a parameter out.
+ * How a page's request differs from the one that the arguments make. A query's value is percent-encoded text, or a
+ * list of such where the name repeats. Null takes a parameter out.
  */
-export type Changes = Record<string, unknown>;
+export type Changes = Record<Slot, unknown>;
 
 /** All that is remembered from one page to the next. */
 export interface Position {
   changes: Changes;
-  /** How many pages and records came before. */
+  /** How many pages and records came before, and how many of the latest pages were empty. */
   pages: number;
   seen: number;
-  /** Hashes of the page before, of its last id, and of an earlier request that a loop would come back to. */
-  marks: [page: number, lastId: number, request: number];
+  empties: number;
+  /** The API named this page itself, so it will name the next if there is one. */
+  wasNamed: boolean;
+  /** Of the first page, the page before, its last id, and then of the requests that a loop would come back to. */
+  hashes: number[];
 }
 
 const MAC_BYTES = 8;
-const MARK_BYTES = 12;
+const HASH_BYTES = 3;
 const BASE64URL = { alphabet: "base64url", omitPadding: true } as const;
 const encoder = new TextEncoder();
 
+/** Short enough for a position to hold several. */
+export const hashOf = (value: unknown): number => shardOf(JSON.stringify(value), 2 ** (8 * HASH_BYTES));
+
 /** The `page` that leads to `position`, for this caller, tool and arguments alone. */
-export async function writeToken(call: Call, { changes, pages, seen, marks }: Position): Promise<string> {
+export async function writeToken(call: Call, position: Position): Promise<string> {
+  const { changes, pages, seen, empties, wasNamed, hashes } = position;
   const payload = new Uint8Array([
-    ...new Uint8Array(new Uint32Array(marks).buffer),
-    ...encoder.encode(JSON.stringify([pages, seen, changes]).slice(1, -1)),
+    hashes.length,
+    ...hashes.flatMap((hash) => [hash >> 16, hash >> 8, hash]),
+    ...encoder.encode(JSON.stringify([pages, seen, empties, Number(wasNamed), changes]).slice(1, -1)),
   ]);
   return new Uint8Array([...(await macOf(call, payload)), ...payload]).toBase64(BASE64URL);
 }
@@ -36,13 +46,23 @@ export async function readToken(call: Call, token: string): Promise<Position> {
   const bytes = bytesOf(token);
   const payload = bytes.slice(MAC_BYTES);
   const isOurs =
-    payload.length > MARK_BYTES &&
+    payload.length > 0 &&
     crypto.subtle.timingSafeEqual(bytes.slice(0, MAC_BYTES), await macOf(call, payload));
   if (!isOurs) throw notThisPage();
-  const text = new TextDecoder().decode(payload.subarray(MARK_BYTES));
-  const [pages, seen, changes] = parseExact(`[${text}]`) as [number, number, Changes];
-  const marks = [...new Uint32Array(payload.buffer, 0, MARK_BYTES / 4)] as Position["marks"];
-  return { changes, pages, seen, marks };
+  const view = new DataView(payload.buffer);
+  const hashes = Array.from(
+    { length: view.getUint8(0) },
+    (_, index) => view.getUint32(1 + index * HASH_BYTES) >>> 8,
+  );
+  const text = new TextDecoder().decode(payload.subarray(1 + hashes.length * HASH_BYTES));
+  const [pages, seen, empties, wasNamed, changes] = parseExact(`[${text}]`) as [
+    number,
+    number,
+    number,
+    number,
+    Changes,
+  ];
+  return { changes, pages, seen, empties, wasNamed: wasNamed === 1, hashes };
 }
 
 export const notThisPage = (): ToolError =>

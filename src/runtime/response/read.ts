@@ -18,6 +18,7 @@ export function readValue(
   response: UpstreamResponse,
   output: OutputPlan,
   redactor: Redactor,
+  beforeSelect?: (json: JsonBody) => void,
 ): ToolValue {
   const { status, body, interruption } = response;
   const message = own(output.onStatus, String(status));
@@ -36,6 +37,7 @@ export function readValue(
   const isMislabelled = output.expectsJson && ["", "text/html"].includes(mediaTypeOf(response));
   const mayBeJson = text !== undefined && (needsJson || isMislabelled || isJsonResponse(response));
   const json = mayBeJson ? readJson(text, redactor) : undefined;
+  if (json) beforeSelect?.(json);
   if (json) return jsonValue(call, json, output);
   if (mayBeJson && (needsJson || (output.expectsJson && !output.raw)) && isWebPage(response, text)) {
     call.state.effect &&= "unknown";

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { host, listOf, rateLimit, scalar, secretName, section } from "../../source/config-schema.ts";
+import { pagingFormat } from "./paging-format.ts";
 
 /** The spec file. The descriptions are what an editor shows. */
 
@@ -134,6 +135,7 @@ export const toolFormat = section({
   allowUnknownMembers,
   http: http.optional(),
   output: output.optional(),
+  paging: pagingFormat,
   confirm: z
     .union([z.boolean(), confirm])
     .optional()
@@ -194,6 +196,7 @@ const api = section({
   nonDestructive: listOf(selector).optional().describe("Writes that only add."),
   arguments: argumentRules,
   allowUnknownMembers,
+  paging: pagingFormat,
   flattenParameters: z.boolean().optional(),
   confirm: z.enum(["writes", "destructive"]).optional(),
 });

@@ -7,6 +7,7 @@ import type { SourceNode } from "../../source/source-node.ts";
 import type { SpecContext } from "../file/context.ts";
 import type { ToolSpec } from "../file/format.ts";
 import { compileGuard, isGuardedByDefault, withConfirmation } from "./confirm.ts";
+import { withPaging } from "../paging/paging.ts";
 import { compileHttp } from "../request/http.ts";
 import { mergeRateLimits } from "../request/limits.ts";
 import { namingOf } from "../request/naming.ts";
@@ -34,7 +35,8 @@ const searchable = (operation?: Operation) => ({
 export function generateTool(upstream: Upstream, operation: Operation): CompiledTool {
   const { context } = upstream;
   const isGuarded = isGuardedByDefault(context, operation.hints);
-  const { input, defaults, request } = mapGenerated(upstream, operation, isGuarded);
+  const mapping = mapGenerated(upstream, operation, isGuarded);
+  const { input, defaults } = mapping;
   const tool: Tool = {
     kind: "http",
     name: operation.toolName,
@@ -44,7 +46,7 @@ export function generateTool(upstream: Upstream, operation: Operation): Compiled
     input: isGuarded ? withConfirmation(input) : input,
     defaults,
     ...argumentFlags(context),
-    request,
+    request: withPaging(context, { ...mapping, upstream, operation, isRead: operation.hints.readOnlyHint }),
     output: { ...defaultOutput(context), ...operation.output },
     confirm: isGuarded ? { by: "caller" } : undefined,
     rateLimit: context.spec.defaults?.rateLimit,
@@ -93,7 +95,13 @@ export function compileTool(
     input: isGuarded ? withConfirmation(mapping.input) : mapping.input,
     defaults: mapping.defaults,
     ...argumentFlags(context, written),
-    request: mapping.request,
+    request: withPaging(context, {
+      ...mapping,
+      upstream,
+      operation,
+      isRead: annotations.readOnlyHint,
+      own: { written: written.paging, node: node.at("paging") },
+    }),
     output,
     confirm: isGuarded ? compileGuard(context, upstream, entry, { ...mapping, output }) : undefined,
     rateLimit: mergeRateLimits(context.spec.defaults?.rateLimit, written.rateLimit),

@@ -1,0 +1,55 @@
+import { bodySlot, type PagingPlan, type ResponseField, type Slot } from "../../../catalog/paging.ts";
+import type { SourceNode } from "../../source/source-node.ts";
+import type { PagingSpec } from "../file/paging-format.ts";
+
+const STYLES = { page: "page", offset: "offset", cursor: "cursor", after: "lastId" } as const;
+
+const stylesIn = (written: PagingSpec) =>
+  (Object.keys(STYLES) as (keyof typeof STYLES)[]).filter((key) => written[key] !== undefined);
+
+const slotOf = (name: string): Slot =>
+  name.startsWith("body.") ? bodySlot(name.split(".").slice(1)) : name.replace(/^query\./, "");
+
+function fieldOf(written: string | string[] | undefined): ResponseField | undefined {
+  if (typeof written !== "string") return written;
+  return written.startsWith("header.") ? written.slice("header.".length).toLowerCase() : written.split(".");
+}
+
+export function checkPaging(written: PagingSpec, node: SourceNode): void {
+  const [style, other] = stylesIn(written);
+  if (other) node.at(other).error(`Give one of page, offset, cursor and after. ${style} is given too.`);
+  if (written.first !== undefined && (style === "cursor" || style === "after"))
+    node.at("first").error("first goes with page or offset.");
+  if (typeof fieldOf(written.records) === "string")
+    node.at("records").error("The records cannot be in a header.");
+  for (const key of ["next", "total", "hasMore"] as const) {
+    const field = fieldOf(written[key]);
+    if (typeof field === "string" && !/^[\w-]+$/.test(field))
+      node.at(key).error(`"${field}" is not a header's name.`);
+  }
+}
+
+/** What the `paging` key says, and no more. */
+export function writtenPaging(written: PagingSpec): Partial<PagingPlan> {
+  const [style] = stylesIn(written);
+  const plan: Partial<PagingPlan> = {
+    ...(style && { by: STYLES[style], slot: slotOf(written[style] ?? "") }),
+    size: written.size ? { slot: slotOf(written.size) } : undefined,
+    first: written.first,
+    id: written.id,
+    records: fieldOf(written.records) as string[] | undefined,
+    next: fieldOf(written.next),
+    total: fieldOf(written.total),
+    hasMore: fieldOf(written.hasMore),
+  };
+  return Object.fromEntries(Object.entries(plan).filter(([, value]) => value !== undefined));
+}
+
+/** The written keys win. What was inferred for another parameter does not carry over. */
+export function mergePaging(inferred: PagingPlan | undefined, written: Partial<PagingPlan>): PagingPlan {
+  const isSame =
+    written.slot === undefined || (written.slot === inferred?.slot && written.by === inferred.by);
+  const kept = isSame ? inferred : { size: inferred?.size, records: inferred?.records };
+  const plan = { by: "unknown" as const, ...kept, ...written };
+  return plan.by === "unknown" && written.next ? { ...plan, by: "url" } : plan;
+}
