@@ -5,6 +5,7 @@ import type { RequestChannel } from "./mcp/sse/channel.ts";
 import { type PostedMessage, type RequestRunner, runRequest } from "./mcp/sse/runner.ts";
 import { SseSession } from "./mcp/sse/session.ts";
 import { Confirmation } from "./runtime/confirmation/confirmation.ts";
+import type { Catalog } from "./runtime/core/catalog.ts";
 import type { WorkerContext } from "./runtime/core/context.ts";
 import { Limiter } from "./runtime/limits/limiter.ts";
 import type { Env } from "./runtime/platform/env.ts";
@@ -13,7 +14,10 @@ type ContextOf = (request: Request, env: Env, ctx: Pick<ExecutionContext, "waitU
 type ObjectClass = new (ctx: DurableObjectState, env: Env) => object;
 
 /** Cloudflare finds these by the names that the Worker exports them under. */
-export function entrypointsFor(contextOf: ContextOf): {
+export function entrypointsFor(
+  catalog: Catalog,
+  contextOf: ContextOf,
+): {
   Confirmation: ObjectClass;
   Limiter: ObjectClass;
   SseSession: ObjectClass;
@@ -25,6 +29,16 @@ export function entrypointsFor(contextOf: ContextOf): {
 
     Limiter: class extends Limiter {
       #grantQueue?: GrantQueue;
+
+      protected retention() {
+        return catalog.settings.activity;
+      }
+
+      override alarm(): Promise<void> {
+        const { kv } = this.ctx.storage;
+        for (const [row] of Array.from(kv.list({ prefix: "oauth:" }))) kv.delete(row);
+        return super.alarm();
+      }
 
       /** An object named `grant:<id>` counts nothing. It hosts that OAuth grant's queue, whose rows `alarm` clears. */
       override async fetch(request: Request): Promise<Response> {

@@ -68,7 +68,7 @@ export function createPostern(options: PosternOptions): Postern {
   warmUp(catalog).catch((error) => logEvent(faultEvent(error)));
 
   return {
-    ...entrypointsFor(contextOf),
+    ...entrypointsFor(catalog, contextOf),
     fetch: (request, env, ctx) => app.fetch(request, { context: contextOf(request, env, ctx) }),
     async invoke({ request, env, ctx }, server, tool, input = {}) {
       try {

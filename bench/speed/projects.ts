@@ -16,6 +16,7 @@ function project(apiUrl: string, limits: Limits, spec: object, document?: unknow
   const sha256 = createHash("sha256").update(KEY).digest("hex");
   return {
     "postern.yaml": {
+      activity: limits === "off" ? "off" : "on",
       rateLimit: { off: "off", raised: RAISED, default: undefined }[limits],
       keys: [{ name: "bench", sha256, servers: ["api"] }],
     },

@@ -51,6 +51,8 @@ export interface Settings {
   /** The first that accepts a JWT gives its rules. */
   issuers: Issuer[];
   oauth: { registrationsPerDay: number } | "off";
+  /** How long the activity log keeps a call. */
+  activity: { days: number } | "off";
 }
 
 /** Every entry that carries rules. */

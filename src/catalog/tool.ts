@@ -16,6 +16,9 @@ export interface RateLimit {
   perMinute?: number;
   perDay?: number;
   concurrency?: number;
+  /** Of results, as estimated. */
+  tokensPerMinute?: number;
+  tokensPerDay?: number;
 }
 
 /** How an upstream response becomes a result. `select` and `errorSelect` are JMESPath. */

@@ -107,6 +107,10 @@ const oauth = z
   ])
   .describe("Lets clients that only take a URL sign in with a key. On by default.");
 
+const activity = z
+  .union([z.enum(["on", "off"]), z.boolean(), section({ days: z.int().min(1).max(3650).optional() })])
+  .describe("The log of calls. It is kept for 30 days by default.");
+
 export const settingsFormat = section({
   $schema: z.string().optional(),
   rateLimit: rateLimit.optional(),
@@ -115,6 +119,7 @@ export const settingsFormat = section({
     .optional()
     .describe("The only names that the Worker answers to."),
   oauth: oauth.optional(),
+  activity: activity.optional(),
   keys: z.array(key).nullish(),
   issuers: z.array(issuer).nullish().describe("Callers who bring a JWT."),
   certificates: z

@@ -8,7 +8,7 @@ import { SourceNode } from "../source/source-node.ts";
 import { parseSource, readProjectFile } from "../source/read.ts";
 import { mergeRateLimits } from "../spec/request/limits.ts";
 import { Callers } from "./callers.ts";
-import { settingsFormat, type SettingsSpec } from "./format.ts";
+import { settingsFormat } from "./format.ts";
 import { warnOfMissingCallerSecrets } from "./caller-secrets.ts";
 
 export const SETTINGS_FILE = "postern.yaml";
@@ -16,10 +16,13 @@ export const SETTINGS_FILE = "postern.yaml";
 /** Each registration is a KV write, and the free plan has 1,000 a day. */
 const DEFAULT_OAUTH = { registrationsPerDay: 300 };
 
+const DEFAULT_ACTIVITY = { days: 30 };
+
 const DEFAULTS: Settings = {
   rateLimit: { perMinute: 600 },
   allowedOrigins: [],
   oauth: DEFAULT_OAUTH,
+  activity: DEFAULT_ACTIVITY,
   keys: {},
   certificates: {},
   issuers: [],
@@ -55,7 +58,8 @@ export function compileSettings(
     rateLimit,
     allowedOrigins: written.allowedOrigins ?? [],
     hostnames: written.hostnames?.map((name) => name.toLowerCase()),
-    oauth: oauthOf(written.oauth),
+    oauth: featureOf(written.oauth, DEFAULT_OAUTH),
+    activity: featureOf(written.activity, DEFAULT_ACTIVITY),
     keys: callers.byHash(written.keys ?? [], root.at("keys"), "key"),
     certificates: callers.byHash(written.certificates ?? [], root.at("certificates"), "certificate"),
     issuers: (written.issuers ?? []).map((each, index) => callers.issuer(each, root.at("issuers", index))),
@@ -64,7 +68,8 @@ export function compileSettings(
   return settings;
 }
 
-function oauthOf(written: SettingsSpec["oauth"]): Settings["oauth"] {
+/** A feature that is on unless it is switched off. */
+function featureOf<T>(written: Partial<T> | "on" | "off" | boolean | undefined, defaults: T): T | "off" {
   if (written === "off" || written === false) return "off";
-  return typeof written === "object" ? { ...DEFAULT_OAUTH, ...written } : DEFAULT_OAUTH;
+  return typeof written === "object" ? { ...defaults, ...written } : defaults;
 }

@@ -40,8 +40,19 @@ export const secretName = z
 const count = z.int().min(1).max(1_000_000_000).optional();
 
 export const rateLimit = z
-  .union([z.literal("off"), section({ perMinute: count, perDay: count, concurrency: count })])
-  .describe("Calls in any 60 seconds, in any 24 hours, and at once; or off.");
+  .union([
+    z.literal("off"),
+    section({
+      perMinute: count,
+      perDay: count,
+      concurrency: count,
+      tokensPerMinute: count,
+      tokensPerDay: count,
+    }),
+  ])
+  .describe(
+    "Calls in any 60 seconds, in any 24 hours, and at once; tokens of results in those spans; or off.",
+  );
 
 /** Parses the value at `node`. Each fault is reported at its own line, and the result is then undefined. */
 export function readAs<Output>(

@@ -39,7 +39,15 @@ export const STUB_TOOL: HttpTool = {
 };
 
 const MANIFEST: Manifest = {
-  settings: { rateLimit: "off", allowedOrigins: [], keys: {}, certificates: {}, issuers: [], oauth: "off" },
+  settings: {
+    rateLimit: "off",
+    allowedOrigins: [],
+    keys: {},
+    certificates: {},
+    issuers: [],
+    oauth: "off",
+    activity: "off",
+  },
   servers: [
     {
       name: "warm-up",

@@ -48,7 +48,7 @@ export async function warmUp(catalog: Catalog): Promise<PosternEvent[]> {
 
   // A search only reads the catalog, and only a real index takes it through ranking.
   const searchable = catalog.servers.values().find(({ info }) => info.listing === "search");
-  if (searchable) await rehearse(stubContext(catalog, searchable, onEvent), in2026("tools/call", SEARCH));
+  if (searchable) await rehearse(stubContext(stubs, searchable, onEvent), in2026("tools/call", SEARCH));
   return events;
 }
 

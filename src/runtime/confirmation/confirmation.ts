@@ -34,7 +34,7 @@ export class Confirmation extends DurableObject {
   /** "ready" means that this attempt, and no other, may act. */
   spend(fingerprint: Fingerprint, attemptId: string): Verdict {
     const state = this.state();
-    if (state?.spentBy?.attemptId === attemptId) return { status: "ready" };
+    if (state?.spentBy?.attemptId === attemptId) return { status: "ready", decidedBy: state.decidedBy };
     const verdict = verdictOf(state, fingerprint);
     if (state && verdict.status === "ready") {
       const spentBy = { callId: fingerprint.callId, attemptId, expiresAt: state.expiresAt };

@@ -33,7 +33,7 @@ export interface Fingerprint {
 }
 
 export type Verdict =
-  | { status: "ready" | "invalid" | "waiting" | "declined" }
+  | { status: "ready" | "invalid" | "waiting" | "declined"; decidedBy?: string }
   | { status: "spent"; isSameCall: boolean; outcome?: string };
 
 /** Anyone who has a token may learn that it is spent. Only the call that spent it learns how that ended. */
@@ -43,7 +43,8 @@ export function verdictOf(
 ): Verdict {
   if (!state) return { status: "invalid" };
   const isBound = bindings.includes(state.binding);
-  if (state.status !== "spent") return { status: isBound ? state.status : "invalid" };
+  if (state.status !== "spent")
+    return isBound ? { status: state.status, decidedBy: state.decidedBy } : { status: "invalid" };
   const isSameCall = isBound || state.spentBy?.callId === callId;
   // Version 0.1.0 kept no `spentBy`. It gave a token to its caller alone, unless it was for an approver's link.
   const isOwnOldToken = !state.spentBy && (state.proposal?.caller ?? caller) === caller;

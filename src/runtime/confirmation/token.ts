@@ -44,9 +44,11 @@ export class Token {
   async spend(channels: Channel[]): Promise<Verdict> {
     if (!isRandomId(this.id)) return { status: "invalid" };
     const fingerprint = await fingerprintOf(this.#call, channels);
-    return askConfirmation<Verdict>(this.#call, this.id, async (object) =>
+    const verdict = await askConfirmation<Verdict>(this.#call, this.id, async (object) =>
       object.spend(fingerprint, this.#attemptId),
     );
+    if (verdict.status === "ready") this.#call.state.approvedBy = verdict.decidedBy;
+    return verdict;
   }
 
   async decline(): Promise<void> {

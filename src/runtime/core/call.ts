@@ -49,11 +49,20 @@ export interface CallState {
   effect?: Effect;
   status?: number;
   upstreamMs?: number;
+  /** With no credential and no query. */
+  method?: string;
+  path?: string;
+  approvedBy?: string;
+  /** Its id in the activity log, and whether it is there already. */
+  entryId?: string;
+  isOnRecord?: boolean;
+  /** Each ends some leases, and gives what must be told the result's tokens. */
+  leases: (() => { tokens?: number }[])[];
   /** The id of the script that this call is, or is part of. */
   script?: string;
 }
 
-export const newCallState = (): CallState => ({ startedAt: Date.now() });
+export const newCallState = (): CallState => ({ startedAt: Date.now(), leases: [] });
 
 /** One call of one tool, on its way through the stages. */
 export interface Call extends RequestContext, InvokeOptions {

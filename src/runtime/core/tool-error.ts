@@ -35,6 +35,8 @@ export class ToolError extends Error {
   effect?: Effect;
   /** What the operator must mend. It goes to the log, and never to the caller. */
   problem?: string;
+  /** For the activity log, which never gets the message. It quotes no argument and no response. */
+  detail?: string;
 
   constructor(kind: ToolErrorKind, message: string, options?: ErrorOptions) {
     super(message, options);

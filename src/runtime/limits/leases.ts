@@ -2,9 +2,11 @@ import type { RequestContext } from "../core/context.ts";
 import { ToolError } from "../core/tool-error.ts";
 import { BoundedMap } from "../platform/bounded-map.ts";
 import { askLimiter } from "./ask.ts";
+import type { Settlement } from "./counts.ts";
 import type { AcquireParams, Admission } from "./limiter.ts";
-import { reportRelease, safeToRepeat, takeReleases } from "./releases.ts";
+import { reportRelease, returnReleases, safeToRepeat, takeReleases } from "./releases.ts";
 import { noteRevocation } from "./revocation.ts";
+import { countsTokens } from "./tokens.ts";
 
 export interface LimitRequest extends AcquireParams {
   /** The limiter's name. */
@@ -23,20 +25,29 @@ const refusalKey = ({ object, tool }: LimitRequest, scope: Limited["scope"]) =>
   scope === "tool" ? `${object} ${tool}` : object;
 const refusalKeys = (request: LimitRequest) => [refusalKey(request, "total"), refusalKey(request, "tool")];
 
-const UNITS = { perMinute: "a minute", perDay: "a day", concurrency: "at once" };
+const UNITS = {
+  perMinute: ["call", "a minute"],
+  perDay: ["call", "a day"],
+  concurrency: ["call", "at once"],
+  tokensPerMinute: ["token", "of results a minute"],
+  tokensPerDay: ["token", "of results a day"],
+} as const;
 
 function limited(request: LimitRequest, { scope, limit, allowed }: Limited, waitMs: number): ToolError {
   const whose = scope === "tool" ? "this tool" : request.whose;
   const seconds = Math.max(1, Math.ceil(waitMs / 1000));
   const count = (amount: number, noun: string) => `${amount} ${noun}${amount === 1 ? "" : "s"}`;
-  return new ToolError(
-    "limited",
-    `Rate limit reached: ${count(allowed, "call")} ${UNITS[limit]} (${limit}) for ${whose}. Wait ${count(seconds, "second")}, then try again.`,
-  );
+  const [noun, span] = UNITS[limit];
+  const detail = `Rate limit reached: ${count(allowed, noun)} ${span} (${limit}) for ${whose}.`;
+  const error = new ToolError("limited", `${detail} Wait ${count(seconds, "second")}, then try again.`);
+  return Object.assign(error, { detail: detail.replace("for you", "for this caller") });
 }
 
-/** Takes every request or none, and gives the function that ends their leases. */
-export async function takeLeases(requests: LimitRequest[], context: RequestContext): Promise<() => void> {
+/** Takes every request or none, and gives the function that ends their leases. That gives those that count tokens. */
+export async function takeLeases(
+  requests: LimitRequest[],
+  context: RequestContext,
+): Promise<() => Settlement[]> {
   for (const request of requests) refuseFromMemory(request);
 
   const taken: [LimitRequest, Admitted][] = [];
@@ -46,9 +57,12 @@ export async function takeLeases(requests: LimitRequest[], context: RequestConte
     for (const [request, { lease, at }] of taken) release(request, context, lease, at);
     throw error;
   }
-  return () => {
-    for (const [request, { lease }] of taken) if (lease) release(request, context, lease);
-  };
+  return () =>
+    taken.flatMap(([request, { lease }]) => {
+      const isCharged = countsTokens(request.total) || countsTokens(request.forTool);
+      const settlement = lease || isCharged ? release(request, context, lease) : undefined;
+      return settlement && isCharged ? settlement : [];
+    });
 }
 
 function refuseFromMemory(request: LimitRequest): void {
@@ -59,17 +73,18 @@ function refuseFromMemory(request: LimitRequest): void {
 }
 
 async function admit(request: LimitRequest, context: RequestContext): Promise<Admitted> {
-  const { object, tool, total, forTool, leaseMs } = request;
+  const { object, tool, total, forTool, leaseMs, write } = request;
   const askedAt = Date.now();
-  const params: AcquireParams = { tool, total, forTool, leaseMs, releases: takeReleases(object) };
+  const params: AcquireParams = { tool, total, forTool, leaseMs, write, releases: takeReleases(object) };
   const answer = await askLimiter(context, object, (limiter, isRetry) => {
     if (isRetry) params.releases = safeToRepeat(params.releases);
     return limiter.admitJson(JSON.stringify(params));
   });
   if (!answer) {
     // They were other calls' releases, and those calls' slots would stay taken.
-    for (const release of safeToRepeat(params.releases)) reportRelease(object, release, context);
-    throw new ToolError("unavailable", "The rate limiter could not be reached. Try again shortly.");
+    returnReleases(object, params.releases ?? [], context);
+    const what = total || forTool ? "rate limiter" : "activity log";
+    throw new ToolError("unavailable", `The ${what} could not be reached. Try again shortly.`);
   }
 
   const admission = JSON.parse(answer) as Admission;
@@ -85,10 +100,12 @@ function release(
   context: RequestContext,
   lease: string | undefined,
   refundAt?: number,
-): void {
+): Settlement {
   // This makes room, so what was refused for want of it may now be admitted.
   for (const key of refusalKeys(request)) {
     if (refundAt !== undefined || refusals.get(key)?.limit === "concurrency") refusals.delete(key);
   }
-  reportRelease(request.object, { tool: request.tool, lease, refundAt }, context);
+  const settlement = { tool: request.tool, lease, refundAt };
+  reportRelease(request.object, settlement, context);
+  return settlement;
 }

@@ -1,68 +1,71 @@
 import { DurableObject } from "cloudflare:workers";
-import type { RateLimit } from "../../catalog/tool.ts";
+import type { Settings } from "../../catalog/settings.ts";
+import { Activity } from "../activity/host.ts";
+import { DAY_MS, type Ending, type Entry } from "../activity/model/entry.ts";
+import type { ActivityHost } from "../activity/store/ask.ts";
+import type { Listing } from "../activity/store/directory.ts";
+import type { Journal } from "../activity/store/log.ts";
+import { logEvent } from "../core/events.ts";
 import type { Env } from "../platform/env.ts";
-import {
-  addCalls,
-  addUsage,
-  countsOf,
-  type Excess,
-  excessesOf,
-  forgetExpired,
-  noUsage,
-  type Usage,
-  WINDOWS,
-} from "./usage.ts";
+import { Counts, type Decision, type Limits, type Settlement } from "./counts.ts";
+import { noUsage, type Usage } from "./usage.ts";
 
-/** A call that is over. With `refundAt`, the call admitted then is also taken back: it was refused elsewhere. */
-export interface Release {
-  tool: string;
-  lease?: string;
-  refundAt?: number;
-}
+/** A call is over: its lease and tokens, or its entry in the log. */
+export type Release = Settlement | Ending;
 
-export interface AcquireParams {
-  tool: string;
-  /** Over all of this object's tools. */
-  total?: RateLimit;
-  forTool?: RateLimit;
-  leaseMs: number;
+export interface AcquireParams extends Limits {
+  /** A write, to put on record if it is admitted. */
+  write?: Entry;
   /** Calls that have ended, to release before this one is counted. */
   releases?: Release[];
 }
 
-export type Admission =
-  | { status: "admitted"; at: number; lease?: string }
-  | ({ status: "limited"; scope: "total" | "tool" } & Excess)
-  | { status: "revoked" };
+export type Admission = Decision | { status: "revoked" };
+
+type Row = Partial<Usage> & { journal?: Journal };
 
 const USAGE_PREFIX = "usage:";
+const JOURNAL = "activity";
 const REVOKED = "revoked";
+/** So that a shorter retention in `postern.yaml` reaches an idle object too. */
+const LONGEST_SLEEP_MS = 7 * DAY_MS;
 
 /**
- * The exact counts of one key, one client address or one server.
+ * The object of one caller or server: its counts, its revocation and its activity.
  *
- * Stored: `usage:<server>/<tool>` holds a `Usage`, and `revoked` holds true. The total is the sum of the
- * tools' rows, so a call writes one row. Every method decides without waiting, so none can interleave,
- * and the runtime holds its answer back until the write is safe.
+ * Stored: `usage:<server>/<tool>` holds a `Usage`, and `revoked` holds true. The activity's journal rides in
+ * the usage row that a call writes anyway, or else in the row `activity`. An admission decides without
+ * waiting, so none can interleave, and the runtime holds its answer back until the write is safe.
  */
-export class Limiter extends DurableObject<Env> {
+export abstract class Limiter extends DurableObject<Env> implements ActivityHost {
   readonly #rows = this.ctx.storage.kv;
-  readonly #tools = new Map<string, Usage>();
-  readonly #total = noUsage();
-  readonly #unsaved = new Set<string>();
+  readonly #counts: Counts;
+  readonly #activity: Activity;
+  #savedVersion: number;
   #revoked = this.#rows.get(REVOKED) === true;
+  /** An alarm is known to be due within a day. */
+  #isAlarmSet: boolean;
+
+  protected abstract retention(): Settings["activity"];
 
   constructor(ctx: DurableObjectState, env: Env) {
     super(ctx, env);
-    for (const [row, usage] of this.#rows.list<Usage>({ prefix: USAGE_PREFIX })) {
-      this.#tools.set(row.slice(USAGE_PREFIX.length), usage);
-      addUsage(this.#total, usage);
+    const tools = new Map<string, Usage>();
+    let latest = this.#rows.get<Row>(JOURNAL)?.journal;
+    for (const [row, { journal, ...usage }] of this.#rows.list<Row>({ prefix: USAGE_PREFIX })) {
+      tools.set(row.slice(USAGE_PREFIX.length), { ...noUsage(), ...usage });
+      if (journal && journal.version > (latest?.version ?? 0)) latest = journal;
     }
+    this.#counts = new Counts(tools);
+    this.#activity = new Activity(ctx, { env, onEvent: logEvent }, latest, () => this.#save());
+    this.#savedVersion = latest?.version ?? 0;
+    this.#isAlarmSet = tools.size > 0 || latest !== undefined;
   }
 
   admit(params: AcquireParams): Admission {
     for (const release of params.releases ?? []) this.#end(release);
     const admission = this.#decide(params);
+    if (params.write && admission.status === "admitted") this.#activity.begin(params.write);
     this.#save();
     return admission;
   }
@@ -72,50 +75,19 @@ export class Limiter extends DurableObject<Env> {
     return JSON.stringify(this.admit(JSON.parse(params) as AcquireParams));
   }
 
-  end(releases: Release[]): void {
-    for (const release of releases) this.#end(release);
+  /** Takes the JSON of a list of `Release`s. */
+  end(releases: string): void {
+    for (const release of JSON.parse(releases) as Release[]) this.#end(release);
     this.#save();
   }
 
   release(tool: string, lease: string | undefined): void {
-    this.end([{ tool, lease }]);
+    this.#end({ tool, lease });
+    this.#save();
   }
 
-  #decide({ tool, total = {}, forTool = {}, leaseMs }: AcquireParams): Admission {
-    if (this.#revoked) return { status: "revoked" };
-    const now = Date.now();
-    const usage = this.#tools.get(tool) ?? noUsage();
-    forgetExpired(usage, now);
-    forgetExpired(this.#total, now);
-
-    const [longest] = [
-      ...excessesOf(this.#total, total, now).map((excess) => ({ ...excess, scope: "total" as const })),
-      ...excessesOf(usage, forTool, now).map((excess) => ({ ...excess, scope: "tool" as const })),
-    ].sort((a, b) => b.retryInMs - a.retryInMs);
-    if (longest) return { status: "limited", ...longest };
-
-    const lease = (total.concurrency ?? forTool.concurrency) === undefined ? undefined : crypto.randomUUID();
-    if (this.#tools.size === 0) void this.ctx.storage.setAlarm(now + WINDOWS.perDay.lengthMs);
-    this.#change(tool, usage, (changed) => {
-      addCalls(changed, now, 1);
-      if (lease) changed.leases[lease] = now + leaseMs;
-    });
-    return { status: "admitted", at: now, lease };
-  }
-
-  #end({ tool, lease, refundAt }: Release): void {
-    const usage = this.#tools.get(tool);
-    if (!usage) return;
-    this.#change(tool, usage, (changed) => {
-      if (lease) delete changed.leases[lease];
-      if (refundAt !== undefined) addCalls(changed, refundAt, -1);
-    });
-  }
-
-  usage(tool = ""): Record<"total" | "forTool", Required<RateLimit>> & { revoked: boolean } {
-    const forTool = this.#tools.get(tool) ?? noUsage();
-    for (const usage of [this.#total, forTool]) forgetExpired(usage, Date.now());
-    return { total: countsOf(this.#total), forTool: countsOf(forTool), revoked: this.#revoked };
+  usage(tool = ""): ReturnType<Counts["of"]> & { revoked: boolean } {
+    return { ...this.#counts.of(tool), revoked: this.#revoked };
   }
 
   isRevoked(): boolean {
@@ -127,28 +99,68 @@ export class Limiter extends DurableObject<Env> {
     return (this.#revoked = true);
   }
 
-  /** Drops what has been idle for a day. Only a revocation is kept for good. */
-  override async alarm(): Promise<void> {
-    const now = Date.now();
-    for (const [tool, usage] of this.#tools) {
-      forgetExpired(usage, now);
-      if (usage.perDay.length > 0) continue;
-      this.#tools.delete(tool);
-      this.#rows.delete(USAGE_PREFIX + tool);
-    }
-    if (this.#tools.size > 0) await this.ctx.storage.setAlarm(now + WINDOWS.perDay.lengthMs);
-    else if (!this.#revoked) await this.ctx.storage.deleteAll();
+  readActivity(query: string, ids?: string[], name?: string): Promise<string> {
+    return this.#activity.read(query, ids, name);
   }
 
-  #change(tool: string, usage: Usage, change: (usage: Usage) => void): void {
-    change(usage);
-    change(this.#total);
-    this.#tools.set(tool, usage);
-    this.#unsaved.add(tool);
+  readAllActivity(query: string): Promise<string> {
+    return this.#activity.readAll(query);
+  }
+
+  listCaller(listing: Listing): true {
+    const { directory } = this.#activity;
+    if (!directory.exists) this.#setAlarm();
+    directory.add(listing);
+    return true;
+  }
+
+  /** Drops counts that have been idle for a day, and activity that is too old. Other rows are not ours. */
+  override async alarm(): Promise<void> {
+    const now = Date.now();
+    const { tools, unsaved } = this.#counts;
+    for (const tool of this.#counts.dropIdle(now)) this.#rows.delete(USAGE_PREFIX + tool);
+    const nextExpiry = this.#activity.expire(this.retention());
+
+    // Rows that stay hold older journals, which a newer one must outrank.
+    this.#rows.delete(JOURNAL);
+    const [kept] = tools.keys();
+    if (kept !== undefined) unsaved.add(kept);
+    this.#isAlarmSet = false;
+    if (kept !== undefined || this.#activity.log.recent(now).length > 0) return this.#save();
+    this.#savedVersion = this.#activity.log.journal.version;
+    if (nextExpiry !== undefined)
+      return this.ctx.storage.setAlarm(Math.min(Math.max(nextExpiry, now + DAY_MS), now + LONGEST_SLEEP_MS));
+    // An empty database is still billed, until it is deleted.
+    if ([...this.#rows.list({ limit: 1 })].length === 0) await this.ctx.storage.deleteAll();
+  }
+
+  #decide(params: AcquireParams): Admission {
+    if (this.#revoked) return { status: "revoked" };
+    return params.total || params.forTool
+      ? this.#counts.decide(params)
+      : { status: "admitted", at: Date.now() };
+  }
+
+  #end(release: Release): void {
+    if ("entry" in release) this.#activity.end(release);
+    else this.#counts.settle(release);
   }
 
   #save(): void {
-    for (const tool of this.#unsaved) this.#rows.put(USAGE_PREFIX + tool, this.#tools.get(tool));
-    this.#unsaved.clear();
+    const { tools, unsaved } = this.#counts;
+    const { journal: current } = this.#activity.log;
+    if (unsaved.size === 0 && current.version === this.#savedVersion) return;
+    // Every row gets the journal, changed or not, since it may replace the row with the only copy.
+    const journal = current.version > 0 ? current : undefined;
+    for (const tool of unsaved) this.#rows.put<Row>(USAGE_PREFIX + tool, { ...tools.get(tool), journal });
+    if (unsaved.size === 0) this.#rows.put<Row>(JOURNAL, { journal });
+    unsaved.clear();
+    this.#savedVersion = current.version;
+    this.#setAlarm();
+  }
+
+  #setAlarm(): void {
+    if (!this.#isAlarmSet) void this.ctx.storage.setAlarm(Date.now() + DAY_MS);
+    this.#isAlarmSet = true;
   }
 }

@@ -7,15 +7,19 @@ type Bucket = [lastAt: number, count: number];
 export interface Usage {
   perMinute: Bucket[];
   perDay: Bucket[];
+  /** Of results, counted when each call ends, and only under a limit in tokens. */
+  tokensPerMinute: Bucket[];
+  tokensPerDay: Bucket[];
   /** Each running call's lease, and when it expires. */
   leases: Record<string, number>;
 }
 
-export const WINDOWS = {
-  perMinute: { lengthMs: 60_000, bucketMs: 1000 },
-  perDay: { lengthMs: 86_400_000, bucketMs: 900_000 },
-};
-const WINDOW_NAMES = ["perDay", "perMinute"] as const;
+const MINUTE = { lengthMs: 60_000, bucketMs: 1000 };
+const DAY = { lengthMs: 86_400_000, bucketMs: 900_000 };
+const WINDOWS = { perMinute: MINUTE, perDay: DAY, tokensPerMinute: MINUTE, tokensPerDay: DAY };
+const CALL_WINDOWS = ["perDay", "perMinute"] as const;
+const TOKEN_WINDOWS = ["tokensPerDay", "tokensPerMinute"] as const;
+const WINDOW_NAMES = [...CALL_WINDOWS, ...TOKEN_WINDOWS];
 
 /** Nobody knows when a running call will end; this is only how soon to ask again. */
 const CONCURRENCY_RETRY_MS = 1000;
@@ -26,7 +30,13 @@ export interface Excess {
   retryInMs: number;
 }
 
-export const noUsage = (): Usage => ({ perMinute: [], perDay: [], leases: {} });
+export const noUsage = (): Usage => ({
+  perMinute: [],
+  perDay: [],
+  tokensPerMinute: [],
+  tokensPerDay: [],
+  leases: {},
+});
 
 const sum = (buckets: Bucket[]): number => buckets.reduce((total, [, count]) => total + count, 0);
 
@@ -44,6 +54,8 @@ export function countsOf(usage: Usage): Required<RateLimit> {
   return {
     perMinute: sum(usage.perMinute),
     perDay: sum(usage.perDay),
+    tokensPerMinute: sum(usage.tokensPerMinute),
+    tokensPerDay: sum(usage.tokensPerDay),
     concurrency: Object.keys(usage.leases).length,
   };
 }
@@ -77,7 +89,11 @@ function addTo(usage: Usage, name: keyof typeof WINDOWS, at: number, count: numb
 
 /** `count` is 1 for a call admitted at `at`, and -1 to take that call back. */
 export function addCalls(usage: Usage, at: number, count: number): void {
-  for (const name of WINDOW_NAMES) addTo(usage, name, at, count);
+  for (const name of CALL_WINDOWS) addTo(usage, name, at, count);
+}
+
+export function addTokens(usage: Usage, at: number, count: number): void {
+  for (const name of TOKEN_WINDOWS) addTo(usage, name, at, count);
 }
 
 export function addUsage(total: Usage, part: Usage): void {

@@ -57,7 +57,7 @@ export function addressFrom(template: Template, templates: TemplateContext): URL
 const notAnAddress = () =>
   misconfigured("The API's address, with its variables filled in, is not a plain http(s) URL.");
 
-function pathText(parameter: Parameter, templates: TemplateContext): string {
+export function pathText(parameter: Parameter, templates: TemplateContext): string {
   const { name, style, multiSegment } = parameter;
   // These leave their mark, `;name` or a dot, even when empty.
   const mayBeEmpty = style === "matrix" || style === "label";

@@ -1,4 +1,6 @@
 import type { Exchange, RateLimit, Tool } from "../../catalog/tool.ts";
+import { entryOf, keepsActivity } from "../activity/entry-of.ts";
+import { noteRequestLine } from "../activity/request-line.ts";
 import type { Call } from "../core/call.ts";
 import { SCRIPT_LIMITS } from "../core/script.ts";
 import { type LimitRequest, takeLeases } from "../limits/leases.ts";
@@ -12,16 +14,23 @@ const LEASE_MARGIN_MS = 15_000;
 /** A guarded tool is also called to show what it would do, and to ask whether that has been approved. */
 type Purpose = "act" | "propose" | "poll";
 
-/** Runs `work` if the isolate's memory, the caller's limits and the server's budget admit it. */
+/** Runs `work` if the isolate's memory, the caller's limits and the server's budget admit it. `record` ends its leases. */
 export async function limit<T>(call: Call, purpose: Purpose, work: () => Promise<T>): Promise<T> {
-  const requests = limitRequestsOf(call, purpose);
+  const { state } = call;
+  noteRequestLine(call, "prepared");
+  const isRecorded = purpose === "act" && state.effect !== undefined && keepsActivity(call);
+  const requests = limitRequestsOf(call, purpose, isRecorded);
+  const own = isRecorded ? requests[0] : undefined;
+  if (own) {
+    const running = entryOf(call, state, "running");
+    own.write = { ...running, effect: "unknown", ms: running.ms + own.leaseMs };
+  }
   const releaseMessage = holdMessage(call.request);
-  let release;
   try {
-    if (requests.length > 0) release = await takeLeases(requests, call);
+    if (requests.length > 0) state.leases.push(await takeLeases(requests, call));
+    state.isOnRecord ||= isRecorded;
     return await work();
   } finally {
-    release?.();
     releaseMessage();
   }
 }
@@ -37,6 +46,7 @@ function longestMs(work: Tool | Exchange): number {
 export function limitRequestsOf(
   { caller, tool, server: { info } }: Pick<Call, "caller" | "tool" | "server">,
   purpose: Purpose = "act",
+  isRecorded = false,
 ): LimitRequest[] {
   const acts = purpose === "act";
   const preview = tool.confirm?.preview;
@@ -47,7 +57,7 @@ export function limitRequestsOf(
       ? { ...builtIn, ...tool.rateLimit }
       : undefined;
   const forServer = acts || (purpose === "propose" && preview) ? info.rateLimit : undefined;
-  if (!forCaller && !forTool && !forServer) return [];
+  if (!forCaller && !forTool && !forServer && !isRecorded) return [];
 
   const leaseMs = longestMs(acts || !preview ? tool : preview) + LEASE_MARGIN_MS;
   const own: LimitRequest = {
@@ -66,5 +76,7 @@ export function limitRequestsOf(
     total: forServer,
     leaseMs,
   };
-  return [own, shared].filter((request) => request.total || request.forTool);
+  return [own, shared].filter(
+    (request) => request.total || request.forTool || (isRecorded && request === own),
+  );
 }

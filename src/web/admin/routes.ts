@@ -5,6 +5,8 @@ import { callerWithKeyHash, keyCallerId } from "../../auth/callers/keys.ts";
 import { checkOrigin } from "../../auth/guards.ts";
 import { OWNER_KEY_SECRET } from "../../catalog/settings.ts";
 import { requiredEnv } from "../../policy/required-env.ts";
+import { listQueryIn } from "../../runtime/activity/read/parameters.ts";
+import { readPage } from "../../runtime/activity/read/read.ts";
 import type { RouterEnv } from "../../runtime/core/context.ts";
 import { HttpError } from "../../runtime/core/http-error.ts";
 import { revoke } from "../../runtime/limits/revocation.ts";
@@ -18,6 +20,11 @@ admin.use(checkOrigin, async (c, next) => {
   if (!caller) throw unauthorised(c.env.context);
   if (caller.role !== "owner") throw new HttpError(403, "Only the owner key may do this.");
   await next();
+});
+
+admin.get("/activity", async (c) => {
+  const page = await readPage(c.env.context, "everyone", listQueryIn(c.req.query()));
+  return c.json(page, 200, { "Cache-Control": "no-store" });
 });
 
 admin.get("/status", (c) => {

@@ -12,7 +12,13 @@ interface Limits {
   forTool?: RateLimit;
 }
 
-const SPANS = { perMinute: "this minute", perDay: "in 24 hours", concurrency: "at once" };
+const SPANS = {
+  perMinute: "calls left this minute",
+  perDay: "calls left in 24 hours",
+  concurrency: "calls left at once",
+  tokensPerMinute: "tokens left this minute",
+  tokensPerDay: "tokens left in 24 hours",
+};
 const SCOPES = { total: "", forTool: " for this tool" };
 
 /** One subrequest. Undefined if the limiter cannot be reached. */
@@ -33,7 +39,7 @@ function meter(span: keyof RateLimit, limits: Limits, counts: Counts) {
   const { scope, allowed, left } = nearest;
   return (
     <span class="meter">
-      {`${digits(left)} of ${digits(allowed)} calls left ${SPANS[span]}${SCOPES[scope]}`}
+      {`${digits(left)} of ${digits(allowed)} ${SPANS[span]}${SCOPES[scope]}`}
       <progress value={left} max={allowed} aria-hidden="true" />
     </span>
   );

@@ -1,0 +1,54 @@
+import type { Entry, Outcome, Position } from "../model/entry.ts";
+import { isFailure } from "../model/outcomes.ts";
+
+export interface Filter {
+  caller?: string;
+  server?: string;
+  tool?: string;
+  outcome?: Outcome | "failed";
+  since: number;
+  /** A caller is reading their own log. */
+  isOwn?: boolean;
+}
+
+export interface ListQuery extends Filter {
+  kind: "list";
+  limit: number;
+  /** Only calls that come after this one in the list. */
+  after?: Position;
+  /** Only calls that ended at this time or later, or have not ended. */
+  endedSince?: number;
+}
+
+export interface SummaryQuery extends Filter {
+  kind: "summary";
+  /** A whole number of hours, as `since` is. */
+  bucketMs: number;
+}
+
+export type Query = ListQuery | SummaryQuery;
+
+type Filtered = Pick<Entry, "time" | "caller" | "server" | "tool" | "outcome">;
+
+export const matches = (call: Filtered, { since, caller, server, tool, outcome }: Filter): boolean =>
+  call.time >= since &&
+  (caller === undefined || call.caller === caller) &&
+  (server === undefined || call.server === server) &&
+  (tool === undefined || call.tool === tool) &&
+  (outcome === undefined || call.outcome === outcome || (outcome === "failed" && isFailure(call.outcome)));
+
+/** What a block's tallies must hold if any of its calls is to match. */
+export const textsOf = (filter: Filter): string[] =>
+  (["caller", "server", "tool", "outcome"] as const).flatMap((name) => {
+    const value = filter[name];
+    const isAny = value === undefined || (name === "outcome" && value === "failed");
+    return isAny ? [] : `"${name}":${JSON.stringify(value)}`;
+  });
+
+/** To a caller, a forbidden tool is one that does not exist, and what is wrong with the set-up is not theirs to see. */
+export function asSeen<T extends Filtered>(call: T, { isOwn }: Filter): T {
+  if (!isOwn) return call;
+  if (call.outcome === "unknown_tool")
+    return { ...call, tool: undefined, method: undefined, path: undefined };
+  return call.outcome === "misconfigured" ? { ...call, detail: undefined } : call;
+}
