@@ -68,6 +68,12 @@ export function casesFor(apiUrl: string) {
     { query: "list the open issues of a repository" },
     /issues_list-for-repo/,
   );
+  const things = "issues labels releases tags branches commits teams gists forks milestones".split(" ");
+  const searchForTen = calling(
+    "search_tools",
+    { query: things.map((thing) => `list ${thing}`) },
+    /list-forks/,
+  );
   const describe = calling("describe_tool", { name: GITHUB_TOOL }, /account_id/);
   const page = (tool: string, name: string, expected: RegExp) => calling(tool, { page: name }, expected);
   const selected = /^\[\{"id":0,"name":"Rex 0","owner":\{"name":"Ada"\}\}/;
@@ -109,6 +115,7 @@ export function casesFor(apiUrl: string) {
         calling("search_tools", { query: "find a pet by id" }, /getPetById/),
       ),
       inWorker("search, GitHub", githubSearch, search),
+      inWorker("search for ten needs, GitHub", githubSearch, searchForTen),
       inWorker("describe_tool, GitHub", githubSearch, describe),
       inWorker("call_read_tool, GitHub", githubSearch, CALLS.wrapped),
     ],
