@@ -79,6 +79,9 @@ export interface UsedTool {
   tool: Tool;
 }
 
+/** Whether the build knows that its result is one page of a list. */
+export const isPaged = (tool: Tool): boolean => typeof tool.request?.paging === "object";
+
 /** Every request that a call of the tool could make, previews included. */
 export function requestsOf(tool: Tool): RequestPlan[] {
   const own =

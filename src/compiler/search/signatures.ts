@@ -1,4 +1,4 @@
-import { CONFIRMATION_ARGUMENT, type Tool } from "../../catalog/tool.ts";
+import { CONFIRMATION_ARGUMENT, isPaged, type Tool } from "../../catalog/tool.ts";
 import { flatInput } from "../../discovery/arguments/flat-input.ts";
 import { groupsOf, groupsWith } from "../../discovery/arguments/groups.ts";
 import type { HitRecord } from "../../discovery/search/format.ts";
@@ -43,6 +43,7 @@ export function signatureTables(tools: CompiledTool[], summaries: string[], flat
       brief,
       full === brief ? "" : full,
       remember(shapeNumbers, shape, () => shapeNumbers.size),
+      isPaged(tool) ? 1 : 0,
     ] satisfies HitRecord);
   });
   const shapes: Table = new Map([...shapeNumbers].map(([shape, number]) => [String(number), shape]));

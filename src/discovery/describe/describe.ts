@@ -1,4 +1,4 @@
-import type { Tool } from "../../catalog/tool.ts";
+import { isPaged, type Tool } from "../../catalog/tool.ts";
 import { flattener, withBranchFields } from "../../formats/json-schema/flatten.ts";
 import type { Definitions, Schema, SchemaObject } from "../../formats/json-schema/schema.ts";
 import { choices } from "../../formats/json-schema/wording.ts";
@@ -11,6 +11,7 @@ import { reword } from "../listing/keywords.ts";
 import { outline, type OutlineOptions } from "../listing/outline.ts";
 import { listTool, wordingOf } from "../listing/tool.ts";
 import { argumentsSignature } from "../signature/arguments.ts";
+import { pagedResult } from "../signature/notation.ts";
 import { resultSignature } from "../signature/result.ts";
 import { followPart, type Reached } from "./part.ts";
 
@@ -50,7 +51,7 @@ export function describeTool({ tool, definitions, result }: Described): object {
     };
   };
 
-  const extra = { operation: tool.operation, returns: returns || undefined };
+  const extra = { operation: tool.operation, returns: pagedResult(returns || undefined, isPaged(tool)) };
   const whole = withSchema(extra, 1, { noteFor });
   if (!isCut && fits(whole, limit)) return whole;
   const signature = argumentsSignature(flatInput(tool.input, flatten), flatten, limit * SIGNATURE_SHARE);

@@ -1,4 +1,5 @@
 import { cutAtWord } from "../../formats/text/cut.ts";
+import { pagedResult } from "../signature/notation.ts";
 import type { Found } from "./format.ts";
 import { type MayCall, type ReadRecord, searchTools } from "./search.ts";
 
@@ -31,12 +32,13 @@ export async function answerNeeds(
 }
 
 async function hitOf({ name, readOnly, record }: Found, isBest: boolean, read: ReadRecord): Promise<Hit> {
-  const [summary, brief, full, shapeNumber] = record;
+  const [summary, brief, full, shapeNumber, isPaged] = record;
   const shape = isBest ? await read<string>("shapes", String(shapeNumber)) : undefined;
+  const result = pagedResult(shape, isPaged === 1);
   const input = (isBest && full) || brief;
   return {
     name,
     ...(summary && { summary: cutAtWord(summary, SUMMARY_CHARS[isBest ? "best" : "other"]) }),
-    [readOnly ? "read" : "write"]: shape ? `${input} → ${shape}` : input,
+    [readOnly ? "read" : "write"]: result ? `${input} → ${result}` : input,
   };
 }

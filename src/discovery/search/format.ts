@@ -14,7 +14,13 @@
 import { shardOf } from "../../catalog/storage/records.ts";
 
 /** `allArguments` is empty where it would repeat `briefArguments`. */
-export type HitRecord = [summary: string, briefArguments: string, allArguments: string, shape: number];
+export type HitRecord = [
+  summary: string,
+  briefArguments: string,
+  allArguments: string,
+  shape: number,
+  isPaged: 0 | 1,
+];
 
 /** A tool that matches a query. */
 export interface Found {

@@ -16,6 +16,9 @@ export const keyOf = (name: string): string => (/^[a-z_$][\w$]*$/i.test(name) ? 
 
 export const typed = (key: string, type: string): string => (type === STRING ? key : `${key}:${type}`);
 
+export const pagedResult = (shape: string | undefined, isPaged: boolean): string | undefined =>
+  isPaged ? `paged ${shape ?? ""}`.trim() : shape || undefined;
+
 /** The choices, or a sample if they take over `maxChars`; without choices, the type. */
 export function scalarOf(schema: SchemaObject, maxChars: number): string {
   const choices = (schema.const === undefined ? schema.enum : [schema.const])

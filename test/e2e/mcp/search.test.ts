@@ -29,7 +29,9 @@ const orderSchema = {
 };
 const shop = openapi(upstream.url, {
   "/orders": {
-    get: operation("listOrders", "List orders"),
+    get: operation("listOrders", "List orders", {
+      parameters: ["page", "per_page"].map((name) => ({ name, in: "query", schema: { type: "integer" } })),
+    }),
     post: operation("createOrder", "Create an order", {
       requestBody: { required: true, content: { "application/json": { schema: newOrder } } },
     }),
@@ -193,6 +195,11 @@ test.each([[["place an order", "unicorns"]], ['["place an order","unicorns"]']])
     expect([answer.tools[0].name, answer.unmatched]).toEqual(["createOrder", ["unicorns"]]);
   },
 );
+
+test("a paged list is marked", async () => {
+  expect((await search(owner, "list orders"))[0].read).toBe("{page?:int,per_page?:int} → paged");
+  expect(JSON.parse((await owner.call("describe_tool", { name: "listOrders" })).text).returns).toBe("paged");
+});
 
 test("the server says which API it is, unless the operator does", async () => {
   expect(owner.sdk.getInstructions()).toContain("6 tools of Test API (orders, products)");
