@@ -20,6 +20,10 @@ export interface Serialization {
   allowReserved?: true;
   /** In a path: the value may hold slashes. */
   multiSegment?: true;
+  /** At the end of a path: the value may be empty. */
+  mayBeEmpty?: true;
+  /** In a path: the value stands inside an OData string literal, where an apostrophe is doubled. */
+  isQuoted?: true;
   /** How each list inside the list is joined, which only Swagger 2.0 can say. */
   innerLists?: Serialization;
   /** An object goes as JSON under the parameter's name, rather than exploding into names of the caller's choosing. */
@@ -40,18 +44,24 @@ export interface Parameter extends Serialization {
 export interface FieldEncoding extends Partial<Serialization> {
   /** Of the part, in a multipart body. */
   contentType?: string;
-  /** The argument is base64 (or a list of such), sent as bytes: a file. */
+  /** The argument is a file, or a list of files. */
   binary?: true;
+  /** The types and ranges that a file may have, where the document names more than one type. */
+  accepts?: string[];
 }
 
 export interface BodyFormat {
   /** The `Content-Type` to send; never a range such as `image/*`. */
   mediaType: string;
-  /** `jsonLines` sends each item of an array on a line. `bytes` decodes base64. */
+  /** `jsonLines` sends each item of an array on a line. `bytes` sends a file. */
   encoding: "json" | "jsonLines" | "form" | "multipart" | "text" | "bytes";
   fields?: Record<string, FieldEncoding>;
   /** For every field that `fields` does not name. */
   otherFields?: FieldEncoding;
+  /** For `bytes`, as for a field. */
+  accepts?: string[];
+  /** The multipart format of a JSON body, for a call that gives a file. Text in `alsoInJson` is no file. */
+  withFiles?: BodyFormat & { alsoInJson: string[] };
 }
 
 /** An `Authorization` header that takes more than a template. Keys and bearer tokens are plain parameters. */

@@ -93,7 +93,7 @@ export interface OperationParameter extends Serialization {
 
 export interface OperationBody extends BodyFormat {
   required: boolean;
-  /** Of the argument: a string for `text`, a base64 string for `bytes`. Carries the body's description. */
+  /** Of the argument: a string for `text`, a file for `bytes`. Carries the body's description. */
   schema: Schema;
 }
 

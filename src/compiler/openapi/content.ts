@@ -11,11 +11,12 @@ import {
   isMediaType,
   isRange,
 } from "../../formats/http/media-type.ts";
+import { fileSchema } from "./file.ts";
 import { isMergePatch, patchOf } from "./merge-patch.ts";
 import { isBase64Text, isBinary, isStructured } from "./shape.ts";
 import { xmlOutline } from "./xml.ts";
 
-type Content = Omit<OperationBody, "required">;
+export type Content = Omit<OperationBody, "required">;
 
 /** One entry of a body's `content`: how it is sent, and what the caller gives for it. */
 export function readContent(declared: string, written: unknown, context: Context): Content {
@@ -51,7 +52,9 @@ export function readContent(declared: string, written: unknown, context: Context
     case "text":
       return asText(mediaType, shape, outlineOf(mediaType, shape, media, context));
     case "bytes":
-      return isTextAfterAll(mediaType, shape) ? asText(mediaType, shape) : asBytes(mediaType, shape);
+      return isTextAfterAll(mediaType, shape)
+        ? asText(mediaType, shape)
+        : asBytes(isMediaType(declared) ? declared : mediaType, mediaType, shape);
   }
 }
 
@@ -113,9 +116,9 @@ function isTextAfterAll(mediaType: string, shape: SchemaObject): boolean {
   return isBase64Text(shape) || (shape.type === "string" && !isBinary(shape) && !isFileType(mediaType));
 }
 
-function asBytes(mediaType: string, shape: SchemaObject): Content {
+function asBytes(declared: string, mediaType: string, shape: SchemaObject): Content {
   const fields = fieldNames(shape);
-  const note = `The ${essenceOf(mediaType)} content, in base64.${fields && ` It has the fields ${fields}.`}`;
-  const schema = withDescription({ type: "string", contentEncoding: "base64" }, note, shape.description);
+  const note = `The ${essenceOf(declared)} content, as text or base64.${fields && ` It has the fields ${fields}.`}`;
+  const schema = withDescription(fileSchema(false), note, shape.description);
   return { mediaType, encoding: "bytes", schema };
 }

@@ -10,6 +10,7 @@ import { objectFields } from "../schema/fields.ts";
 import { type Context, withDescription } from "./context.ts";
 import { type Fields, objectIn, textIn } from "./fields.ts";
 import { encodingOf, isMediaType, isRange } from "../../formats/http/media-type.ts";
+import { fileSchema } from "./file.ts";
 import { readStyle } from "./parameter.ts";
 import { hasType, isBase64Text, isBinary, isObjectShape, isStructured } from "./shape.ts";
 
@@ -19,7 +20,7 @@ const COMPOSITIONS = new Set(["allOf", "anyOf", "oneOf"]);
 /** How many shared schemas are searched for one body's file fields. */
 const MAX_PARTS = 500;
 
-/** How each field of a form or multipart body is sent, and the body's schema with its files as base64. */
+/** How each field of a form or multipart body is sent, and the body's schema with its files as arguments. */
 export function readEncodings(
   kind: FormKind,
   body: Schema,
@@ -61,7 +62,13 @@ function readEncoding(
     .map((type) => type.trim());
   const contentType = declared?.find((type) => isMediaType(type) && !isRange(type));
   if (kind === "multipart" && isFile(item, declared?.[0], context)) {
-    return { binary: true, contentType: contentType ?? "application/octet-stream" };
+    const accepts = declared?.filter(isMediaType) ?? [];
+    const hasChoice = accepts.length > 1 || accepts.some(isRange);
+    return {
+      binary: true,
+      contentType: contentType ?? "application/octet-stream",
+      ...(hasChoice && { accepts }),
+    };
   }
 
   // OpenAPI 3.0 has styles for forms only.
@@ -101,13 +108,13 @@ function isFile(item: SchemaObject, declaredType: string | undefined, context: C
 }
 
 function asFiles(shape: SchemaObject, context: Context): Schema {
-  const file: SchemaObject = { type: "string", contentEncoding: "base64" };
+  const file = fileSchema(true);
   const alternatives = alternativesOf(shape, context);
   const list = alternatives.find((each) => hasType(each, "array"));
-  if (!list) return withDescription(file, shape.description, "The file's content, in base64.");
+  if (!list) return withDescription(file, shape.description, "A file: its filename, and its text or base64.");
   const files = { ...list, items: file };
   const schema = alternatives.length === 1 ? files : { anyOf: [file, files] };
-  return withDescription(schema, shape.description, "Each file's content, in base64.");
+  return withDescription(schema, shape.description, "Files: for each, its filename, and its text or base64.");
 }
 
 /** Replaces top-level fields in every part of `body` that has them. */

@@ -23,7 +23,16 @@ const COMPOSITIONS = new Set(["allOf", "anyOf", "oneOf"]);
  * `null` to remove it. A list is replaced whole, so its items stay as they are. Each shared schema gets a
  * patch version in `definitions`.
  */
-export function patchOf(resource: Schema, definitions: Map<string, Schema>): Schema {
+export const patchOf = (resource: Schema, definitions: Map<string, Schema>): Schema =>
+  loosened(resource, definitions, "patch");
+
+/** `resource` with none of its own members required. What a member holds stays as it is. */
+export const partialOf = (resource: Schema, definitions: Map<string, Schema>): Schema =>
+  loosened(resource, definitions, "partial");
+
+function loosened(resource: Schema, definitions: Map<string, Schema>, kind: "patch" | "partial"): Schema {
+  // This cannot clash: in the document's own definitions' names, a hyphen is always followed by a number.
+  const patchNameOf = (name: string) => `${name}-${kind}`;
   const reached = new Set<string>();
 
   function loosen(schema: Schema): Schema {
@@ -31,13 +40,13 @@ export function patchOf(resource: Schema, definitions: Map<string, Schema>): Sch
     const isScalar = typeof schema.type === "string" && schema.type !== "object";
     if (isScalar) return schema;
     const kept = Object.fromEntries(Object.entries(schema).filter((entry) => !isAboutTheWhole(...entry)));
-    const loosened = mapSubschemas(kept, (inner, [keyword]) => {
-      if (MEMBERS.has(keyword)) return removable(loosen(inner));
+    const mapped = mapSubschemas(kept, (inner, [keyword]) => {
+      if (kind === "patch" && MEMBERS.has(keyword)) return removable(loosen(inner));
       return COMPOSITIONS.has(keyword) ? loosen(inner) : inner;
     });
-    if (schema.$ref === undefined) return loosened;
+    if (schema.$ref === undefined) return mapped;
     reached.add(definitionName(schema.$ref));
-    return { ...loosened, $ref: definitionRef(patchNameOf(definitionName(schema.$ref))) };
+    return { ...mapped, $ref: definitionRef(patchNameOf(definitionName(schema.$ref))) };
   }
 
   const patch = loosen(resource);
@@ -52,8 +61,5 @@ export function patchOf(resource: Schema, definitions: Map<string, Schema>): Sch
 /** A `not` that only rules out some values, as a discriminator's does, holds for a patch too. */
 const isAboutTheWhole = (keyword: string, value: unknown): boolean =>
   ABOUT_THE_WHOLE.has(keyword) || (keyword === "not" && objectIn(value).enum === undefined);
-
-/** This cannot clash: in other definitions' names, a hyphen is always followed by a number. */
-const patchNameOf = (name: string): string => `${name}-patch`;
 
 const removable = (member: Schema): Schema => (typeof member === "boolean" ? member : orNull(member));

@@ -2,7 +2,9 @@ import type { Operation, OperationBody } from "./api.ts";
 import { type Context, UnusableOperation } from "./context.ts";
 import { type Fields, flagIn, objectIn, textIn, textsIn } from "./fields.ts";
 import { withHints } from "./hints.ts";
-import { declaredParameters, readParameter } from "./parameter.ts";
+import { partialOf } from "./merge-patch.ts";
+import { reusesResource } from "./partial-update.ts";
+import { declaredParameters, readParameter, requiredAccept } from "./parameter.ts";
 import type { FoundOperation } from "./path-item.ts";
 import { readPathTemplate } from "./path-template.ts";
 import { readRequestBody } from "./request-body.ts";
@@ -37,6 +39,10 @@ export function readOperation(found: FoundOperation, toolName: string, context: 
     isBodyParameter(parameter) ? [] : (readParameter(parameter, context) ?? []),
   );
 
+  const body = bodyOf(method, operation, declared, context);
+  if (method === "PATCH" && body && reusesResource(operation, pathItem, path, context))
+    body.schema = partialOf(body.schema, context.schemas.definitions);
+  const accept = requiredAccept(declared, context);
   const naming = {
     ...identity,
     summary: textIn(operation.summary ?? (operation.description ? undefined : pathItem.summary)),
@@ -52,8 +58,9 @@ export function readOperation(found: FoundOperation, toolName: string, context: 
         : serverUrlOf(located, inheritedServerUrl),
     ),
     ...readPathTemplate(path, parameters),
-    body: bodyOf(method, operation, declared, context),
+    body,
     ...readResponses(operation, context),
+    ...(accept && { accept }),
     security: readSecurityRequirements(operation.security ?? context.root.security),
     result: () => declaredResult(operation, context),
     outlineResponse: () => outlineResponse(operation, context),

@@ -5,7 +5,7 @@ import type { Schema } from "../../formats/json-schema/schema.ts";
 import type { OperationParameter, ParameterLocation } from "./api.ts";
 import { type Context, UnusableOperation, withDescription } from "./context.ts";
 import { type Fields, flagIn, listIn, objectIn, textIn } from "./fields.ts";
-import { encodingOf } from "../../formats/http/media-type.ts";
+import { encodingOf, isMediaType } from "../../formats/http/media-type.ts";
 import { collectionStyle, inlineSchema } from "./swagger.ts";
 
 /** The first is the default. */
@@ -19,6 +19,9 @@ const STYLES: Record<ParameterLocation, [Style, ...Style[]]> = {
 /** OpenAPI ignores the first three. The others concern the connection, so a model has no use for them. */
 const IGNORED_HEADERS =
   /^(accept|content-type|authorization|accept-encoding|keep-alive|proxy-authorization|trailer)$/i;
+
+/** The pattern of a google.api.http resource name, such as `shelves/[^/]+/books/[^/]+`. */
+const RESOURCE_NAME = /^\^?(?:[\w-]+|\[\^\\?\/\]\+)(?:\\?\/(?:[\w-]+|\[\^\\?\/\]\+|\.[*+]))+\$?$/;
 
 /**
  * The parameters that apply, with `in` in lower case. An operation's parameter replaces the path item's of
@@ -52,7 +55,9 @@ export function readParameter(parameter: Fields, context: Context): OperationPar
   }
 
   const { schema, ...serialization } = readValue(parameter, location, context);
-  const multiSegment = flagIn(parameter["x-multi-segment"] ?? parameter["x-ms-skip-url-encoding"]);
+  const multiSegment =
+    flagIn(parameter["x-multi-segment"] ?? parameter["x-ms-skip-url-encoding"]) ??
+    RESOURCE_NAME.test(context.flatten(schema).pattern ?? "");
   return {
     name,
     in: location,
@@ -62,6 +67,18 @@ export function readParameter(parameter: Fields, context: Context): OperationPar
     ...(wholeQuery && { wholeQuery }),
     schema: withDescription(schema, textIn(parameter.description)),
   };
+}
+
+/** The one value of a required `Accept` parameter, which picks the API's version. */
+export function requiredAccept(declared: Fields[], { references }: Context): string | undefined {
+  const parameter = declared.find(
+    (each) => each.in === "header" && textIn(each.name)?.toLowerCase() === "accept",
+  );
+  if (!parameter || !flagIn(parameter.required)) return undefined;
+  const schema = references.follow(parameter.schema ?? parameter);
+  const choices = listIn(schema.enum);
+  const value = textIn(choices.length === 1 ? choices[0] : (schema.const ?? schema.default));
+  return value !== undefined && isMediaType(value) ? value : undefined;
 }
 
 function flawIn(name: string, location: string): string | undefined {

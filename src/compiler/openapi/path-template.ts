@@ -1,5 +1,6 @@
 import type { Operation, OperationParameter } from "./api.ts";
 import { UnusableOperation } from "./context.ts";
+import { withoutRouterNotation } from "./router-notation.ts";
 
 type Target = Pick<Operation, "pathParts" | "fixedQuery" | "parameters">;
 
@@ -8,20 +9,27 @@ const EXPRESSION = /\{([^{}]+)\}/;
 const QUERY_EXPRESSION = /\{[?&][^{}]*\}/g;
 /** RFC 6570's `{+rest}` and the gateways' `{rest+}` and `{*rest}`, which all match several segments. */
 const GREEDY = /^[+*]+|[+*]$/g;
+/** OData's `Pubs('{name}')` and `search(q='{q}')`. */
+const OPENS_LITERAL = /[(=,]'$/;
 
 /** Reads a path with the parameters declared for it, which real documents often do not match. */
 export function readPathTemplate(written: string, declared: OperationParameter[]): Target {
-  const [path = "", ...query] = written.replace(QUERY_EXPRESSION, "").replace(/#.*/s, "").split("?");
+  const names = new Set(declared.filter((parameter) => parameter.in === "path").map(({ name }) => name));
+  const [path = "", ...query] = withoutRouterNotation(written, names)
+    .replace(QUERY_EXPRESSION, "")
+    .replace(/#.*/s, "")
+    .split("?");
   const inPath = new Map<string, OperationParameter>();
 
   // Splitting on a pattern with one group puts the expressions at the odd indexes.
   const pathParts = path
     .replace(/^(?=[^/])/, "/")
     .split(EXPRESSION)
-    .flatMap((piece, index): Target["pathParts"] => {
+    .flatMap((piece, index, pieces): Target["pathParts"] => {
       if (index % 2 === 0) return piece === "" ? [] : [encodeLiteral(piece)];
       const parameter = pathParameter(piece, declared);
-      inPath.set(parameter.name, parameter);
+      const isQuoted = OPENS_LITERAL.test(pieces[index - 1] ?? "") && pieces[index + 1]?.startsWith("'");
+      inPath.set(parameter.name, isQuoted ? { ...parameter, isQuoted } : parameter);
       return [{ parameter: parameter.name }];
     });
 

@@ -22,8 +22,13 @@ export function readPaths(
     }
   }
 
-  const paths = { value: context.root.paths, source: document, path: ["paths"] };
-  const found = unlessBroken("*", () => context.references.chain(paths)).flatMap((link) =>
+  // AutoRest keeps the paths that differ only in their query under a key of its own.
+  const links = ["paths", "x-ms-paths"].flatMap((key) =>
+    unlessBroken("*", () =>
+      context.references.chain({ value: context.root[key], source: document, path: [key] }),
+    ),
+  );
+  const found = links.flatMap((link) =>
     Object.entries(link.value).flatMap(([path, value]) => {
       if (path.startsWith("x-") || path === "$ref") return [];
       const item = { value, source: link.source, path: [...link.path, path] };

@@ -4,6 +4,7 @@ import type { Schema, SchemaObject } from "../../formats/json-schema/schema.ts";
 import { conditionKeywords, fieldKeywords, isSchema, itemKeywords } from "./children.ts";
 import { ALONE, limitOfWhole, isComposite, type Position } from "./composition.ts";
 import { DefinitionTable, SchemaError } from "./definitions.ts";
+import { asMeant, noteOnChoices } from "./generators.ts";
 import { plainKeywords } from "./keywords.ts";
 import { hasNullType, isNullable, orNull } from "./nullable.ts";
 import { Subtypes } from "./subtypes.ts";
@@ -63,9 +64,11 @@ export class SchemaNormaliser {
     const read =
       legacy && refOf(raw) !== undefined
         ? Object.fromEntries(KEPT_BESIDE_LEGACY_REF.filter((key) => key in raw).map((key) => [key, raw[key]]))
-        : raw;
+        : asMeant(raw);
     const schema =
       (position.isPart ? undefined : this.#asUnion(read, position)) ?? this.#asWritten(read, position);
+    const choicesNote = noteOnChoices(raw);
+    if (choicesNote) schema.choicesNote = choicesNote;
     return isNullable(raw) || (legacy && hasNullType(schema)) ? orNull(schema) : schema;
   }
 

@@ -59,6 +59,7 @@ export function listedKeywords(schema: SchemaObject, wording: Wording): SchemaOb
   const prose = schema.description ?? (typeof schema.title === "string" ? schema.title : "");
   const description = reword(prose, wording, BRIEF_DESCRIPTION);
   if (description) listed.description = description;
+  if (schema.choicesNote) addNote(listed, schema.choicesNote);
   if (schema.format !== undefined && !REDUNDANT_FORMATS.has(schema.format)) listed.format = schema.format;
   for (const keyword of LEAST_COUNTS) if (schema[keyword]) listed[keyword] = schema[keyword];
   for (const keyword of LIMITS) {

@@ -25,6 +25,8 @@ export interface SchemaObject {
   allOf?: Schema[];
   anyOf?: Schema[];
   oneOf?: Schema[];
+  /** Ours, listed after the description, which may be replaced or cut: what the choices are, or mean. */
+  choicesNote?: string;
   /** Ours, never listed: the text for a bad value. */
   errorMessage?: string;
   /** Ours, never listed: `format` is enforced, because the operator wrote it. */

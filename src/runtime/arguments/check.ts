@@ -9,11 +9,16 @@ import { interpret } from "./interpret.ts";
 export const MAX_DEPTH = 64;
 
 /** The arguments, read as `interpret` allows, if they are valid. */
-export function checkArguments(input: Input, schema: SchemaObject, definitions: Definitions): Input {
+export function checkArguments(
+  input: Input,
+  schema: SchemaObject,
+  definitions: Definitions,
+  isLenient = false,
+): Input {
   const validator = new Validator(definitions);
   if (!holdsLongNumber(input) && validator.accepts(input, schema)) return input;
 
-  const interpreted = interpret(input, [schema], [], definitions) as Input;
+  const interpreted = interpret(input, [schema], [], { definitions, isLenient }) as Input;
   const comparable = holdsLongNumber(interpreted) ? approximated(interpreted) : interpreted;
   refuseFaults(explain(comparable, schema, validator));
   return interpreted;

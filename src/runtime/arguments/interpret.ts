@@ -14,28 +14,38 @@ import { nameOf, type Path } from "../../formats/json/path.ts";
 import { ToolError } from "../core/tool-error.ts";
 
 const INTEGER = /^-?(?:0|[1-9]\d{0,99})$/;
+const DECIMAL = /^-?(?:0|[1-9]\d{0,99})(?:\.\d{1,100})?(?:[eE][+-]?\d{1,2})?$/;
 const MAX_DEPTH = 128;
+
+export interface Reading {
+  definitions: Definitions;
+  /** A document's types are often loose, and so text may also stand for any number or boolean. */
+  isLenient?: boolean;
+}
 
 /**
  * The only readings that are not literal. Where no string is allowed, JSON text may stand for an object
  * or a list, and digits for a 64-bit integer. `schemas` are all that may apply to `value`.
  */
-export function interpret(value: unknown, schemas: Schema[], path: Path, definitions: Definitions): unknown {
+export function interpret(value: unknown, schemas: Schema[], path: Path, reading: Reading): unknown {
   if (path.length > MAX_DEPTH) return value;
+  const { definitions, isLenient } = reading;
   const parts = partsOf(schemas, definitions);
   const types = new Set(schemas.flatMap((schema) => allowedTypes(schema, definitions) ?? []));
 
   if (typeof value === "string") {
     if (types.size === 0 || types.has("string")) return value;
     if (INTEGER.test(value) && (types.has("integer") || types.has("number")))
-      return integerFrom(value, parts);
+      return integerFrom(value, isLenient || parts.some(isLong));
+    if (isLenient && types.has("number") && DECIMAL.test(value)) return parseExact(value);
+    if (isLenient && types.has("boolean") && /^(?:true|false)$/.test(value)) return value === "true";
     const parsed = types.has("object") || types.has("array") ? containerFrom(value) : undefined;
-    return parsed === undefined ? value : interpret(parsed, schemas, path, definitions);
+    return parsed === undefined ? value : interpret(parsed, schemas, path, reading);
   }
   if (Array.isArray(value)) {
     return value.map((item, index) => {
       const itemSchemas = parts.flatMap<Schema>((part) => part.prefixItems?.[index] ?? part.items ?? []);
-      return interpret(item, itemSchemas, [...path, index], definitions);
+      return interpret(item, itemSchemas, [...path, index], reading);
     });
   }
   if (isRecord(value)) {
@@ -43,7 +53,7 @@ export function interpret(value: unknown, schemas: Schema[], path: Path, definit
       const fieldSchemas = parts.flatMap<Schema>(
         (part) => own(part.properties, key) ?? part.additionalProperties ?? [],
       );
-      return [key, interpret(field, fieldSchemas, [...path, key], definitions)];
+      return [key, interpret(field, fieldSchemas, [...path, key], reading)];
     });
     return Object.fromEntries(fields);
   }
@@ -51,9 +61,11 @@ export function interpret(value: unknown, schemas: Schema[], path: Path, definit
   return value;
 }
 
-function integerFrom(digits: string, parts: SchemaObject[]): unknown {
+const isLong = ({ format }: SchemaObject): boolean => format === "int64" || format === "uint64";
+
+function integerFrom(digits: string, mayBeText: boolean): unknown {
   if (isUnsafeInteger(digits)) return exactNumber(digits);
-  return parts.some(({ format }) => format === "int64" || format === "uint64") ? Number(digits) : digits;
+  return mayBeText ? Number(digits) : digits;
 }
 
 function containerFrom(text: string): unknown {

@@ -7,6 +7,7 @@ import { isRecord } from "../../formats/json/exact.ts";
 import { own } from "../../formats/json/objects.ts";
 import { nameOf, type Path } from "../../formats/json/path.ts";
 import type { Input } from "../core/call.ts";
+import { holdsFile } from "../request/body.ts";
 
 /**
  * A line for each argument that the request could not carry. A query, header or form has no way to write
@@ -22,6 +23,16 @@ export function* vanishingArguments(input: Input, { request, annotations, input:
     }
   }
   if (body?.encoding === "form" || body?.encoding === "multipart") yield* lostInForm(input, body);
+  if (body?.withFiles && holdsFile(fieldsGiven(input, body.value), body.withFiles))
+    yield* lostInForm(input, { ...body.withFiles, value: body.value });
+}
+
+/** The body's fields that come from arguments. */
+function fieldsGiven(input: Input, value: Value | undefined): unknown {
+  if (value?.kind === "input") return valueAt(input, value.path);
+  if (value?.kind !== "object") return undefined;
+  const fields = value.fields.map(([name, field]) => [name, fieldsGiven(input, field)]);
+  return Object.assign({}, fieldsGiven(input, value.rest), Object.fromEntries(fields));
 }
 
 function* lostInForm(input: Input, body: BodyFormat & { value: Value }): Generator<string> {

@@ -1,8 +1,9 @@
-import { isJsonType } from "../../formats/http/media-type.ts";
+import { encodingOf, isJsonType } from "../../formats/http/media-type.ts";
 import type { BodyFormat, FieldEncoding, RequestPlan } from "../../catalog/request.ts";
 import { isRecord } from "../../formats/json/exact.ts";
 import { own } from "../../formats/json/objects.ts";
 import { ToolError } from "../core/tool-error.ts";
+import { uploadOf } from "./file.ts";
 import { encodeMultipart, type FormPart } from "./multipart.ts";
 import { encodedPairs, formText, refuseReserved } from "./pairs.ts";
 import { namedPairs, type Pair, percentEncode, scalarText, verbatim } from "./styles.ts";
@@ -26,9 +27,16 @@ export function encodeBody(
   // A field that itself has a reserved name is the operator's own.
   const reservedFor = ([name]: Field) => (reserved?.body?.includes(name) ? undefined : reserved?.body);
   const typed = (content: EncodedBody["content"]) => ({ contentType: body.mediaType, content });
+  const asMultipart = (format: BodyFormat) =>
+    encodeMultipart(
+      format.mediaType,
+      fieldsOf(value, format).flatMap((field) => partsOf(...field, reservedFor(field))),
+    );
   switch (body.encoding) {
     case "json":
-      return typed(JSON.stringify(value));
+      return body.withFiles && holdsFile(value, body.withFiles)
+        ? asMultipart(body.withFiles)
+        : typed(JSON.stringify(value));
     case "jsonLines":
       return typed(
         [value]
@@ -38,19 +46,35 @@ export function encodeBody(
       );
     case "text":
       return typed(scalarText(value));
-    case "bytes":
-      return typed(decodeBase64("The body", value));
+    case "bytes": {
+      const upload = uploadOf("The body", value, body.mediaType, body.accepts);
+      // Many frameworks would read such a body's fields as parameters, pinned ones included.
+      if (reserved && ["json", "form", "multipart"].includes(encodingOf(upload.contentType)))
+        throw new ToolError("invalid", `The body cannot be sent as ${upload.contentType} through this tool.`);
+      return upload;
+    }
     case "form":
       if (typeof value === "string" && !reserved?.body) return typed(value);
       return typed(
         formText(fieldsOf(value, body).flatMap((field) => formPairs(...field, reservedFor(field)))),
       );
     case "multipart":
-      return encodeMultipart(
-        body.mediaType,
-        fieldsOf(value, body).flatMap((field) => partsOf(...field, reservedFor(field))),
-      );
+      return asMultipart(body);
   }
+}
+
+export function holdsFile(
+  value: unknown,
+  { fields = {}, alsoInJson }: NonNullable<BodyFormat["withFiles"]>,
+): boolean {
+  return (
+    isRecord(value) &&
+    Object.entries(fields).some(
+      ([name, { binary }]) =>
+        binary &&
+        itemsOf(own(value, name) ?? null).some((item) => isRecord(item) || !alsoInJson.includes(name)),
+    )
+  );
 }
 
 type Field = [name: string, value: unknown, encoding: FieldEncoding];
@@ -73,8 +97,10 @@ function formPairs(name: string, value: unknown, encoding: FieldEncoding, reserv
 function partsOf(name: string, value: unknown, encoding: FieldEncoding, reserved?: string[]): FormPart[] {
   const { style, explode = style === "form", contentType, binary } = encoding;
   if (binary) {
-    const file = { name, filename: name, contentType: contentType ?? "application/octet-stream" };
-    return itemsOf(value).map((item) => ({ ...file, content: decodeBase64(name, item) }));
+    return itemsOf(value).map((item) => {
+      const upload = uploadOf(name, item, contentType, encoding.accepts);
+      return { ...upload, name, filename: upload.filename ?? name };
+    });
   }
   if (style) {
     const pairs = namedPairs(name, value, { ...encoding, style, explode }, verbatim);
@@ -89,14 +115,4 @@ function partsOf(name: string, value: unknown, encoding: FieldEncoding, reserved
     const type = contentType ?? (isRecord(item) || Array.isArray(item) ? "application/json" : undefined);
     return { name, contentType: type, content: isJsonType(type) ? JSON.stringify(item) : scalarText(item) };
   });
-}
-
-function decodeBase64(name: string, value: unknown): Uint8Array {
-  try {
-    return Uint8Array.fromBase64(value as string, {
-      alphabet: /[-_]/.test(value as string) ? "base64url" : "base64",
-    });
-  } catch {
-    throw new ToolError("invalid", `${name} is sent as bytes, so it must be given as base64.`);
-  }
 }

@@ -13,7 +13,7 @@ const DOT_SEGMENT = /\/(?:\.|%2e){1,2}(?=\/|$)/i;
 
 export function buildUrl(plan: RequestPlan, templates: TemplateContext): URL {
   const path = plan.path
-    .map((part) => (typeof part === "string" ? part : pathText(part, templates)))
+    .map((part, index) => (typeof part === "string" ? part : pathText(part, templates, plan.path[index - 1])))
     .join("");
   if (DOT_SEGMENT.test(path)) {
     throw new ToolError(
@@ -57,21 +57,28 @@ export function addressFrom(template: Template, templates: TemplateContext): URL
 const notAnAddress = () =>
   misconfigured("The API's address, with its variables filled in, is not a plain http(s) URL.");
 
-export function pathText(parameter: Parameter, templates: TemplateContext): string {
-  const { name, style, multiSegment } = parameter;
+export function pathText(
+  parameter: Parameter,
+  templates: TemplateContext,
+  before?: string | Parameter,
+): string {
+  const { name, style, multiSegment, mayBeEmpty, isQuoted } = parameter;
   // These leave their mark, `;name` or a dot, even when empty.
-  const mayBeEmpty = style === "matrix" || style === "label";
+  const isMarked = style === "matrix" || style === "label";
   const refuse = (why: string) =>
     new ToolError("invalid", `${name} goes in the URL's path, so it must not ${why}.`);
   const encodeSegment = (text: string) => {
-    if (text === "" && !mayBeEmpty)
-      throw refuse(multiSegment ? "be empty, or start or end with a slash" : "be empty");
+    if (text === "" && !isMarked)
+      throw refuse(multiSegment ? "be empty, end with a slash or hold two in a row" : "be empty");
     if (/\p{Cc}/u.test(text)) throw refuse("hold control characters");
-    return percentEncode(text);
+    return percentEncode(isQuoted ? text.replaceAll("'", "''") : text);
   };
   const value = templates.value(parameter.value);
+  if (mayBeEmpty && (value === "" || (multiSegment && value === "/"))) return "";
+  // APIs print such a value with a leading slash, which the path already has.
+  const hasSlash = typeof before === "string" && before.endsWith("/");
   const encode = multiSegment
-    ? (text: string) => text.split("/").map(encodeSegment).join("/")
+    ? (text: string) => (hasSlash ? text.replace(/^\//, "") : text).split("/").map(encodeSegment).join("/")
     : encodeSegment;
   const text = inlineText(name, value, parameter, encode);
   if (text === undefined) throw missing(parameter);

@@ -27,7 +27,12 @@ export async function validate({ tool, input, server, flatArguments }: Call): Pr
 }
 
 function validated(input: Input, tool: Tool, definitions: Definitions): Input {
-  const valid = checkArguments(withoutNullParameters(input, tool), tool.input, definitions);
+  const valid = checkArguments(
+    withoutNullParameters(input, tool),
+    tool.input,
+    definitions,
+    tool.operation !== undefined,
+  );
   const validator = new Validator(definitions);
   if (!tool.allowsUnknownMembers) refuseFaults(unknownMembers(valid, tool.input, validator));
   refuseFaults(vanishingArguments(valid, tool));

@@ -4,7 +4,11 @@ import { BINARY, load, OBJECT, operationOf, STRING } from "./support.ts";
 
 const FORM = "application/x-www-form-urlencoded";
 const MULTIPART = "multipart/form-data";
-const BASE64 = { type: "string", contentEncoding: "base64", description: expect.stringContaining("base64") };
+const BASE64 = expect.objectContaining({
+  type: ["object", "string"],
+  contentEncoding: "base64",
+  description: expect.stringContaining("base64"),
+});
 
 const bodyOf = async (content, root?) => (await operationOf({ requestBody: { content } }, root)).body;
 const withFields = (properties) => ({ type: "object", properties });
@@ -100,7 +104,13 @@ describe("fields", () => {
     [MULTIPART, "3.0.4", OBJECT, undefined, { contentType: "application/json" }],
     [MULTIPART, "3.0.4", list, { explode: false }, undefined],
     [MULTIPART, "3.1.1", list, { explode: false }, { style: "form", explode: false }],
-    [MULTIPART, "3.0.4", BINARY, { contentType: "image/*, image/png" }, file("image/png")],
+    [
+      MULTIPART,
+      "3.0.4",
+      BINARY,
+      { contentType: "image/*, image/png" },
+      { ...file("image/png"), accepts: ["image/*", "image/png"] },
+    ],
     [MULTIPART, "3.0.4", { type: "array", items: BINARY }, undefined, file()],
     [MULTIPART, "3.0.4", { type: "string", format: "byte" }, undefined, undefined],
     [MULTIPART, "3.1.1", {}, undefined, file()],
@@ -124,7 +134,10 @@ describe("fields", () => {
     const schema = withFields({ f: { anyOf: [BINARY, { type: "array", items: BINARY }] } });
     const body = await bodyOf({ [MULTIPART]: { schema } });
     expect(body.fields).toEqual({ f: file() });
-    expect(body.schema.properties.f.anyOf).toMatchObject([STRING, { items: { contentEncoding: "base64" } }]);
+    expect(body.schema.properties.f.anyOf).toMatchObject([
+      { contentEncoding: "base64" },
+      { items: { contentEncoding: "base64" } },
+    ]);
   });
 
   test("a file is found through references and composition", async () => {

@@ -38,7 +38,7 @@ const JSON_BODIES = [
   ["a deep tree of subtypes", ref("Node"), nested(10, { kind: "Kind0", size: 1 }), nested(2, { kind: "Kind0", size: "" })],
   ["a nullable reference", object({ card: { allOf: [ref("Card")], nullable: true } }), { card: null }, { card: {} }],
   ["an empty object", object({ a: { ...text, default: "shown" } }), {}, []],
-  ["false", { type: "boolean" }, false, "false"],
+  ["false", { type: "boolean" }, false, "no"],
 ];
 
 const meta = object({ a: count });

@@ -69,7 +69,7 @@ test.each([
   [{ manager: { manager: { home: { city: null } } } }, true],
   [{ pays: { iban: null, card: "1" } }, true],
   [{ pet: { kind: "Cat", lives: null } }, true],
-  [{ pet: { kind: "Cat", lives: "9" } }, false],
+  [{ pet: { kind: "Cat", lives: "nine" } }, false],
   [{ name: 1 }, false],
   [{ role: "guest" }, false],
   [{ home: { ctiy: null } }, false],

@@ -62,6 +62,8 @@ const argumentRule = section({
   default: z.unknown().optional().describe("Sent when the argument is absent."),
   value: z.unknown().optional().describe("Pins the argument and hides it. May hold templates."),
   hidden: z.boolean().optional(),
+  slashes: z.boolean().optional().describe("In a path: the value keeps its slashes, as a file's path does."),
+  allowEmpty: z.boolean().optional().describe("At the end of a path: the value may be empty."),
   in: z
     .enum(["query", "header", "cookie", "body"])
     .optional()

@@ -67,6 +67,8 @@ function bodyOf({ body }: Operation, fields: Parameter[], wholeBody: Value | und
         encoding: body.encoding,
         fields: body.fields,
         otherFields: body.otherFields,
+        accepts: body.accepts,
+        withFiles: body.withFiles,
       }
     : JSON_BODY;
   if (wholeBody && fields.length === 0) return { ...format, value: wholeBody };

@@ -10,6 +10,7 @@ import { headersAt, queryAt } from "../templates/headers-and-query.ts";
 import type { ApiSpec } from "../file/format.ts";
 import { httpLimits } from "./limits.ts";
 import { planOperation } from "./plan.ts";
+import { applySharedPathRule, routeOf } from "../arguments/path-values.ts";
 import { applyRule } from "../arguments/rules.ts";
 import { operationAt } from "../operations/selectors.ts";
 import { RequestParams } from "../arguments/params.ts";
@@ -24,6 +25,9 @@ export class Upstream {
   readonly #rules: NonNullable<ApiSpec["arguments"]>;
   readonly #baseUrl: Template | undefined;
   readonly #fixedFor: (operation: Operation) => FixedValues;
+  #knownRoutes: Set<string> | undefined;
+  readonly #routes = () =>
+    (this.#knownRoutes ??= new Set(this.api.operations.map(({ method, path }) => routeOf(method, path))));
 
   constructor(context: SpecContext, api: Api) {
     const node = context.root.at("api");
@@ -68,7 +72,10 @@ export class Upstream {
     for (const [key, rule] of rules) {
       const node = this.#node.at("arguments", key);
       const named = rule.in ? [params.add(key, rule.in, node)] : params.named(key);
-      for (const param of named) if (param) applyRule(this.context, param, rule, node);
+      for (const param of named.filter((each) => each !== undefined)) {
+        applyRule(this.context, param, rule, node);
+        applySharedPathRule(param, rule, operation, this.#routes);
+      }
       if (rule.hidden || rule.value !== undefined)
         for (const param of params.spellingVariants(key)) param.pinnedVariantAt = node;
     }

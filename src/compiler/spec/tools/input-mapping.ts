@@ -7,6 +7,7 @@ import type { Operation } from "../../openapi/api.ts";
 import type { SourceNode } from "../../source/source-node.ts";
 import type { ToolSpec } from "../file/format.ts";
 import { arrange, type Arranged } from "../arguments/layout.ts";
+import { applyPathRule } from "../arguments/path-values.ts";
 import { applyRule } from "../arguments/rules.ts";
 import {
   BODY_ARGUMENT,
@@ -49,6 +50,7 @@ export function mapCurated(upstream: Upstream, operation: Operation, entry: Tool
   for (const [key, rule] of Object.entries(written.arguments ?? {})) {
     const at = node.at("arguments", key);
     const param = rule.in ? params.add(key, rule.in, at) : params.oneNamed(key, at);
+    if (param) applyPathRule(param, rule, operation, at);
     if (param) applyRule(context, param, rule, at);
     else if (rule.in) at.error(`${operation.label} has no body that takes fields.`);
   }

@@ -8,6 +8,7 @@ import type { SpecContext } from "../file/context.ts";
 import type { ToolSpec } from "../file/format.ts";
 import { compileGuard, isGuardedByDefault, withConfirmation } from "./confirm.ts";
 import { withPaging } from "../paging/paging.ts";
+import { hasOnlyPathRules, withPathRules } from "../arguments/path-values.ts";
 import { compileHttp } from "../request/http.ts";
 import { mergeRateLimits } from "../request/limits.ts";
 import { namingOf } from "../request/naming.ts";
@@ -140,10 +141,17 @@ function hintsFor(
 }
 
 function mapHttp(context: SpecContext, { written, node }: ToolEntry): InputMapping {
-  for (const key of (["arguments", "only"] as const).filter((name) => written[name])) {
+  const rules = written.arguments ?? {};
+  for (const key of [!hasOnlyPathRules(rules) && "arguments", written.only && "only"].filter(
+    (name) => typeof name === "string",
+  )) {
     node.at(key).error(`${key} goes with operation. A hand-written tool says what it takes in input.`);
   }
   const input = inputAt(context, node.at("input"));
-  const request = compileHttp(context, written.http ?? {}, node.at("http"));
+  const request = withPathRules(
+    compileHttp(context, written.http ?? {}, node.at("http")),
+    hasOnlyPathRules(rules) ? rules : {},
+    node.at("arguments"),
+  );
   return { input, defaults: defaultsOfReferences(input, request, context.lookUp), request, params: [] };
 }
