@@ -2,6 +2,7 @@ import { Command, InvalidArgumentError } from "commander";
 import { buildDocument } from "./build.ts";
 import { corpusDocuments } from "./documents.ts";
 import { measureGraph } from "./graph.ts";
+import { PagingTally } from "./paging.ts";
 import { Tally } from "./tally.ts";
 
 function count(text: string): number {
@@ -26,15 +27,19 @@ async function checkCorpus({ filter, sample = Infinity, examples }: typeof optio
   );
 
   const tally = new Tally();
+  const paging = new PagingTally();
   for (const [index, document] of documents.entries()) {
     if (index % 250 === 0) console.error(`${index} of ${documents.length} documents`);
     try {
-      tally.add(document.name, await buildDocument(document));
+      const build = await buildDocument(document);
+      tally.add(document.name, build);
+      paging.add(document, build);
     } catch (error) {
       tally.fail(document.name, error instanceof Error ? (error.stack ?? error.message) : String(error));
     }
   }
   tally.print(examples);
+  paging.print();
   process.exitCode = tally.meetsTargets ? 0 : 1;
 }
 
