@@ -4,7 +4,8 @@ import { type Fields, listIn, objectIn } from "../../src/compiler/openapi/fields
 import type { DocumentBuild } from "./build.ts";
 import type { CorpusDocument } from "./documents.ts";
 
-const SAYS_PAGED = /\bpaginat|\bpaging\b|\bpaged\b|\b(?:next|per|each) page\b|\bpage (?:number|size|of results)\b/i;
+const SAYS_PAGED =
+  /\bpaginat|\bpaging\b|\bpaged\b|\b(?:next|per|each) page\b|\bpage (?:number|size|of results)\b/i;
 
 /** By the document's own words and markers, and not by the names that the compiler goes by. */
 function isPaged(root: Fields, item: Fields, operation: Fields): boolean {
@@ -17,8 +18,12 @@ function isPaged(root: Fields, item: Fields, operation: Fields): boolean {
     // Azure marks a list that comes whole with a null name.
     return objectIn(operation["x-ms-pageable"]).nextLinkName !== null;
   }
-  const inQuery = [...listIn(item.parameters), ...listIn(operation.parameters)].map(follow).filter((each) => each.in === "query");
-  return [operation, ...inQuery].some(({ summary, description }) => SAYS_PAGED.test(`${summary} ${description}`));
+  const inQuery = [...listIn(item.parameters), ...listIn(operation.parameters)]
+    .map(follow)
+    .filter((each) => each.in === "query");
+  return [operation, ...inQuery].some(({ summary, description }) =>
+    SAYS_PAGED.test(`${summary} ${description}`),
+  );
 }
 
 export interface PagedRead {
@@ -43,7 +48,11 @@ export class PagingTally {
       const item = objectIn(objectIn(root.paths)[route]);
       if (!isPaged(root, item, objectIn(item[method.toLowerCase()]))) continue;
       const { paging } = tool.request;
-      this.reads.push({ document: name, operation: tool.operation, plan: paging === "off" ? undefined : paging });
+      this.reads.push({
+        document: name,
+        operation: tool.operation,
+        plan: paging === "off" ? undefined : paging,
+      });
     }
   }
 
@@ -57,7 +66,13 @@ export class PagingTally {
       ["Reads that their documents call paged", reads.length],
       ["  with a way to the next page", `${covered.length} (${percent(covered.length, reads.length)})`],
       ...[...Map.groupBy(covered, ({ plan }) => plan?.by)].map(([by, own]) => [`    by ${by}`, own.length]),
-      [`  the mean share of ${vendors.length} vendors`, percent(shares.reduce((sum, share) => sum + share, 0), vendors.length)],
+      [
+        `  the mean share of ${vendors.length} vendors`,
+        percent(
+          shares.reduce((sum, share) => sum + share, 0),
+          vendors.length,
+        ),
+      ],
     ];
     console.log(rows.map(([label, value]) => `${String(label).padEnd(44)}${value}`).join("\n"));
   }

@@ -23,6 +23,7 @@ export const LONG_ID_PREFIX = "922337203685477";
 
 const PAGES: Record<string, Buffer> = {
   small: Buffer.from(pageOf(1000)),
+  paged: Buffer.from(pageOf(1_000_000).replace(/"total":\d+/, `"next":"?cursor=b"`)),
   large: Buffer.from(pageOf(1_000_000)),
   long: Buffer.from(
     pageOf(940_000).replaceAll(/(?<=[,[]\{"id":)\d+(?=,"name":"Rex)/g, `${LONG_ID_PREFIX}$&`),

@@ -133,6 +133,7 @@ export function casesFor(apiUrl: string) {
       inWorker("1 KB, select and redact", pages, page("selected", "small", selected)),
       inWorker("1 MB, shortened", pages, page("whole", "large", /^\{"total":\d+,.*\nShortened/)),
       inWorker("1 MB, select and redact", pages, page("selected", "large", selected)),
+      inWorker("1 MB, select and redact, with a next page", pages, page("selected", "paged", selected)),
       inWorker(
         "1 MB, select and redact, secret echoed",
         pages,

@@ -64,7 +64,11 @@ export function roleOfField(key: string, parent = ""): FieldRole | undefined {
 }
 
 export const roleOfHeader = (name: string): FieldRole | undefined =>
-  responseRole(lettersOf(name.replace(/^x-(?:pagination-|paging-)?|^pagination-/i, "")));
+  responseRole(
+    lettersOf(
+      name.replace(/^.*-(?=next-(?:page|cursor|token))|^x-(?:pagination-|paging-)?|^pagination-/i, ""),
+    ),
+  );
 
 const RECORDS =
   /^(?:data|items|results?|values?|records|entries|content|elements|hits|edges|nodes|list|rows|resources|objects|docs)$/;

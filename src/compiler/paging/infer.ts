@@ -10,7 +10,7 @@ import {
 } from "../../policy/paging-names.ts";
 import type { ResponseOutline } from "../openapi/api.ts";
 import type { PagingInput } from "./inputs.ts";
-import { firstOf, isNumeric, roleOfInput, sizeOf } from "./parameters.ts";
+import { bareOffsetIn, firstOf, isNumeric, roleOfInput, sizeOf } from "./parameters.ts";
 
 const NO_OUTLINE: ResponseOutline = { lists: [], scalars: [], headers: [] };
 
@@ -32,7 +32,7 @@ export function inferPaging(inputs: PagingInput[], response = NO_OUTLINE): Pagin
 
   const size = taking("size");
   const common = { size: size && sizeOf(size), records };
-  const counter = taking("page") ?? taking("offset");
+  const counter = taking("page") ?? taking("offset") ?? bareOffsetIn(inputs);
   const named = fields("next");
   const link = response.pageable?.nextLink
     ? [response.pageable.nextLink]

@@ -5,8 +5,7 @@ import type { PagingInput } from "./inputs.ts";
 
 const TIME = /\b(?:date|time|timestamp|epoch|seconds|milliseconds|year|iso.?8601|timezone|utc)\b/i;
 const TOKEN = /\b(?:token|cursor|opaque)\b/i;
-const PAGE_NUMBER =
-  /\bpage (?:number|index|offset)\b|\bnumber of pages\b|\b(?:which|the) page (?:of|to)\b|\bpages to skip\b/i;
+const PAGE_NUMBER = /\bpage (?:number|index)\b|\bnumber of pages\b|\bwhich page\b|\bpages to skip\b/i;
 const PAGING = /\bpagina|\bpaging\b|\b(?:next|previous) (?:page|set of)\b/i;
 
 export const isNumeric = (schema: SchemaObject): boolean =>
@@ -15,7 +14,10 @@ export const isNumeric = (schema: SchemaObject): boolean =>
 /** By its name, unless its type or description says otherwise. */
 export function roleOfInput({ slot, schema }: PagingInput): ParameterRole | undefined {
   const { description = "", format = "" } = schema;
-  if (typesOf(schema)?.some((type) => type === "boolean" || type === "array") || format.startsWith("date"))
+  if (
+    typesOf(schema)?.some((type) => ["boolean", "array", "object"].includes(type)) ||
+    format.startsWith("date")
+  )
     return undefined;
   const role = roleOfParameter(slot);
   const name = lettersOf(slot);
@@ -43,6 +45,20 @@ export function roleOfInput({ slot, schema }: PagingInput): ParameterRole | unde
     !/^(?:limit|sort|order)/.test(name)
     ? "cursor"
     : undefined;
+}
+
+/** Beside a page size, and with no end to make it a range, a number named `start` or `from` is an offset. */
+export function bareOffsetIn(inputs: PagingInput[]): PagingInput | undefined {
+  if (inputs.some(({ slot }) => /^(?:end|to|until|stop)$/.test(lettersOf(slot)))) return undefined;
+  const hasSize = inputs.some((input) => roleOfInput(input) === "size");
+  return inputs.find(
+    ({ slot, schema }) =>
+      /^(?:start|from)$/.test(lettersOf(slot)) &&
+      isNumeric(schema) &&
+      (hasSize || schema.default === 0) &&
+      !TIME.test(schema.description ?? "") &&
+      !/\bid\b/i.test(schema.description ?? ""),
+  );
 }
 
 function wholeNumber(value: unknown): number | undefined {

@@ -18,6 +18,8 @@ const MAX_RAISED_SIZE = 200;
 /** A longer one would not fit in a URL. */
 const MAX_TOKEN_CHARS = 16_000;
 
+const MAY_LEAD_ON = /next|more|pag|links/i;
+
 const START: Position = { changes: {}, pages: 0, seen: 0, empties: 0, wasNamed: false, hashes: [] };
 
 /** Takes one read to the page that was asked for, and finds the way from its response to the next. */
@@ -53,12 +55,16 @@ export class Pager {
   /** Reads a response before `select` does, and takes out of `json` the records that an earlier page gave. */
   read(headers: Headers, redactor: Redactor, json?: JsonBody): void {
     const [plan, position, value] = [this.#plan, this.#position, json?.value];
-    const isOneThing = !plan?.records && isResource(value);
-    const isSilent = this.#request.paging === "off" || (isOneThing && !plan?.slot && position.pages === 0);
-    const recordsPath = isOneThing && !plan?.slot ? undefined : findRecords(value, plan?.records);
+    const isOneThing = !plan?.records && !plan?.slot && position.pages === 0 && isResource(value);
+    if (
+      isOneThing &&
+      !headers.has("link") &&
+      !Object.keys(value as object).some((key) => MAY_LEAD_ON.test(key))
+    )
+      return;
+    const recordsPath = findRecords(value, plan?.records);
     this.#recordsPath = recordsPath;
-    this.#advance = { repeated: 0, next: "end" };
-    if (isSilent) return;
+    if (this.#request.paging === "off") return;
 
     const isEmpty = !recordsPath && (plan !== undefined || position.pages > 0) && isEmptyPage(value);
     const records = recordsPath ? (valueAt(value, recordsPath) as unknown[]) : isEmpty ? [] : undefined;
@@ -73,6 +79,11 @@ export class Pager {
       records,
       isOpen: this.#isOpen,
     });
+    // One thing may hold a paged list, but its `total` or `next` is more often something else.
+    if (isOneThing && typeof this.#advance.next === "string" && !signals.hasMore) {
+      [this.#advance.next, this.#recordsPath, this.#isEmpty] = ["end", undefined, false];
+      return;
+    }
     // Earlier pages had records, so this is something else, such as an error given with a 200.
     const isFailure = !records && position.seen > 0;
     if (isFailure && this.#advance.next === "end") this.#advance.next = "uncertain";

@@ -97,6 +97,7 @@ export function signalsOf(
   const [nexts, cursors] = [all("next"), all("cursor")];
   const isCursor = (each: unknown) => isGiven(each) && each !== true && !isUrl(each);
   const isLast = first("isLast", flagIn);
+  const pageNumber = first("pageNumber", countIn);
   const counted = first("count", countIn);
   return {
     url: links.get("next") || [...nexts, ...cursors].find(isUrl),
@@ -108,7 +109,8 @@ export function signalsOf(
       (plan?.by === "cursor" && cursors.length > 0) ||
       ["prev", "previous", "first", "last"].some((relation) => links.has(relation)),
     total: first("total", countIn) ?? (counted !== undefined && counted > count ? counted : undefined),
-    pageCount: first("pageCount", countIn),
-    pageNumber: first("pageNumber", countIn),
+    // A book has pages too.
+    pageCount: plan || pageNumber !== undefined ? first("pageCount", countIn) : undefined,
+    pageNumber,
   };
 }

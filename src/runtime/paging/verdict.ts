@@ -49,7 +49,7 @@ const hasOtherPosition = (url: URL): boolean =>
 /** Whether anything follows this page. A short page proves nothing, since a server may cap the size. */
 export function verdictOn(page: Page, step: Step | undefined, seen: number): Verdict {
   const { plan, position, signals, records } = page;
-  if (signals.hasMore === false) return "end";
+  if (signals.hasMore === false || !(plan || records || signals.url || signals.hasMore)) return "end";
   const isLeft = isAnyLeft(page, seen);
   const isPromised = signals.hasMore === true || isLeft === true;
   const onward = step?.changes ? "more" : "uncertain";

@@ -33,6 +33,8 @@ test.each([
     "plain",
     { id: 1, tags: ["a"], total: 9, next: "/things/2?x=1" },
   ],
+  ["a book", "plain", { isbn: "1", pages: 300, authors: ["a"] }],
+  ["a state", "plain", { now: "red", next: "green" }],
   ["a bill", "plain", { lines: recordsUpTo(2), total: 59, currency: "EUR" }],
   ["a count of the page itself", "plain", { count: 2, items: recordsUpTo(2) }],
 ])("%s is whole", async (_name, tool, json) => {
@@ -43,6 +45,7 @@ test.each([
 
 test.each([
   ["a total", "plain", { items: recordsUpTo(2), total: 9 }],
+  ["one thing with more of its list", "plain", { id: 1, lines: recordsUpTo(2), has_more: true }],
   ["has_more", "plain", { items: recordsUpTo(2), has_more: true }],
   ["a cursor with no parameter to take it", "plain", { items: recordsUpTo(2), next_cursor: "x" }],
   ["a URL that pages by its path", "plain", { records: recordsUpTo(2), nextRecordsUrl: "/query/01g-2000" }],

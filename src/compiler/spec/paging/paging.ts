@@ -55,6 +55,11 @@ export function withPaging(context: SpecContext, read: Read): RequestPlan {
     checkPaging(own.written, own.node);
     plan = mergePaging(plan, writtenPaging(own.written));
   }
+  // A page in the path cannot be followed, since paging never changes a path.
+  if (
+    request.path.some((part) => typeof part !== "string" && /^(?:page|offset)(?:_?n\w+)?$/i.test(part.name))
+  )
+    plan ??= { by: "unknown" };
   if (!plan) return request;
 
   plan.hidden = hiddenSlots(read.params, plan);
