@@ -50,7 +50,7 @@ test("Gitea's lists come whole, though it caps a page at 50", async () => {
   }
   expect(await listed("issueListLabels", "name", { page: 2, limit: 20 })).toEqual(all.slice(20));
   expect(await listed("issueGetComments", "body", { index: 1 })).toEqual(all);
-});
+}, 300_000);
 
 test("Prefect's lists come whole, with paging inside a POST's body", async () => {
   const prefect = await startPrefect();
@@ -74,4 +74,4 @@ test("Prefect's lists come whole, with paging inside a POST's body", async () =>
       expect(error ?? value.map(({ name }) => name)).toEqual(all);
     }
   }
-});
+}, 300_000);
