@@ -28,6 +28,7 @@ const PAGES: Record<string, Buffer> = {
   long: Buffer.from(
     pageOf(940_000).replaceAll(/(?<=[,[]\{"id":)\d+(?=,"name":"Rex)/g, `${LONG_ID_PREFIX}$&`),
   ),
+  csv: Buffer.from(`id,name\n${"1234,Rex!\n".repeat(100_000)}`),
   echo: Buffer.from(pageOf(1_000_000).replace("Rex 1", API_TOKEN)),
 };
 
@@ -36,7 +37,7 @@ export function startApi(): Promise<Listening> {
   return listen(({ url = "", headers }, response) => {
     if (headers.authorization !== `Bearer ${API_TOKEN}`) return response.writeHead(401).end();
     const last = url.slice(url.lastIndexOf("/") + 1);
-    response.setHeader("content-type", "application/json");
+    response.setHeader("content-type", last === "csv" ? "application/octet-stream" : "application/json");
     return response.end(PAGES[last] ?? JSON.stringify(recordOf(Number(last))));
   });
 }

@@ -130,6 +130,7 @@ export function casesFor(apiUrl: string) {
     ],
     responses: [
       inWorker("1 KB", pages, page("whole", "small", /^\{"total":4,.*\]\}$/)),
+      inWorker("1 MB of text, served as bytes", pages, page("whole", "csv", /^id,name/)),
       inWorker("1 KB, select and redact", pages, page("selected", "small", selected)),
       inWorker("1 MB, shortened", pages, page("whole", "large", /^\{"total":\d+,.*\nShortened/)),
       inWorker("1 MB, select and redact", pages, page("selected", "large", selected)),

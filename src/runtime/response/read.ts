@@ -33,8 +33,10 @@ export function readValue(
   if (interruption) return { type: "text", value: arrivedText(response, interruption, redactor) };
 
   const text = textOfBody(response, needsJson);
+  const type = mediaTypeOf(response);
   // PHP and others label JSON as HTML, or not at all, unless they are told otherwise.
-  const isMislabelled = output.expectsJson && ["", "text/html"].includes(mediaTypeOf(response));
+  const isMislabelled =
+    type === "" ? /^\s*[[{<]/.test(text ?? "") : type === "text/html" && output.expectsJson;
   const mayBeJson = text !== undefined && (needsJson || isMislabelled || isJsonResponse(response));
   const json = mayBeJson ? readJson(text, redactor) : undefined;
   if (json) beforeSelect?.(json);
