@@ -36,8 +36,8 @@ function shownPathOf(plan: RequestPlan): (string | Parameter)[] {
   return parts;
 }
 
-function filledIn(parameter: Parameter, call: Call): string {
-  const text = pathText(parameter, new TemplateContext(call));
+function filledIn(parameter: Parameter, call: Call, before?: string | Parameter): string {
+  const text = pathText(parameter, new TemplateContext(call), before);
   const hosts = Object.values(call.server.info.secrets).flatMap(({ hosts }) => hosts);
   const isCredential = CALLERS_CREDENTIAL.test(text) || redactorFor(call, hosts).find(`/${text}`).length > 0;
   return isCredential ? placeholder(parameter) : text;
@@ -47,8 +47,12 @@ function filledIn(parameter: Parameter, call: Call): string {
 export function noteRequestLine(call: Call, stage: "planned" | "prepared"): void {
   if (call.tool.kind !== "http" || !keepsActivity(call)) return;
   const plan = call.tool.request;
-  const parts = shownPathOf(plan).map((part) =>
-    typeof part === "string" ? part : stage === "prepared" ? filledIn(part, call) : placeholder(part),
+  const parts = shownPathOf(plan).map((part, index, parts) =>
+    typeof part === "string"
+      ? part
+      : stage === "prepared"
+        ? filledIn(part, call, parts[index - 1])
+        : placeholder(part),
   );
   call.state.method = plan.method;
   call.state.path = cutText(parts.join(""), MAX_PATH_CHARS) || "/";
