@@ -28,7 +28,9 @@ function isFresh() {
   );
 }
 
-if (!process.argv.includes("--if-stale") || !isFresh()) {
+const isForCheckout = process.argv.includes("--if-stale");
+
+if (!isForCheckout || !isFresh()) {
   const { build } = await import("esbuild");
   // Splitting keeps what is imported on demand out of start-up.
   const shared = {
@@ -68,9 +70,12 @@ if (!process.argv.includes("--if-stale") || !isFresh()) {
       loader: { ".css": "text" },
     }),
   ]);
-  execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "src/tsconfig.types.json"], {
-    stdio: ["ignore", 2, 2],
-  });
+  // Only an installed package needs declarations, and they take longer than all the rest.
+  if (!isForCheckout) {
+    execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "src/tsconfig.types.json"], {
+      stdio: ["ignore", 2, 2],
+    });
+  }
   writeFileSync("dist/THIRD-PARTY-LICENSES.txt", licencesOf([page, cli, library]));
   writeFileSync(STAMP, "");
 }

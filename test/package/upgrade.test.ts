@@ -98,7 +98,8 @@ test("the project that 0.1.0 made deploys as it is", { timeout: 5 * MINUTES }, a
     ["staging", "staging"],
   ]) {
     const { code, stdout, stderr } = await dryDeploy(folder.dir, `--env=${env}`);
-    expect({ code, stderr }).toEqual({ code: 0, stderr: "" });
+    // npm's own warnings are about the machine's npm config.
+    expect({ code, stderr: stderr.replace(/^npm warn .*\n/gm, "") }).toEqual({ code: 0, stderr: "" });
     expect(stdout).toContain("catalog/notes/");
     expect(stdout).toContain(`POSTERN_ENVIRONMENT ("${name}")`);
   }
