@@ -13,7 +13,7 @@ import { ResultSchemas } from "./result-schemas.ts";
 import { selectedSchema } from "./selected.ts";
 
 /** The room in a hit, in characters: for the best hit's arguments and result, and for the others' arguments. */
-const ROOM = { arguments: 240, result: 160, briefArguments: 36 };
+const ROOM = { arguments: 240, result: 136, briefArguments: 26 };
 
 /** The tables `hits`, `shapes`, `returns` and `results` of src/discovery/search/format.ts. */
 export function signatureTables(tools: CompiledTool[], summaries: string[], flatten: Flatten) {

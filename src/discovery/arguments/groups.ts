@@ -5,13 +5,19 @@ import { own } from "../../formats/json/objects.ts";
 export const PATH_GROUP = "pathParameters";
 export const BODY_GROUP = "requestBody";
 export const PARAMETER_GROUPS = [PATH_GROUP, "queryParameters", "headerParameters", "cookieParameters"];
+const GROUPS = [...PARAMETER_GROUPS, BODY_GROUP];
+
+const knownGroups = new WeakMap<SchemaObject, Map<string, SchemaObject>>();
 
 /** The objects of a tool's input whose members may also be written flat, beside them. */
 export function groupsOf(input: SchemaObject, flatten: Flatten): Map<string, SchemaObject> {
+  const known = knownGroups.get(input);
+  if (known) return known;
   const groups = new Map<string, SchemaObject>();
+  knownGroups.set(input, groups);
   // An input that takes any name has a meaning for each already.
   if (input.additionalProperties !== false) return groups;
-  for (const name of [...PARAMETER_GROUPS, BODY_GROUP]) {
+  for (const name of GROUPS) {
     const group = withBranchFields(own(input.properties, name) ?? true, flatten);
     if (Object.keys(group.properties ?? {}).length > 0) groups.set(name, group);
   }
@@ -20,7 +26,7 @@ export function groupsOf(input: SchemaObject, flatten: Flatten): Map<string, Sch
 
 /** The groups that have a member of this name. */
 export const groupsWith = (name: string, groups: Map<string, SchemaObject>): string[] =>
-  [...groups].filter(([, { properties }]) => own(properties, name)).map(([group]) => group);
+  GROUPS.filter((group) => own(groups.get(group)?.properties, name));
 
 /** Which of these groups a flat name means. No call works without its path, so that comes before the others. */
 export function groupMeant(candidates: string[]): string | undefined {

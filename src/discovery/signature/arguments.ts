@@ -58,19 +58,21 @@ interface Member {
   isRequired: boolean;
 }
 
+const requiredOf = ({ required, properties }: SchemaObject): Member[] =>
+  [...new Set(required)].map((name) => ({
+    name,
+    key: keyOf(name),
+    schema: own(properties, name) ?? true,
+    isRequired: true,
+  }));
+
 /** The required ones first. */
 function membersOf(object: SchemaObject): Member[] {
   const required = new Set(object.required);
-  const optional = fieldsOf(object).filter(([name]) => !required.has(name));
-  return [
-    ...[...required].map((name) => ({
-      name,
-      key: keyOf(name),
-      schema: own(object.properties, name) ?? true,
-      isRequired: true,
-    })),
-    ...optional.map(([name, schema]) => ({ name, key: `${keyOf(name)}?`, schema, isRequired: false })),
-  ];
+  const optional = fieldsOf(object)
+    .filter(([name]) => !required.has(name))
+    .map(([name, schema]) => ({ name, key: `${keyOf(name)}?`, schema, isRequired: false }));
+  return [...requiredOf(object), ...optional];
 }
 
 const braces = (texts: string[], hasMore: boolean): string => `{${hasMore ? [...texts, MORE] : texts}}`;
@@ -97,14 +99,15 @@ function typeOf(root: Schema, flatten: Flatten, detail: number, maxChars: number
     if (!form.properties && !form.required && !types?.includes("object"))
       return scalarOf(form, detail > 0 ? CHOICE_CHARS.most : CHOICE_CHARS.least);
 
-    const members = membersOf(withBranchFields(form, flatten));
-    if (members.length === 0) return "object";
-    const shown = members.filter(({ isRequired }) => level < detail || (isRequired && !isTooDeep));
+    const object = withBranchFields(form, flatten);
+    const count = Object.keys(object.properties ?? {}).length;
+    if (count === 0 && !object.required?.length) return "object";
+    const shown = level < detail ? membersOf(object) : isTooDeep ? [] : requiredOf(object);
     const texts = shown.map(({ key, schema }) => {
       room -= key.length;
-      return typed(key, write(flatten(schema), level + 1));
+      return room < 0 ? MORE : typed(key, write(flatten(schema), level + 1));
     });
-    return braces(texts, shown.length < members.length);
+    return braces(texts, shown.length === 0 || shown.length < count);
   }
 
   const text = write(flatten(root), 0);

@@ -12,12 +12,14 @@ export interface ResultOptions {
 
 /** From the most telling name to the least, without case or separators. */
 const RANKS = [
-  /^(?:login|username|name|title|displayname|subject)$/,
+  // A user's `name` is often declared, and then absent.
+  /^(?:login|username)$/,
+  /^(?:name|title|displayname|subject)$/,
   /^(?:id|number|key|sha|path|fullname|state|status|total(?:count)?|count)$/,
   /^(?:content|message|text|body|type|email|user|author|owner|labels|tags|assignees|amount|created(?:at)?)$/,
   /^(?!.*(?:urls?|href|links|nodeid|etag)$|odata)/,
 ];
-const [LABEL, IDENTITY] = [0, 1];
+const [LABEL, IDENTITY] = [1, 2];
 const WRAPPERS = /^(?:data|results?|value|items|records|response)$/;
 const MOST_ENVELOPE_FIELDS = 8;
 const DEEPEST_ENVELOPE = 3;
@@ -84,7 +86,7 @@ export function resultSignature(root: Schema, flatten: Flatten, options: ResultO
 
     // An envelope, such as `{total, items}`, gives most of its room to the records in it.
     const mayWrap = level < DEEPEST_ENVELOPE && fields.length <= MOST_ENVELOPE_FIELDS && lists === 0;
-    const isRecord = fields.some(({ name, rank }) => rank === LABEL || name === "id");
+    const isRecord = fields.some(({ name, rank }) => rank <= LABEL || name === "id");
     const held = (mayWrap && !isRecord ? fields : []).find(({ name, schema }) => {
       const inner = unwrap(schema);
       return inner.record.properties && (inner.lists > 0 || fields.length <= 2 || WRAPPERS.test(name));

@@ -117,10 +117,15 @@ export function offerFields(whole: SchemaObject, branches: SchemaObject[]): Sche
     : whole;
 }
 
+const withOfferedFields = new WeakMap<SchemaObject, SchemaObject>();
+
 /** A schema's fields, with those of its union's branches. */
 export function withBranchFields(schema: Schema, flatten: Flatten): SchemaObject {
   const whole = flatten(schema);
-  return whole.anyOf ? offerFields(whole, whole.anyOf.map(flatten)) : whole;
+  if (!whole.anyOf) return whole;
+  const offered = withOfferedFields.get(whole) ?? offerFields(whole, whole.anyOf.map(flatten));
+  withOfferedFields.set(whole, offered);
+  return offered;
 }
 
 /** A listing shows no conditions and only one union, so the fields of the others are added as optional. */

@@ -1,10 +1,9 @@
 import type { Tool } from "../../catalog/tool.ts";
 import { referencesIn } from "../../catalog/value.ts";
+import { PARAMETER_GROUPS } from "../../discovery/arguments/groups.ts";
 import type { Schema } from "../../formats/json-schema/schema.ts";
 import { isObject, own } from "../../formats/json/objects.ts";
 import type { Input } from "../core/call.ts";
-
-const GROUPS = new Set(["pathParameters", "queryParameters", "headerParameters", "cookieParameters"]);
 
 const hasNull = (value: unknown): boolean => isObject(value) && Object.values(value).includes(null);
 
@@ -28,7 +27,7 @@ export function withoutNullParameters(input: Input, tool: Tool): Input {
     const entries = Object.entries(group).flatMap(([name, value]) => {
       if (isRoot && data.has(name)) return [[name, value]];
       if (value === null && own(properties, name) !== undefined && !required?.includes(name)) return [];
-      const isGroup = isRoot && GROUPS.has(name) && isObject(value);
+      const isGroup = isRoot && PARAMETER_GROUPS.includes(name) && isObject(value);
       return [[name, isGroup ? prune(value, own(properties, name), false) : value]];
     });
     return Object.fromEntries(entries) as Input;
