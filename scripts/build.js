@@ -1,12 +1,14 @@
 // Builds dist/: the CLI for Node, and the library with its types. Other packages stay outside, for users to patch.
 import { execFileSync } from "node:child_process";
-import { existsSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { licencesOf } from "./licences.js";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 const STAMP = "dist/.built";
+/** A script's memory limit counts what is in use. This also bounds the gaps between. */
+const MOST_ENGINE_BYTES = 56 * 1024 * 1024;
 
 /** `import "node:fs"` also loads all that Node would load on demand, which is most of what `--help` costs. */
 const lazyBuiltins = {
@@ -19,11 +21,18 @@ const lazyBuiltins = {
   },
 };
 
+const guestAsText = {
+  name: "guest-as-text",
+  setup({ onLoad }) {
+    onLoad({ filter: /engine.guest\.js$/ }, ({ path }) => ({ contents: readFileSync(path), loader: "text" }));
+  },
+};
+
 function isFresh() {
   if (!existsSync(STAMP)) return false;
   const builtAt = statSync(STAMP).mtimeMs;
   const sources = readdirSync("src", { recursive: true }).map((file) => join("src", file));
-  return [...sources, "package-lock.json", "scripts/build.js"].every(
+  return [...sources, "package-lock.json", "scripts/build.js", "scripts/meter.js"].every(
     (file) => statSync(file).mtimeMs < builtAt,
   );
 }
@@ -50,7 +59,7 @@ if (!isForCheckout || !isFresh()) {
     minify: true,
     write: false,
   });
-  const [cli, library] = await Promise.all([
+  const [cli, library, engine] = await Promise.all([
     build({
       ...shared,
       entryPoints: ["src/cli/main.ts"],
@@ -69,13 +78,25 @@ if (!isForCheckout || !isFresh()) {
       define: { CONSOLE_SCRIPT: JSON.stringify(page.outputFiles[0].text) },
       loader: { ".css": "text" },
     }),
+    // The script engine is whole in itself: a build copies it into each Worker that has scripts.
+    build({
+      ...shared,
+      entryPoints: ["src/engine/engine.ts"],
+      outdir: "dist/engine",
+      splitting: false,
+      minify: true,
+      plugins: [guestAsText],
+    }),
   ]);
+  const { meter } = await import("./meter.js");
+  const quickJs = readFileSync(new URL(import.meta.resolve("quickjs-wasi/quickjs.wasm")));
+  writeFileSync("dist/engine/quickjs.wasm", meter(quickJs, MOST_ENGINE_BYTES));
   // Only an installed package needs declarations, and they take longer than all the rest.
   if (!isForCheckout) {
     execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "src/tsconfig.types.json"], {
       stdio: ["ignore", 2, 2],
     });
   }
-  writeFileSync("dist/THIRD-PARTY-LICENSES.txt", licencesOf([page, cli, library]));
+  writeFileSync("dist/THIRD-PARTY-LICENSES.txt", licencesOf([page, cli, library, engine]));
   writeFileSync(STAMP, "");
 }

@@ -37,7 +37,8 @@ const quoted = JSON.stringify;
 function configOf({ files, vars = {}, plain }: WorkerOptions, kvPort: number): string {
   const objects = plain ? [] : Object.entries(PLATFORM.durableObjects);
   const modules = [...files.keys()].map(
-    (path) => `(name = "${path}", ${path.endsWith(".js") ? "esModule" : "text"} = embed "${path}")`,
+    (path) =>
+      `(name = "${path}", ${path.endsWith(".js") ? "esModule" : path.endsWith(".wasm") ? "wasm" : "text"} = embed "${path}")`,
   );
   const bindings = [
     ...Object.entries(vars).map(([name, value]) => `(name = "${name}", text = ${quoted(value)})`),

@@ -87,7 +87,7 @@ export function casesFor(apiUrl: string) {
     inPeer("call, peer", CALLS.peer),
     inWorker("call, Petstore, limits on", limited, CALLS.petstore),
   ];
-  const firstRequests = { list: listing(4), search, describe_tool: describe, call_read_tool: CALLS.wrapped };
+  const firstRequests = { list: listing(6), search, describe_tool: describe, call_read_tool: CALLS.wrapped };
   const asOwner: Connect = (origin) => httpClient(`${origin}/api/mcp`, OWNER_KEY);
 
   return {

@@ -69,6 +69,8 @@ export interface ScriptTool extends ToolBase {
   kind: "script";
   /** What the spec wrote. Without it, the script is the argument `code`, and may call what its caller may. */
   script?: { code: string; uses: UsedTool[] };
+  /** It may queue guarded calls, and so takes the confirmation that makes them. */
+  mayQueue?: true;
   request?: undefined;
   output: OutputPlan;
 }
@@ -82,13 +84,16 @@ export interface UsedTool {
 /** Whether the build knows that its result is one page of a list. */
 export const isPaged = (tool: Tool): boolean => typeof tool.request?.paging === "object";
 
-/** Every request that a call of the tool could make, previews included. */
-export function requestsOf(tool: Tool): RequestPlan[] {
-  const own =
-    tool.kind === "http"
-      ? [tool.request]
-      : (tool.script?.uses ?? []).flatMap((used) => requestsOf(used.tool));
-  return tool.confirm?.preview ? [...own, tool.confirm.preview.request] : own;
+/** The tool's own request and its preview's. */
+export const requestsOf = ({ request, confirm }: Tool): RequestPlan[] =>
+  [request, confirm?.preview?.request].flatMap((plan) => plan ?? []);
+
+/** These tools and, at any depth, those that their scripts use. */
+export function withUsedTools(tools: Tool[]): Tool[] {
+  const found = new Set(tools);
+  for (const tool of found)
+    if (tool.kind === "script") for (const used of tool.script?.uses ?? []) found.add(used.tool);
+  return [...found];
 }
 
 interface ToolBase {

@@ -7,11 +7,12 @@ import type { ListedServer } from "./tables/listing-mode.ts";
 import { packTools } from "./tables/pack.ts";
 import { workerCode } from "./bundle-cache.ts";
 import { CATALOG_MODULE, catalogModule, MANIFEST_FILE } from "./catalog-module.ts";
+import { engineFiles } from "./engine-files.ts";
 import type { Project } from "./project.ts";
 import { buildSearchTables } from "./search/index.ts";
 
-/** A deployable Worker, by path: `.js` files are modules, starting with `index.js`, and `.txt` files are text. */
-export type WorkerFiles = Map<string, string>;
+/** A deployable Worker, by path: `.js` files are modules, starting with `index.js`, `.txt` files are text, and a `.wasm` file is bytes. */
+export type WorkerFiles = Map<string, string | Uint8Array>;
 
 const MB = 1024 * 1024;
 const SHARD_CHARS = 32 * 1024;
@@ -96,5 +97,11 @@ function emitCatalog({ servers, settings, problems }: Project): WorkerFiles {
       shardCounts,
     });
   }
-  return files.set(MANIFEST_FILE, JSON.stringify(manifest)).set(CATALOG_MODULE, catalogModule(shardFiles));
+  const hasScripts = servers.some(
+    ({ info, tools }) => info.scripts || tools.some(({ tool }) => tool.kind === "script"),
+  );
+  for (const [path, contents] of hasScripts ? engineFiles() : []) files.set(path, contents);
+  return files
+    .set(MANIFEST_FILE, JSON.stringify(manifest))
+    .set(CATALOG_MODULE, catalogModule(shardFiles, hasScripts));
 }

@@ -3,8 +3,9 @@ import { refuseSpentToken } from "./confirmation/spent.ts";
 import { type Input, type InvokeOptions, newCallState } from "./core/call.ts";
 import type { RequestContext } from "./core/context.ts";
 import { toToolError } from "./core/to-tool-error.ts";
-import { type ToolError, unknownTool } from "./core/tool-error.ts";
+import type { ToolError } from "./core/tool-error.ts";
 import type { ToolResult } from "./core/tool-result.ts";
+import { runScript } from "./scripts/run.ts";
 import { authorise } from "./stages/authorise.ts";
 import { execute } from "./stages/execute.ts";
 import { limit } from "./stages/limit.ts";
@@ -22,15 +23,17 @@ export async function invoke(
   options: InvokeOptions = {},
 ): Promise<ToolResult | ToolError> {
   const state = newCallState();
+  state.script = options.parent?.id;
   try {
-    const call = { ...context, ...options, ...(await resolve(context, name)), input, state };
+    const call = { ...context, ...options, ...(await resolve(context, name, options.parent)), input, state };
     authorise(call, name);
     await refuseSpentToken(call);
     call.input = await validate(call);
     await vet(call);
     const action = await prepare(call); // before the limit: a call that cannot be sent spends nothing
-    if (action.kind === "script") throw unknownTool(name);
-    const result = await confirm(call, () => limit(call, "act", () => execute(call, action)));
+    const result = await (action.kind === "script"
+      ? runScript(call, action.tool, invoke)
+      : confirm(call, () => limit(call, "act", () => execute(call, action))));
     return record(context, state, result);
   } catch (thrown) {
     return record(context, state, toToolError(thrown, state));

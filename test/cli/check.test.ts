@@ -34,7 +34,7 @@ test("check --json gives each server's figures, and tools --json the list that t
   expect(code).toBe(0);
 });
 
-test("a large list reaches a pipe whole, and check counts search mode's four tools", async () => {
+test("a large list reaches a pipe whole, and check counts search mode's own tools", async () => {
   const paths = Array.from({ length: 400 }, (_, index) => [
     `/things${index}`,
     { get: operation(`get${index}`, { summary: "Words. ".repeat(40) }) },
@@ -43,7 +43,7 @@ test("a large list reaches a pipe whole, and check counts search mode's four too
   expect((await folder.json(["tools", "big"])).tools).toHaveLength(400);
   const [server] = (await folder.json(["check"])).servers;
   expect(server).toMatchObject({ listing: "search", toolCount: 400 });
-  expect(server.tokens).toBeLessThan(500);
+  expect(server.tokens).toBeLessThan(650);
 });
 
 test("an error has its file, line and frame, without colour or control characters in a pipe", async () => {

@@ -29,7 +29,7 @@ export function readUserFile(path: string): string {
   return read.text;
 }
 
-export function writeFiles(folder: string, files: Iterable<[string, string]>): void {
+export function writeFiles(folder: string, files: Iterable<[string, string | Uint8Array]>): void {
   for (const [file, text] of files) {
     mkdirSync(dirname(join(folder, file)), { recursive: true });
     writeFileSync(join(folder, file), text);
@@ -45,7 +45,7 @@ export function filesUnder(root: string, folder: string): string[] {
 }
 
 /** Removes the files in `folder` that are not among `kept`. */
-export function removeOtherFiles(folder: string, kept: Map<string, string>): void {
+export function removeOtherFiles(folder: string, kept: Map<string, string | Uint8Array>): void {
   for (const file of filesUnder(folder, ".")) if (!kept.has(file)) rmSync(join(folder, file));
 }
 

@@ -27,7 +27,7 @@ export interface RuntimeOptions {
 export const WORKER_NAME = "postern";
 
 function bindingsIn(files: WorkerFiles): string[] {
-  const { servers = [] } = JSON.parse(files.get(MANIFEST_FILE) ?? "{}") as Partial<Manifest>;
+  const { servers = [] } = JSON.parse(String(files.get(MANIFEST_FILE) ?? "{}")) as Partial<Manifest>;
   return servers.flatMap(({ binding }) => binding?.name ?? []);
 }
 
@@ -54,7 +54,7 @@ export function miniflareOptions({
     compatibilityFlags: PLATFORM.compatibilityFlags,
     modulesRoot: "/",
     modules: [...files].map(([path, contents]) => ({
-      type: path.endsWith(".js") ? "ESModule" : "Text",
+      type: path.endsWith(".js") ? "ESModule" : path.endsWith(".wasm") ? "CompiledWasm" : "Text",
       path: `/${path}`,
       contents,
     })),

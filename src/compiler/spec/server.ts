@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { type Tool, withUsedTools } from "../../catalog/tool.ts";
 import { isObject } from "../../formats/json/objects.ts";
 import type { Schema } from "../../formats/json-schema/schema.ts";
 import type { CompiledServer, CompiledTool } from "../types/compiled.ts";
@@ -18,7 +19,7 @@ import { type Spec, specFormat, toolFormat } from "./file/format.ts";
 import { inferredHintsOf, likelyReadsOf } from "./operations/inferred-hints.ts";
 import { checkInputReferences, referencesOf } from "./checks/references.ts";
 import { nodeOf } from "./templates/written-at.ts";
-import { compileTool } from "./tools/tool.ts";
+import { writtenTools } from "./tools/written.ts";
 import { Upstream } from "./request/upstream.ts";
 
 /** The spec that a document with no spec file is served with. */
@@ -67,12 +68,10 @@ export async function compileServer(
   };
   const upstream = api && new Upstream(context, api);
 
-  const chosen = toolSpecs.flatMap(
-    (written, index) => (written && compileTool(context, upstream, written, root.at("tools", index))) ?? [],
-  );
+  const chosen = writtenTools(context, upstream, toolSpecs);
   const exposed = upstream ? exposedTools(upstream, chosen) : { tools: [], skipped: [] };
   const compiled = [...chosen, ...exposed.tools];
-  const tools = compiled.map(({ tool }) => tool);
+  const tools = withUsedTools(compiled.map(({ tool }) => tool));
   for (const tool of tools) checkInputReferences(context, tool);
   checkNamesDiffer(
     toolSpecs.map((written) => written?.name),
@@ -80,7 +79,7 @@ export async function compileServer(
     root,
   );
   const secrets = bindSecrets(context, tools);
-  const variables = variablesOf(compiled);
+  const variables = variablesOf(tools);
 
   if (tools.length === 0 && problems.errorCount === errorsBefore)
     root.error(whyNoTools(spec, api, exposed.skipped));
@@ -95,6 +94,7 @@ export async function compileServer(
       definitions,
     ),
     listing: spec.listing ?? "auto",
+    scripts: spec.scripts,
     maxListTokens:
       spec.maxListTokens === undefined
         ? undefined
@@ -133,9 +133,9 @@ function checkNamesDiffer(written: (string | undefined)[], exposed: CompiledTool
   }
 }
 
-function variablesOf(tools: CompiledTool[]): Map<string, Place> {
+function variablesOf(tools: Tool[]): Map<string, Place> {
   const variables = new Map<string, Place>();
-  for (const reference of tools.flatMap(({ tool }) => referencesOf(tool))) {
+  for (const reference of tools.flatMap(referencesOf)) {
     const node = nodeOf(reference);
     if (node && reference.kind === "env" && !variables.has(reference.name))
       variables.set(reference.name, node.place);

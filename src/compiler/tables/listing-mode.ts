@@ -1,3 +1,4 @@
+import { LISTED_SCRIPT_TOOLS } from "../../discovery/listing/script-tools.ts";
 import { SEARCH_TOOLS, searchToolsFor } from "../../discovery/listing/search-tools.ts";
 import type { ListedTool } from "../../catalog/tool.ts";
 import type { CompiledServer } from "../types/compiled.ts";
@@ -17,8 +18,11 @@ export interface ListedServer extends CompiledServer {
 }
 
 /** What `tools/list` gives the owner. */
-export const toolList = ({ info, listing, listed }: ListedServer): ListedTool[] =>
-  listing === "full" ? listed : [...listed, ...searchToolsFor(info.subject)];
+export const toolList = ({ info, listing, listed }: ListedServer): ListedTool[] => [
+  ...listed,
+  ...(listing === "search" ? searchToolsFor(info.subject) : []),
+  ...(info.scripts ? LISTED_SCRIPT_TOOLS : []),
+];
 
 export const tokensOf = (tools: ListedTool | ListedTool[]): Promise<number> =>
   countTokens(JSON.stringify(tools));
@@ -49,6 +53,16 @@ export async function chooseListing(server: CompiledServer, problems: Problems):
       problems.error(
         { file: server.file, line: 1 },
         `"${name}" is one of search mode's own tools. Give yours another name.`,
+      );
+  }
+  if (server.scripts ?? offered.listing === "search") {
+    offered.info = { ...offered.info, scripts: true };
+    for (const { name } of LISTED_SCRIPT_TOOLS.filter((own) =>
+      server.tools.some(({ tool }) => tool.name === own.name),
+    ))
+      problems.error(
+        { file: server.file, line: 1 },
+        `"${name}" is the tool that runs scripts. Give yours another name, or set scripts: false.`,
       );
   }
   if (server.maxListTokens && (await costsOver(toolList(offered), server.maxListTokens.limit))) {

@@ -36,6 +36,8 @@ export interface CompiledServer {
   /** The shared schemas that the tools refer to, directly or not. */
   definitions: Map<string, Schema>;
   listing: "full" | "search" | "auto";
+  /** As the spec wrote it. */
+  scripts?: boolean;
   maxListTokens?: { limit: number; place: Place };
   /** How many operations the document has, exposed or not. */
   operationCount: number;

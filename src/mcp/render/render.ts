@@ -45,9 +45,10 @@ function renderResult(result: ToolResult, wrapper?: Wrapper): Rendered {
     : { content };
 }
 
-function notesOn({ tool, status, headers, isRedacted }: ToolResult, shown: string): string[] {
+function notesOn({ tool, status, headers, isRedacted, notes = [] }: ToolResult, shown: string): string[] {
   const links = linkNotes(headers);
   return [
+    ...notes,
     ...(tool.output.includeStatus ? [`Status: ${status}`] : []),
     ...links,
     ...(isRedacted ? redactionNotes(shown, ...links) : []),

@@ -1,3 +1,4 @@
+import { LISTED_SCRIPT_TOOLS } from "../../discovery/listing/script-tools.ts";
 import { searchToolsFor } from "../../discovery/listing/search-tools.ts";
 import { allowsTool } from "../../policy/rules.ts";
 import type { RequestContext } from "../../runtime/core/context.ts";
@@ -18,7 +19,11 @@ export async function listTools(
   if (fragments && parsedCount < texts.length)
     tools.push(fragments.placeholderFor(texts.slice(parsedCount).join()));
 
-  if (endpoint.info.listing === "full" || rules.approver) return tools;
-  const own = searchToolsFor(endpoint.info.subject);
+  const { listing, scripts, subject } = endpoint.info;
+  if ((listing === "full" && !scripts) || rules.approver) return tools;
+  const own = [
+    ...(listing === "search" ? searchToolsFor(subject) : []),
+    ...(scripts ? LISTED_SCRIPT_TOOLS : []),
+  ];
   return [...tools, ...own.filter(({ annotations }) => annotations.readOnlyHint || !rules.readOnly)];
 }

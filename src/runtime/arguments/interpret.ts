@@ -12,6 +12,7 @@ import { excessIn, measureJson } from "../../formats/json/measure.ts";
 import { own } from "../../formats/json/objects.ts";
 import { nameOf, type Path } from "../../formats/json/path.ts";
 import { ToolError } from "../core/tool-error.ts";
+import { isUnrounded } from "./unrounded.ts";
 
 const INTEGER = /^-?(?:0|[1-9]\d{0,99})$/;
 const DECIMAL = /^-?(?:0|[1-9]\d{0,99})(?:\.\d{1,100})?(?:[eE][+-]?\d{1,2})?$/;
@@ -57,7 +58,7 @@ export function interpret(value: unknown, schemas: Schema[], path: Path, reading
     });
     return Object.fromEntries(fields);
   }
-  refuseIfRounded(value, types, path);
+  if (!isUnrounded(value)) refuseIfRounded(value, types, path);
   return value;
 }
 

@@ -1,5 +1,5 @@
 import { referencesOf } from "../../catalog/request.ts";
-import { CONFIRMATION_ARGUMENT, requestsOf } from "../../catalog/tool.ts";
+import { CONFIRMATION_ARGUMENT, withUsedTools } from "../../catalog/tool.ts";
 import { isRecord } from "../../formats/json/exact.ts";
 import type { Call, Input } from "../core/call.ts";
 import { sha256 } from "../platform/digest.ts";
@@ -20,7 +20,7 @@ function sortingKeys(_key: string, value: unknown): unknown {
  * JWT for each of its tenants, or an upstream token for each of its accounts.
  */
 function accountOf({ caller: { rules }, tool, request, env }: Call): unknown {
-  const plans = tool.kind === "http" ? [tool.request] : requestsOf(tool);
+  const plans = withUsedTools([tool]).flatMap(({ request }) => request ?? []);
   const values = plans.flatMap(referencesOf).map((reference) => {
     if (reference.kind === "requestHeader") return request.headers.get(reference.name);
     return reference.kind === "env" ? envValue(env, reference.name) : null;
@@ -40,7 +40,11 @@ function hashOf(call: Call, ...particulars: unknown[]): Promise<string> {
 
 /** What a token is good for. Stored tokens hold this hash, so a change to it voids them. */
 export const bindingOf = (call: Call, channel: Channel): Promise<string> =>
-  hashOf(call, channel, call.server.info.name, call.tool);
+  hashOf(call, channel, call.server.info.name, call.tool, ...(call.batch?.calls ?? []));
+
+/** The tool as it is defined today, and the account that it would act on. */
+export const definitionOf = (call: Call): Promise<string> =>
+  hashOf({ ...call, input: {} }, call.server.info.name, call.tool);
 
 /** The same for every repeat of a call, through any client and after any deploy. */
 export const callIdOf = (call: Call): Promise<string> => hashOf(call, call.server.info.name, call.tool.name);

@@ -4,6 +4,7 @@ import { toToolError } from "../core/to-tool-error.ts";
 import { ConfirmationQuestion, ToolError, unconfirmed } from "../core/tool-error.ts";
 import type { ToolResult } from "../core/tool-result.ts";
 import { limit } from "../stages/limit.ts";
+import { nothingDone } from "./batch.ts";
 import type { Channel } from "./binding.ts";
 import { excerptOf } from "./excerpt.ts";
 import { forget, remember, type PromptStatus, promptStatusOf } from "./history.ts";
@@ -22,6 +23,7 @@ const REASONS = {
 
 /** Runs `act` at once for an unguarded tool, and for a guarded one only in exchange for a good token. */
 export async function confirm(call: Call, act: () => Promise<ToolResult>): Promise<ToolResult> {
+  if (call.parent) return call.parent.admit(call).then(act);
   const guard = call.tool.confirm;
   if (!guard) return act();
 
@@ -51,11 +53,13 @@ export async function confirm(call: Call, act: () => Promise<ToolResult>): Promi
     case "spent":
       throw alreadyUsed(verdict);
     case "declined":
-      throw unconfirmed("Nothing was done: this call was declined. Do not try again unless the user asks.");
+      throw unconfirmed(
+        `${nothingDone(call)}: this call was declined. Do not try again unless the user asks.`,
+      );
     case "waiting":
       return limit(call, "poll", () => {
         throw unconfirmed(
-          `Nothing was done: nobody has approved this yet. Once it is approved at ${token.approvalUrl}, call again with the same confirmation.`,
+          `${nothingDone(call)}: nobody has approved this yet. Once it is approved at ${token.approvalUrl}, call again with the same confirmation.`,
         );
       });
   }
@@ -67,7 +71,7 @@ async function actOnce(call: Call, token: Token, act: () => Promise<ToolResult>)
     const result = await act();
     // `onStatus` makes a normal answer of a refusal too.
     await token.settle(
-      `${state.effect === "done" ? "It succeeded" : "Its answer was"}: ${excerptOf(result, call.tool.output.maxOutputChars)}`,
+      `${state.effect === "done" ? "It succeeded" : "Its answer was"}: ${[...(result.notes ?? []), excerptOf(result, call.tool.output.maxOutputChars)].join("\n")}`,
     );
     return result;
   } catch (error) {

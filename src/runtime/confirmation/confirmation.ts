@@ -1,4 +1,5 @@
 import { DurableObject } from "cloudflare:workers";
+import type { Batch } from "../core/batch.ts";
 import { randomId } from "../platform/random-id.ts";
 import {
   type ConfirmationState,
@@ -25,9 +26,9 @@ export class Confirmation extends DurableObject {
   readonly #rows = this.ctx.storage.kv;
 
   /** With a proposal, the token is no good until a person has approved it. */
-  issue(binding: string, proposal?: Proposal): void {
+  issue(binding: string, proposal?: Proposal, batch?: Batch): void {
     const expiresAt = Date.now() + (proposal ? LIFETIME_MS.approval : LIFETIME_MS.unattended);
-    this.#rows.put(STATE, { binding, status: proposal ? "waiting" : "ready", expiresAt, proposal });
+    this.#rows.put(STATE, { binding, status: proposal ? "waiting" : "ready", expiresAt, proposal, batch });
     void this.ctx.storage.setAlarm(expiresAt);
   }
 

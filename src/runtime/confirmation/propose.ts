@@ -6,6 +6,7 @@ import { ConfirmationQuestion, ToolError, unconfirmed } from "../core/tool-error
 import { prepareExchange } from "../exchange/prepare.ts";
 import { runExchange } from "../exchange/run.ts";
 import { TemplateContext } from "../request/template-context.ts";
+import { listOf, nothingDone, summaryOf } from "./batch.ts";
 import { argumentsOf, type Channel } from "./binding.ts";
 import { excerptOf, shortJson } from "./excerpt.ts";
 import { remember, type PromptStatus } from "./history.ts";
@@ -18,13 +19,17 @@ export async function propose(
   channel: Channel,
   { approval, declined }: PromptStatus,
 ): Promise<never> {
-  const message = messageOf(call, guard);
-  const preview = await previewOf(call, guard);
-  const shown = [
-    message,
-    `Arguments: ${visibleLine(shortJson(argumentsOf(call), MAX_SHOWN_CHARS))}`,
-    preview && `Preview: ${preview}`,
-  ].filter(Boolean);
+  const { batch } = call;
+  const { message, preview } = batch
+    ? summaryOf(batch)
+    : { message: messageOf(call, guard), preview: await previewOf(call, guard) };
+  const details = batch
+    ? [...listOf(batch), ...batch.notes]
+    : [
+        `Arguments: ${visibleLine(shortJson(argumentsOf(call), MAX_SHOWN_CHARS))}`,
+        preview && `Preview: ${preview}`,
+      ];
+  const shown = [message, ...details].filter(Boolean);
   // One link for one call, or approving each of two would make it twice.
   const offered = channel === "approval" ? approval : undefined;
   const token = offered?.token ?? (await Token.issue(call, channel, { message, preview }));
@@ -42,20 +47,20 @@ export async function propose(
   else if (channel === "approval")
     nextStep = `A person must approve this at ${token.approvalUrl}\nAfter that,`;
   throw unconfirmed(
-    "Nothing was done yet.",
+    `${nothingDone(call)} yet.`,
     ...shown,
     `${nextStep} call again with the same arguments and this one added.`,
     `${CONFIRMATION_ARGUMENT}: ${token.id}`,
   );
 }
 
-function messageOf(call: Call, { message }: Guard): string {
+export function messageOf(call: Call, { message }: Guard): string {
   if (!message) return `Confirm ${call.tool.name}.`;
   const input = mapScalars(call.input, (value) => (typeof value === "string" ? visibleLine(value) : value));
   return new TemplateContext({ ...call, input: input as Input }).text(message, "");
 }
 
-async function previewOf(call: Call, { preview }: Guard): Promise<string> {
+export async function previewOf(call: Call, { preview }: Guard): Promise<string> {
   if (!preview) return "";
   // A state of its own, because what happens to the preview says nothing of the write.
   const previewCall: Call = { ...call, isPreview: true, state: newCallState() };

@@ -15,7 +15,8 @@ export async function refuseSpentToken(call: Call): Promise<void> {
   const { tool, input, user } = call;
   const id = user?.reply?.token ?? input[CONFIRMATION_ARGUMENT];
   if (typeof id !== "string") return;
-  const isToolsOwnArgument = !tool.confirm && own(tool.input.properties, CONFIRMATION_ARGUMENT) !== undefined;
+  const takesToken = tool.confirm || (tool.kind === "script" && tool.mayQueue);
+  const isToolsOwnArgument = !takesToken && own(tool.input.properties, CONFIRMATION_ARGUMENT) !== undefined;
   if (isToolsOwnArgument && !user?.reply) return;
 
   const state = await new Token(call, id).state();

@@ -1,3 +1,5 @@
+import type { Batch } from "../core/batch.ts";
+
 /** What an approver is shown. */
 export interface Proposal {
   server: string;
@@ -17,6 +19,8 @@ export interface ConfirmationState {
   status: "waiting" | "ready" | "declined" | "spent";
   expiresAt: number;
   proposal?: Proposal;
+  /** Where the token is for the calls that a script queued. */
+  batch?: Batch;
   decidedBy?: string;
   /** Who spent the token, and when it would have expired. Absent where version 0.1.0 spent it. */
   spentBy?: { callId: string; attemptId: string; expiresAt: number };

@@ -3,6 +3,7 @@ import { urlOf } from "../core/context.ts";
 import { ToolError } from "../core/tool-error.ts";
 import { isRandomId, randomId } from "../platform/random-id.ts";
 import { askConfirmation } from "./ask.ts";
+import { summaryOf } from "./batch.ts";
 import { argumentsOf, bindingOf, type Channel, fingerprintOf } from "./binding.ts";
 import type { ConfirmationState, Proposal, Verdict } from "./state.ts";
 
@@ -28,7 +29,7 @@ export class Token {
     const token = new Token(call, randomId());
     const proposal = channel === "approval" ? proposalOf(call, shown) : undefined;
     const binding = await bindingOf(call, channel);
-    await askConfirmation(call, token.id, (object) => object.issue(binding, proposal));
+    await askConfirmation(call, token.id, (object) => object.issue(binding, proposal, call.batch));
     return token;
   }
 
@@ -70,7 +71,7 @@ export class Token {
 
 function proposalOf(call: Call, shown: Shown): Proposal {
   const { server, tool, caller } = call;
-  const json = JSON.stringify(argumentsOf(call), null, 2);
+  const json = JSON.stringify(call.batch ? summaryOf(call.batch).arguments : argumentsOf(call), null, 2);
   if (json.length + shown.message.length + shown.preview.length > MAX_PROPOSAL_CHARS) {
     throw new ToolError(
       "too_large",

@@ -1,7 +1,9 @@
+import type { LimitFunction } from "p-limit";
 import type { Tool } from "../../catalog/tool.ts";
+import type { Batch } from "./batch.ts";
 import type { ServerCatalog } from "./catalog.ts";
 import type { RequestContext } from "./context.ts";
-import type { ParentScript } from "./script.ts";
+import type { ScriptScope } from "./script.ts";
 import type { Effect } from "./tool-error.ts";
 
 export type Input = Record<string, unknown>;
@@ -24,6 +26,16 @@ export interface PageOptions {
   page?: string;
   /** Every page will be read, so larger ones may be asked for. */
   wantsAll?: true;
+}
+
+/** A script, as the stages of one of its calls see it. */
+export interface ParentScript {
+  id: string;
+  scope?: ScriptScope;
+  /** Where its calls wait for each other, by the concurrency limit that they share. */
+  turns: Map<string, LimitFunction>;
+  /** Stands in for the `confirm` stage. It throws if the call is not to be made now. */
+  admit(call: Call): Promise<void>;
 }
 
 export interface InvokeOptions extends PageOptions {
@@ -71,4 +83,6 @@ export interface Call extends RequestContext, InvokeOptions {
   input: Input;
   state: CallState;
   isPreview?: boolean;
+  /** What a script queued. The confirmation is for these calls. */
+  batch?: Batch;
 }

@@ -7,6 +7,7 @@ import { findRecord, shardFile, shardOf } from "../../catalog/storage/records.ts
 import type { Tool } from "../../catalog/tool.ts";
 import type { Definitions, Schema } from "../../formats/json-schema/schema.ts";
 import { BoundedMap } from "../platform/bounded-map.ts";
+import type { ScriptEngine } from "./engine.ts";
 
 const PARSED_RECORDS_KEPT = 2000;
 
@@ -14,14 +15,19 @@ const PARSED_RECORDS_KEPT = 2000;
 export interface CatalogSource {
   manifest: string;
   load(path: string): Promise<string>;
+  /** Only where a server has scripts. */
+  engine?(): Promise<ScriptEngine>;
 }
 
 /** A compiled project. Only its manifest is parsed at start-up. */
 export class Catalog {
   readonly settings: Settings;
   readonly servers: ReadonlyMap<string, ServerCatalog>;
+  /** Prepared at start-up, which has a CPU budget of its own. */
+  readonly engine?: Promise<ScriptEngine>;
 
   constructor(source: CatalogSource) {
+    this.engine = source.engine?.();
     const { settings, servers } = JSON.parse(source.manifest) as Manifest;
     this.settings = settings;
     this.servers = new Map(servers.map((server) => [server.name, new ServerCatalog(server, source)]));

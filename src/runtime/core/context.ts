@@ -27,6 +27,22 @@ export interface RequestContext extends WorkerContext {
   caller: Caller;
 }
 
+/** The context that a call was made in, without the call's own options. */
+export function contextOf({
+  catalog,
+  basePath,
+  fetch,
+  hooks,
+  onEvent,
+  env,
+  request,
+  waitUntil,
+  endpoint,
+  caller,
+}: RequestContext): RequestContext {
+  return { catalog, basePath, fetch, hooks, onEvent, env, request, waitUntil, endpoint, caller };
+}
+
 /** All that it takes to reach a Durable Object. */
 export type ObjectContext = Pick<WorkerContext, "env" | "onEvent">;
 

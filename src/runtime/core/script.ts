@@ -1,4 +1,3 @@
-import type { LimitFunction } from "p-limit";
 import type { ScriptTool } from "../../catalog/tool.ts";
 import type { ServerCatalog } from "./catalog.ts";
 
@@ -10,10 +9,10 @@ export const SCRIPT_LIMITS = {
   calls: 1000,
   /** A Worker opens six connections at once. A seventh request would spend its timeout waiting. */
   callsAtOnce: 6,
-  /** Turns of the engine's inner loops, since a Worker's clock stands still while it computes. */
+  /** Calls and turns of loops inside the engine, since a Worker's clock stands still while it computes. */
   steps: 100_000_000,
   /** This many steps count as one more call against the caller's limits. */
-  stepsPerCall: 2_000_000,
+  stepsPerCall: 10_000_000,
   memoryBytes: 40 * MIB,
   /** Of all arguments and values together. */
   transferChars: 32 * MIB,
@@ -26,12 +25,4 @@ export const SCRIPT_LIMITS = {
 export interface ScriptScope {
   server: ServerCatalog;
   tool: ScriptTool;
-}
-
-/** A script, as the stages of its calls see it. */
-export interface ParentScript {
-  id: string;
-  scope?: ScriptScope;
-  /** Where its calls wait for each other, by the concurrency limit that they share. */
-  turns: Map<string, LimitFunction>;
 }

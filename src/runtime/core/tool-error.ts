@@ -13,6 +13,7 @@ export type ToolErrorKind =
   | "redirected"
   | "upstream_error"
   | "bad_response"
+  | "script_error"
   | "fault";
 
 /** What became of a write. */

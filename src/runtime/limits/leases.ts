@@ -15,6 +15,9 @@ export interface LimitRequest extends AcquireParams {
   whose: string;
 }
 
+/** A refusal that ends as soon as another call does. */
+export class Busy extends ToolError {}
+
 type Limited = Extract<Admission, { status: "limited" }>;
 type Admitted = Extract<Admission, { status: "admitted" }>;
 
@@ -39,7 +42,8 @@ function limited(request: LimitRequest, { scope, limit, allowed }: Limited, wait
   const count = (amount: number, noun: string) => `${amount} ${noun}${amount === 1 ? "" : "s"}`;
   const [noun, span] = UNITS[limit];
   const detail = `Rate limit reached: ${count(allowed, noun)} ${span} (${limit}) for ${whose}.`;
-  const error = new ToolError("limited", `${detail} Wait ${count(seconds, "second")}, then try again.`);
+  const Refusal = limit === "concurrency" ? Busy : ToolError;
+  const error = new Refusal("limited", `${detail} Wait ${count(seconds, "second")}, then try again.`);
   return Object.assign(error, { detail: detail.replace("for you", "for this caller") });
 }
 

@@ -38,6 +38,7 @@ export function record<Outcome extends object>(
     status: state.status ?? null,
     upstreamMs: state.upstreamMs ?? null,
     ms: Date.now() - state.startedAt,
+    ...(state.script && { script: state.script }),
   });
   return outcome;
 }

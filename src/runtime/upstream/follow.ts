@@ -1,10 +1,13 @@
-import type { Effect } from "../core/tool-error.ts";
+import { type Effect, ToolError } from "../core/tool-error.ts";
 import { serviceFor } from "./binding.ts";
 import { mayFollow } from "./destination.ts";
 import { downloadHeaders, isSigned, mayDownload } from "./download.ts";
 import type { SendOptions, UpstreamRequest } from "./request.ts";
 
 export const REDIRECTS = new Set([301, 302, 303, 307, 308]);
+
+const TOO_MANY_REQUESTS =
+  "Cloudflare allows no more requests in this call: 50 on its free plan. Do the rest in another call, with fewer requests in each.";
 
 const SIGN_IN_PAGE = /(?:^|[/._-])(?:log[_-]?[io]n|sign[_-]?in|sso|auth|authori[sz]e|error)(?:[/.]|$)/i;
 
@@ -25,13 +28,20 @@ export async function follow(request: UpstreamRequest, signal: AbortSignal, opti
     if (sign && !isDownload) Object.assign(init.headers, await sign(url, init));
     const transport = serviceFor(url, request.templates.call) ?? { fetch };
     state.status = undefined;
+    const { effect } = state;
     if (isOwnStatus) state.effect &&= "unknown";
-    const response = await transport.fetch(url.href, {
-      ...init,
-      signal,
-      redirect: "manual",
-      // Cloudflare's cache is keyed by URL alone, so it would give one caller's file to another.
-      cache: "no-store",
+    const sending = async () =>
+      transport.fetch(url.href, {
+        ...init,
+        signal,
+        redirect: "manual",
+        // Cloudflare's cache is keyed by URL alone, so it would give one caller's file to another.
+        cache: "no-store",
+      });
+    const response = await sending().catch((error: unknown) => {
+      if (!/too many subrequests/i.test(String(error))) throw error;
+      state.effect = effect;
+      throw new ToolError("limited", TOO_MANY_REQUESTS);
     });
     const { status } = response;
     const location = REDIRECTS.has(status) ? response.headers.get("location") : null;

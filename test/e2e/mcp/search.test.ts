@@ -137,7 +137,7 @@ describe("listing", () => {
     ["search", []],
     ["full", [expect.stringContaining("maxListTokens")]],
   ])("maxListTokens counts what %s listing gives", async (listing, want) => {
-    const { problems } = await compileWith(documentOf(65), { listing, maxListTokens: 500 });
+    const { problems } = await compileWith(documentOf(65), { listing, maxListTokens: 650 });
     expect(problems.all.filter(({ severity }) => severity === "error").map(({ message }) => message)).toEqual(
       want,
     );
@@ -165,7 +165,7 @@ test("search mode's own tools list in at most 650 tokens", async () => {
 describe.each(["2026", "2025", "sse"])("through the %s client", (via) => {
   test("chosen tools stay listed beside the four, and are found too", async () => {
     const client = await postern.connect("shop", { via });
-    expect(namesOf(await client.list())).toEqual(["ping", ...FOUR]);
+    expect(namesOf(await client.list())).toEqual(["ping", ...FOUR, "run_read_script", "run_write_script"]);
     expect(await search(client, "check the shop")).toMatchObject([{ name: "ping" }]);
   });
 

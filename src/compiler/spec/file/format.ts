@@ -136,6 +136,14 @@ export const toolFormat = section({
   input: jsonSchema.optional().describe("JSON Schema 2020-12 for an object."),
   allowUnknownMembers,
   http: http.optional(),
+  script: text
+    .max(100_000)
+    .optional()
+    .describe("The body of an async JavaScript function, in place of operation or http."),
+  uses: z
+    .array(text)
+    .optional()
+    .describe("The operations and tools that the script may call, exposed or not."),
   output: output.optional(),
   paging: pagingFormat,
   confirm: z
@@ -226,6 +234,7 @@ export const specFormat = section({
     .enum(["auto", "full", "search"])
     .optional()
     .describe("With auto, search above 64 tools or 15,000 tokens."),
+  scripts: z.boolean().optional().describe("Offers run_read_script and run_write_script. On in search mode."),
   maxListTokens: z.int().min(1).optional(),
   secrets: z.array(secret).optional(),
   allowedHosts: listOf(host).optional().describe("Every request must go to one of these."),

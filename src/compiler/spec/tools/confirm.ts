@@ -14,6 +14,8 @@ import { isFilled, isOffered, type RequestParams } from "../arguments/params.ts"
 import { messageAt, templatedAt } from "../templates/template.ts";
 import { type Upstream, usableOperationAt } from "../request/upstream.ts";
 
+type Guarded = Pick<InputMapping, "input" | "params">;
+
 /** Whether `api.confirm` covers a tool with these hints. */
 export function isGuardedByDefault({ spec }: SpecContext, hints: Hints): boolean {
   const covered = spec.api?.confirm;
@@ -35,7 +37,7 @@ export function compileGuard(
   context: SpecContext,
   upstream: Upstream | undefined,
   { written: { confirm }, node }: ToolEntry,
-  guarded: InputMapping & { output: OutputPlan },
+  guarded: Guarded & { output: OutputPlan },
 ): Guard {
   if (typeof confirm !== "object") return { by: "caller" };
   const { by = "caller", message, preview } = confirm;
@@ -52,7 +54,7 @@ export function compileGuard(
 interface PreviewEntry {
   preview: PreviewSpec;
   node: SourceNode;
-  guarded: InputMapping;
+  guarded: Guarded;
 }
 
 function previewRequest(

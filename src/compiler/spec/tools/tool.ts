@@ -65,7 +65,7 @@ export function compileTool(
   const operation = written.operation ? usableOperationAt(node, upstream) : undefined;
   if (written.operation && !operation) return undefined;
   if (!operation && !written.http?.url)
-    return node.error(`The tool "${written.name}" needs either operation or http.url.`);
+    return node.error(`The tool "${written.name}" needs either operation or http.url, or else a script.`);
   if (!/^[\w-]{1,64}$/.test(written.name))
     node.at("name").warn("Some clients refuse a tool name with a dot, or of over 64 characters.");
 

@@ -18,6 +18,7 @@ const REASONS: Record<Outcome, string> = {
   redirected: "The API answered with a redirect that is not followed.",
   upstream_error: "The API reported a failure.",
   bad_response: "The API's response could not be used.",
+  script_error: "The script failed.",
   fault: "Postern or a hook failed. The Worker's log has the stack.",
   running: "The write has not ended yet, so it may have happened.",
   interrupted: "The Worker stopped before it could record how the write ended, so it may have happened.",

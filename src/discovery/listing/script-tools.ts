@@ -1,0 +1,48 @@
+import { CONFIRMATION_ARGUMENT, type ListedTool, type ScriptTool } from "../../catalog/tool.ts";
+
+const READ_DESCRIPTION = `Do a whole read-only task in one call: count, filter, join. code is the body of an async JavaScript function; return only the answer.
+await call(name, args): a tool's whole JSON or text. Throws an Error with .status.
+await all(name, args): one array of every page's records.
+Also Promise.all, base64.encode/decode, console.log. No fetch or imports. Long ids are BigInts.
+Example: const xs = await all("list_orders", {state: "open"}); return xs.filter(x => x.total > 9).length`;
+
+const WRITE_DESCRIPTION =
+  "Like run_read_script, but may also create, change and delete. Calls that need confirmation are queued and have no value: to make them, send the same code with the confirmation that you are given.";
+
+const shared = { kind: "script", output: { maxOutputChars: 20_000 }, rateLimit: "off" } as const;
+const code = { type: "string" } as const;
+
+/** The two tools that run a caller's own script. Each call that it makes has its own tool's limits. */
+export const SCRIPT_TOOLS: ScriptTool[] = [
+  {
+    ...shared,
+    name: "run_read_script",
+    description: READ_DESCRIPTION,
+    input: { type: "object", properties: { code }, required: ["code"] },
+    annotations: { readOnlyHint: true, destructiveHint: false, idempotentHint: true, openWorldHint: true },
+  },
+  {
+    ...shared,
+    name: "run_write_script",
+    description: WRITE_DESCRIPTION,
+    input: {
+      type: "object",
+      properties: { code, [CONFIRMATION_ARGUMENT]: { type: "string" } },
+      required: ["code"],
+    },
+    annotations: { readOnlyHint: false, destructiveHint: true, idempotentHint: false, openWorldHint: true },
+    mayQueue: true,
+  },
+];
+
+export const LISTED_SCRIPT_TOOLS: ListedTool[] = SCRIPT_TOOLS.map(
+  ({ name, description, input, annotations }) => ({
+    name,
+    description,
+    inputSchema: { ...input, type: "object" },
+    // The protocol's defaults give the other hints.
+    annotations: annotations.readOnlyHint
+      ? { readOnlyHint: true }
+      : { readOnlyHint: false, destructiveHint: true },
+  }),
+);

@@ -1,0 +1,3 @@
+/** The build imports `guest.js` as text. */
+declare const source: string;
+export default source;
