@@ -4,6 +4,8 @@ import type { GrantQueue } from "./auth/oauth/grant-queue.ts";
 import type { RequestChannel } from "./mcp/sse/channel.ts";
 import { type PostedMessage, type RequestRunner, runRequest } from "./mcp/sse/runner.ts";
 import { SseSession } from "./mcp/sse/session.ts";
+import type { Account } from "./runtime/accounts/account.ts";
+import type { AccountHost } from "./runtime/accounts/ask.ts";
 import { Confirmation } from "./runtime/confirmation/confirmation.ts";
 import type { Catalog } from "./runtime/core/catalog.ts";
 import type { WorkerContext } from "./runtime/core/context.ts";
@@ -27,8 +29,20 @@ export function entrypointsFor(
     Confirmation,
     SseSession,
 
-    Limiter: class extends Limiter {
+    Limiter: class extends Limiter implements AccountHost {
       #grantQueue?: GrantQueue;
+      #account?: Account;
+
+      /** A caller's object also keeps their sign-in and credentials. Nothing that it does there reads a request. */
+      async account(callerId: string, method: keyof Account, parameters: unknown[]): Promise<unknown> {
+        const { Account } = await import("./runtime/accounts/account.ts");
+        this.#account ??= new Account(
+          this.ctx.storage.kv,
+          contextOf(new Request("https://account.invalid"), this.env, this.ctx),
+          callerId,
+        );
+        return Reflect.apply(this.#account[method], this.#account, parameters);
+      }
 
       protected retention() {
         return catalog.settings.activity;

@@ -5,6 +5,7 @@ import type { WorkerContext } from "../runtime/core/context.ts";
 import { callerWithCertificate } from "./callers/certificate.ts";
 import { ifInForce } from "./callers/in-force.ts";
 import { holderOf } from "./callers/keys.ts";
+import { callerWithConsoleTicket, CONSOLE_TICKET_PREFIX } from "./tickets.ts";
 
 const JWT_FORM = /^eyJ[\w-]+\.[\w-]+\.[\w-]*$/;
 
@@ -18,19 +19,15 @@ export const claimsIdentity = (context: WorkerContext): boolean =>
   jwtHeadersOf(context.catalog.settings).some((header) => context.request.headers.get(header)) ||
   callerWithCertificate(context) !== undefined;
 
-/** The caller whose key this is, if it is good now and here. */
-export async function callerWithKey(context: WorkerContext, key: string): Promise<Caller | undefined> {
-  return ifInForce(context, await holderOf(context, key));
-}
-
 /**
- * The caller by key, JWT or certificate. OAuth tokens open one server each, so only `admit` takes them.
+ * The caller by key, console ticket, JWT or certificate. OAuth tokens open one server each, so only `admit` takes them.
  * A key or JWT that has ended never gives way to another identity, which may be another tenant's.
  */
 export async function authenticate(context: WorkerContext): Promise<Caller | undefined> {
   const { request, catalog } = context;
   const credential = credentialOf(request);
   if (credential !== undefined) {
+    if (credential.startsWith(CONSOLE_TICKET_PREFIX)) return callerWithConsoleTicket(context, credential);
     const holder = await holderOf(context, credential);
     if (holder || isOurCredential(credential)) return ifInForce(context, holder);
     const takesBearerJwts = catalog.settings.issuers.some(({ header }) => !header);

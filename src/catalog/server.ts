@@ -1,11 +1,14 @@
 import { isLoopback } from "../formats/http/hosts.ts";
+import type { CodeFlow } from "./oauth-client.ts";
 import type { RateLimit } from "./tool.ts";
 
 export interface SecretBinding {
   /** Each in the form that `hostOf` gives. */
   hosts: string[];
-  /** There is no shared value: each key names its own. */
+  /** There is no shared value: each caller's rules name one, or the caller stores its own. */
   perCaller?: true;
+  /** How a caller obtains its own, where that is not by pasting it. */
+  flow?: CodeFlow;
 }
 
 /** A Cloudflare service binding, which takes the requests for one origin in place of the network. */

@@ -1,3 +1,4 @@
+import type { ClientRegistration } from "./oauth-client.ts";
 import type { RateLimit } from "./tool.ts";
 
 /** What a caller may do. `servers`, `tools` and `denyTools` hold name globs. */
@@ -22,8 +23,30 @@ export interface Key {
   rules: Rules;
 }
 
+export interface ClaimRules {
+  /** Each of these claims must match one of its globs. */
+  claims: Record<string, string[]>;
+  /** From a caller variable to the claim that holds its value. */
+  varsFromClaims: Record<string, string>;
+  rules: Rules;
+}
+
+/** An OpenID Connect provider at which people sign in. */
+export interface Provider extends ClientRegistration {
+  name: string;
+  title: string;
+  issuer: string;
+  /** The claim that names a person. Who they are is decided by `sub` alone. */
+  nameClaim: string;
+  /** How often the provider is asked whether a person still has their account. */
+  recheckSeconds: number;
+  /** How long a sign-in lasts where the provider gives no refresh token to ask with. */
+  sessionSeconds: number;
+  people: ClaimRules[];
+}
+
 /** Callers who bring a JWT from the operator's own issuer. */
-export interface Issuer extends Key {
+export interface Issuer extends Key, ClaimRules {
   issuer: string;
   audience: string[];
   jwks: string;
@@ -31,10 +54,6 @@ export interface Issuer extends Key {
   header?: string;
   /** The claim that tells one caller from another. */
   subject: string;
-  /** Each of these claims must match one of its globs. */
-  claims: Record<string, string[]>;
-  /** From a caller variable to the claim that holds its value. */
-  varsFromClaims: Record<string, string>;
 }
 
 /** `postern.yaml`, compiled. */
@@ -50,20 +69,25 @@ export interface Settings {
   certificates: Record<string, Key>;
   /** The first that accepts a JWT gives its rules. */
   issuers: Issuer[];
+  /** Where people sign in. */
+  providers: Provider[];
   oauth: { registrationsPerDay: number } | "off";
   /** How long the activity log keeps a call. */
   activity: { days: number } | "off";
 }
 
 /** Every entry that carries rules. */
-export const entriesOf = ({ keys, certificates, issuers }: Settings): Key[] => [
+export const entriesOf = ({ keys, certificates, issuers, providers }: Settings): Key[] => [
   ...Object.values(keys),
   ...Object.values(certificates),
   ...issuers,
+  ...providers.flatMap(({ name, people }) => people.map(({ rules }) => ({ name, rules }))),
 ];
 
 export const OWNER_KEY_SECRET = "POSTERN_KEY";
 export const MIN_OWNER_KEY_LENGTH = 32;
+export const STORAGE_KEY_SECRET = "POSTERN_STORAGE_KEY";
+export const PREVIOUS_STORAGE_KEY_SECRET = "POSTERN_STORAGE_KEY_PREVIOUS";
 export const KEY_PREFIX = "postern_";
 
 /** Anything shorter turns up by chance in ordinary text, so it cannot be redacted. */

@@ -185,6 +185,28 @@ keys
   .addHelpText("after", examples("keys revoke support-bot --url https://mcp.example.com"))
   .action(run(async () => (await import("./commands/keys/revoke.ts")).revokeKey));
 
+const people = program.command("people").description("see who has signed in or connected, and revoke them");
+
+for (const [usage, action, description] of [
+  ["list", "listPeople", "list who has signed in or stored a credential"],
+  ["revoke <name>", "revokePerson", "refuse a person, and delete what they stored"],
+  ["restore <name>", "restorePerson", "let a revoked person sign in again"],
+  ["clear <name>", "clearPerson", "sign someone out, and delete what they stored"],
+  ["reencrypt", "reencrypt", "move all that is stored to a new storage key"],
+] as const)
+  people
+    .command(usage)
+    .description(description)
+    .requiredOption("--url <deployment>", "where the Worker is, with its owner key in POSTERN_KEY")
+    .addOption(envOption())
+    .addOption(envFileOption())
+    .addOption(jsonOption())
+    .addHelpText(
+      "after",
+      examples(`people ${usage.replace("<name>", "google:ada@example.com")} --url https://mcp.example.com`),
+    )
+    .action(run(async () => (await import("./commands/people.ts"))[action]));
+
 program
   .command("connect")
   .description("print the set-up for each MCP client")

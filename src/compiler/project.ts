@@ -1,6 +1,12 @@
 import { requiredEnv } from "../policy/required-env.ts";
 import { coversServer } from "../policy/rules.ts";
-import { OWNER_KEY_SECRET, type Settings } from "../catalog/settings.ts";
+import {
+  entriesOf,
+  OWNER_KEY_SECRET,
+  PREVIOUS_STORAGE_KEY_SECRET,
+  type Settings,
+  STORAGE_KEY_SECRET,
+} from "../catalog/settings.ts";
 import { type ListedServer, chooseListing } from "./tables/listing-mode.ts";
 import { Problems } from "./source/problems.ts";
 import { compileSettings } from "./settings/settings.ts";
@@ -72,6 +78,8 @@ function checkVariablesAreNotSecrets({ servers, settings, problems }: Project): 
     .filter(({ kind }) => kind === "secret");
   const secrets = new Set([
     OWNER_KEY_SECRET,
+    STORAGE_KEY_SECRET,
+    PREVIOUS_STORAGE_KEY_SECRET,
     ...needed.map(({ name }) => name),
     ...servers.flatMap(({ info }) => Object.keys(info.secrets)),
   ]);
@@ -86,7 +94,7 @@ function checkVariablesAreNotSecrets({ servers, settings, problems }: Project): 
 }
 
 function checkApproversExist({ servers, settings, problems }: Project): void {
-  const approvers = Object.values(settings.keys).filter(({ rules }) => rules.approver);
+  const approvers = entriesOf(settings).filter(({ rules }) => rules.approver);
   for (const { info, file, tools } of servers) {
     const waiting = tools.find(({ tool }) => tool.confirm?.by === "person");
     if (waiting && !approvers.some(({ rules }) => coversServer(rules, info.name))) {

@@ -3,7 +3,7 @@ import type { Rules } from "../catalog/settings.ts";
 
 const compiled = new WeakMap<string[], RegExp[]>();
 
-function matchesAny(globs: string[], name: string): boolean {
+export function matchesAny(globs: string[], name: string): boolean {
   let patterns = compiled.get(globs);
   if (!patterns) compiled.set(globs, (patterns = globs.map(nameGlob)));
   return patterns.some((pattern) => pattern.test(name));

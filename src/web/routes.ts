@@ -15,6 +15,27 @@ web.on(["GET", "POST"], "/approve/:token", async (c) =>
   (await import("./approval/approve.ts")).approve(c.env.context, c.req.param("token")),
 );
 
+web.on(["PUT", "DELETE"], "/:server/credentials/:name", checkOrigin, async (c) =>
+  (await import("./connect/credentials.ts")).changeCredential(
+    c.env.context,
+    c.req.param("server"),
+    c.req.param("name"),
+  ),
+);
+web.on("GET", ["/sign-in/:provider/callback", "/connect/:server/callback"], async (c) =>
+  (await import("./connect/callback.ts")).callback(c.env.context),
+);
+const connect = () => import("./connect/connect.ts");
+web.on(["GET", "POST"], "/connect", async (c) => (await connect()).connectPage(c.env.context));
+web.on(["GET", "POST"], "/connect/:server/:tag", async (c) =>
+  (await connect()).connectPage(c.env.context, c.req.param()),
+);
+
+const session = () => import("./sign-in/browser-session.ts");
+web.post("/sign-in", async (c) => (await session()).startSession(c.env.context));
+web.post("/sign-out", async (c) => (await session()).endSession(c.env.context));
+web.post("/console/ticket", async (c) => (await session()).consoleTicket(c.env.context));
+
 const webConsole = () => import("./console/serve.tsx");
 web.get("/", async (c) => (await webConsole()).serveShell(c.env.context));
 web.get("/console/script.js", async () => (await webConsole()).serveScript());

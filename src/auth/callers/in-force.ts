@@ -1,4 +1,5 @@
 import type { Rules } from "../../catalog/settings.ts";
+import { signedInPerson } from "../../runtime/accounts/standing.ts";
 import type { Caller } from "../../runtime/core/caller.ts";
 import type { ObjectContext } from "../../runtime/core/context.ts";
 import { isRevoked } from "../../runtime/limits/revocation.ts";
@@ -14,5 +15,6 @@ export async function ifInForce(
   caller: Caller | undefined,
 ): Promise<Caller | undefined> {
   if (!caller || !holdsNowAndHere(caller.rules, context.env)) return undefined;
+  if (caller.role === "person") return (await signedInPerson(context, caller.id)) && caller;
   return caller.role === "key" && (await isRevoked(context, caller.id)) ? undefined : caller;
 }

@@ -4,7 +4,7 @@ import { ClientDocuments } from "./client-documents.ts";
 import { answeringErrors, oauthError } from "./errors.ts";
 import { GrantStore } from "./grant-store.ts";
 import { grantKeyOf, tokenIn } from "./grants.ts";
-import { executionContextOf, type Grant, providerFor, refuseEndedKey } from "./provider.ts";
+import { executionContextOf, type Grant, providerFor, refuseEndedGrant } from "./provider.ts";
 import { NO_RESOURCE, resourceOfToken } from "./resource.ts";
 
 const MAX_WAITING = 100;
@@ -61,7 +61,7 @@ export class GrantQueue {
     const provider = providerFor(context, resourceOfToken(token) ?? NO_RESOURCE, {
       // Called once the client and token have passed, and before a new token would replace the last one given.
       tokenExchangeCallback: async ({ props }) => {
-        await refuseEndedKey(context, props as Grant);
+        await refuseEndedGrant(context, props as Grant);
         const saved = await this.#store.answerTo(token);
         if (saved) throw new Response(saved, { headers: TOKEN_HEADERS });
       },

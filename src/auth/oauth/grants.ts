@@ -1,23 +1,22 @@
 import type { Caller } from "../../runtime/core/caller.ts";
 import { urlOf, type WorkerContext } from "../../runtime/core/context.ts";
 import { BoundedMap } from "../../runtime/platform/bounded-map.ts";
-import { ifInForce } from "../callers/in-force.ts";
-import { callerWithKeyHash } from "../callers/keys.ts";
+import { callerWithIdentity } from "../callers/identity.ts";
 import type { Grant } from "./provider.ts";
 import { offersOAuth, pathOf, resourceOfToken } from "./resource.ts";
 
-/** How long an isolate trusts what KV said of a token. The key behind it is checked every time. */
+/** How long an isolate trusts what KV said of a token. The key or person behind it is checked every time. */
 const TRUST_MS = 5000;
 
 const trusted = new BoundedMap<string, Grant & { origin: string; until: number }>(2000);
 
-/** The holder of the key that this token was granted with, if both still stand. */
+/** Whoever granted this token, if both still stand. */
 export async function callerWithToken(context: WorkerContext, token: string): Promise<Caller | undefined> {
   const url = new URL(context.request.url);
   const known = trusted.get(token);
   const grant =
     known?.origin === url.origin && known.until > Date.now() ? known : await readGrant(context, token, url);
-  return grant && ifInForce(context, await callerWithKeyHash(context, grant.keyHash));
+  return grant && callerWithIdentity(context, grant);
 }
 
 async function readGrant(context: WorkerContext, token: string, { origin }: URL): Promise<Grant | undefined> {

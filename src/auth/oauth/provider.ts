@@ -9,14 +9,11 @@ import { urlOf, type WorkerContext } from "../../runtime/core/context.ts";
 import { faultEvent, problemEvent } from "../../runtime/core/events.ts";
 import { HttpError } from "../../runtime/core/http-error.ts";
 import type { Env } from "../../runtime/platform/env.ts";
-import { ifInForce } from "../callers/in-force.ts";
-import { callerWithKeyHash } from "../callers/keys.ts";
+import { callerWithIdentity, type Identity } from "../callers/identity.ts";
 import { ENDPOINTS, pathOf, type Resource } from "./resource.ts";
 
 /** All that a grant holds. The provider encrypts it under the token. */
-export interface Grant {
-  keyHash: string;
-}
+export type Grant = Identity;
 
 const HOUR = 3600;
 /** Each refresh costs two KV writes. A long life keeps no ended key alive: it is checked on each request. */
@@ -43,7 +40,7 @@ export function providerFor(
     clientIdMetadataDocumentFallback: false,
     // Desktop clients come back by a scheme of their own, such as cursor://.
     allowPrivateUseRedirectUris: true,
-    tokenExchangeCallback: ({ props }) => refuseEndedKey(context, props as Grant),
+    tokenExchangeCallback: ({ props }) => refuseEndedGrant(context, props as Grant),
     // The reason is a fixed word. The description and detail could quote the request.
     onError: ({ code, internal }) => reportRefusal(context, `${code} (${internal.reason})`),
     ...more,
@@ -54,10 +51,10 @@ const reportRefusal = ({ onEvent }: WorkerContext, reason: string): void =>
   onEvent(problemEvent(`An OAuth request was refused: ${reason}`));
 
 /** `invalid_grant` deletes the grant, and sends the client back to the sign-in page. */
-export async function refuseEndedKey(context: WorkerContext, { keyHash }: Grant): Promise<void> {
-  if (await ifInForce(context, await callerWithKeyHash(context, keyHash))) return;
+export async function refuseEndedGrant(context: WorkerContext, grant: Grant): Promise<void> {
+  if (await callerWithIdentity(context, grant)) return;
   throw new OAuthError("invalid_grant", {
-    description: "The key behind this grant has ended. Sign in again.",
+    description: `The ${"keyHash" in grant ? "key" : "sign-in"} behind this grant has ended. Sign in again.`,
   });
 }
 

@@ -89,13 +89,16 @@ export function saveDevVar(projectDir: string, name: string, value: string, env?
   appendLines(path, [line]);
 }
 
-/** The local owner key. If there is none, one is made and saved in `.dev.vars`. */
-export function ownerKey({ project, env }: VarSources, vars: Vars): string {
-  const key = vars[OWNER_KEY_SECRET] ?? randomKey();
+/** One of Postern's own local keys. If there is none, one is made and saved in `.dev.vars`. */
+export function localKey({ project, env }: VarSources, vars: Vars, name: string): string {
+  const key = vars[name] ?? randomKey();
   if (key.length < MIN_OWNER_KEY_LENGTH)
     throw new CliError(
-      `${OWNER_KEY_SECRET} is under ${MIN_OWNER_KEY_LENGTH} characters. Set a longer one, or remove it and one is made for you.`,
+      `${name} is under ${MIN_OWNER_KEY_LENGTH} characters. Set a longer one, or remove it and one is made for you.`,
     );
-  if (!(OWNER_KEY_SECRET in vars)) saveDevVar(project, OWNER_KEY_SECRET, key, env);
+  if (!(name in vars)) saveDevVar(project, name, key, env);
   return key;
 }
+
+export const ownerKey = (sources: VarSources, vars: Vars): string =>
+  localKey(sources, vars, OWNER_KEY_SECRET);

@@ -102,5 +102,5 @@ export type SecurityScheme =
   /** `scheme` is in lower case: `basic`, `bearer`, ... */
   | { kind: "http"; scheme: string }
   /** OAuth 2 or OpenID Connect. `tokenUrl` is that of a client credentials flow. */
-  | { kind: "oauth"; tokenUrl?: string }
+  | { kind: "oauth"; tokenUrl?: string; authorizationCode?: { authorizationUrl?: string; tokenUrl?: string } }
   | { kind: "unsupported"; type: string };

@@ -32,12 +32,24 @@ function readScheme(scheme: Fields, serverUrl: string | undefined): SecuritySche
       return { kind: "http", scheme: textIn(scheme.scheme)?.toLowerCase() ?? "bearer" };
     case "oauth2":
     case "openidconnect": {
-      const flow =
-        scheme.flow === "application" ? scheme : objectIn(objectIn(scheme.flows).clientCredentials);
-      const written = textIn(flow.tokenUrl);
-      if (!written) return { kind: "oauth" };
       const base = serverUrl && URL.canParse(serverUrl) ? `${serverUrl}/` : undefined;
-      return { kind: "oauth", tokenUrl: URL.parse(written, base)?.href ?? written };
+      const urlIn = (field: unknown) => {
+        const written = textIn(field);
+        return written ? (URL.parse(written, base)?.href ?? written) : undefined;
+      };
+      const flowNamed = (name: string, inSwagger: string) =>
+        scheme.flow === inSwagger ? scheme : objectIn(objectIn(scheme.flows)[name]);
+      const tokenUrl = urlIn(flowNamed("clientCredentials", "application").tokenUrl);
+      const code = flowNamed("authorizationCode", "accessCode");
+      const authorizationCode = {
+        authorizationUrl: urlIn(code.authorizationUrl),
+        tokenUrl: urlIn(code.tokenUrl),
+      };
+      return {
+        kind: "oauth",
+        ...(tokenUrl && { tokenUrl }),
+        ...(authorizationCode.authorizationUrl && { authorizationCode }),
+      };
     }
     default:
       return { kind: "unsupported", type };

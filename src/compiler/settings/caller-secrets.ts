@@ -1,9 +1,8 @@
 import { own } from "../../formats/json/objects.ts";
 import { didYouMean } from "../../formats/text/nearest.ts";
 import { coversServer } from "../../policy/rules.ts";
-import type { Key, Rules } from "../../catalog/settings.ts";
+import type { Rules } from "../../catalog/settings.ts";
 import type { CompiledServer } from "../types/compiled.ts";
-import { firstFew } from "../source/problems.ts";
 import type { SourceNode } from "../source/source-node.ts";
 
 const hostsOf = (name: string, servers: CompiledServer[]): string[] =>
@@ -28,30 +27,5 @@ export function checkCallerSecrets(rules: Rules, node: SourceNode, servers: Comp
       at.error(
         `The secret ${replacement} would be sent to ${stray}, which it is not bound to. Give this caller a secret of its own.`,
       );
-  }
-}
-
-/** One warning for each secret, at the first caller that lacks it: there may be thousands of callers. */
-export function warnOfMissingCallerSecrets(
-  callers: (Key & { node: SourceNode })[],
-  servers: CompiledServer[],
-): void {
-  const lacking = new Map<string, Set<Key & { node: SourceNode }>>();
-  for (const { info } of servers) {
-    for (const [name, { perCaller }] of Object.entries(info.secrets)) {
-      if (!perCaller) continue;
-      const without = callers.filter(
-        ({ rules }) => !rules.approver && !rules.secrets?.[name] && coversServer(rules, info.name),
-      );
-      lacking.set(name, new Set([...(lacking.get(name) ?? []), ...without]));
-    }
-  }
-  for (const [name, set] of lacking) {
-    const without = [...set];
-    const who =
-      without.length === 1 ? "this one has" : `${firstFew(without.map((caller) => caller.name))} have`;
-    without[0]?.node.warn(
-      `${name} is per caller and ${who} none under secrets, so calls that need it are refused.`,
-    );
   }
 }

@@ -1,7 +1,7 @@
-import type { Issuer, Key, Rules } from "../../catalog/settings.ts";
+import type { ClaimRules, Issuer, Key, Rules } from "../../catalog/settings.ts";
 import type { CompiledServer } from "../types/compiled.ts";
 import type { SourceNode } from "../source/source-node.ts";
-import type { IssuerSpec, RulesSpec } from "./format.ts";
+import type { ClaimRulesSpec, IssuerSpec, RulesSpec } from "./format.ts";
 import { compileRules } from "./rules.ts";
 
 type Named = RulesSpec & { name: string };
@@ -11,12 +11,10 @@ const textsAt = (node: SourceNode): string[] =>
   Array.isArray(node.value) ? node.value.map((_, index) => node.at(index).text) : [node.text];
 
 /**
- * Compiles keys, certificates and issuers. Names are unique across all three, since `{{caller.name}}` can
+ * Compiles keys, certificates and issuers. Names are unique across those and providers, since `{{caller.name}}` can
  * identify a caller to the API.
  */
 export class Callers {
-  /** Those compiled so far, each with its place in the file. */
-  readonly all: (Key & { node: SourceNode })[] = [];
   readonly #names = new Set(["owner", "anonymous"]);
   readonly #rateLimit: Rules["rateLimit"];
   readonly #servers: CompiledServer[] | undefined;
@@ -37,37 +35,40 @@ export class Callers {
     return entries;
   }
 
-  issuer(written: IssuerSpec, node: SourceNode): Issuer {
-    const {
-      issuer,
-      audience,
-      jwks,
-      header,
-      subject = "sub",
-      claims = {},
-      varsFromClaims = {},
-      ...named
-    } = written;
+  issuer(
+    { name, issuer, audience, jwks, header, subject = "sub", ...rules }: IssuerSpec,
+    node: SourceNode,
+  ): Issuer {
     if (audience.length === 0) node.at("audience").error("audience is empty, so no JWT could be used.");
-    for (const name of Object.keys(varsFromClaims).filter((each) => Object.hasOwn(named.vars ?? {}, each)))
-      node.at("varsFromClaims", name).error(`The variable "${name}" is also under vars. Keep one of them.`);
+    this.takeName(name, node);
     return {
-      ...this.#entry(named, node),
+      name,
+      ...this.withClaims(rules, node),
       issuer,
       audience,
       jwks,
       header: header?.toLowerCase(),
       subject,
+    };
+  }
+
+  withClaims({ claims = {}, varsFromClaims = {}, ...rules }: ClaimRulesSpec, node: SourceNode): ClaimRules {
+    for (const name of Object.keys(varsFromClaims).filter((each) => Object.hasOwn(rules.vars ?? {}, each)))
+      node.at("varsFromClaims", name).error(`The variable "${name}" is also under vars. Keep one of them.`);
+    return {
+      rules: compileRules(rules, node, this.#rateLimit, this.#servers),
       claims: Object.fromEntries(Object.keys(claims).map((name) => [name, textsAt(node.at("claims", name))])),
       varsFromClaims,
     };
   }
 
-  #entry({ name, ...rules }: Named, node: SourceNode): Key {
+  takeName(name: string, node: SourceNode): void {
     if (this.#names.has(name)) node.at("name").error(`The name "${name}" is taken.`);
     this.#names.add(name);
-    const entry = { name, rules: compileRules(rules, node, this.#rateLimit, this.#servers) };
-    this.all.push({ ...entry, node });
-    return entry;
+  }
+
+  #entry({ name, ...rules }: Named, node: SourceNode): Key {
+    this.takeName(name, node);
+    return { name, rules: compileRules(rules, node, this.#rateLimit, this.#servers) };
   }
 }

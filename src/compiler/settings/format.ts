@@ -70,14 +70,26 @@ const isSafeToFetch = (url: URL | null): boolean =>
 
 const claimName = z.string().min(1);
 
+const claimsShape = {
+  claims: z
+    .record(claimName, listOf(scalar))
+    .optional()
+    .describe("Only where each of these claims has one of its values. * is any text."),
+  varsFromClaims: z
+    .record(z.string(), claimName)
+    .optional()
+    .describe("From a caller variable to the claim that holds its value."),
+};
+
+const safeUrl = z
+  .string()
+  .refine((written) => isSafeToFetch(URL.parse(written)), "must be an https URL, with no password in it");
+
 const issuer = section({
   name: keyName.describe("Its callers are named <name>:<subject>."),
   issuer: z.string().min(1).describe("Exactly the JWT's iss."),
   audience: listOf(z.string().min(1)).describe("The JWT's aud must hold one of these."),
-  jwks: z
-    .string()
-    .refine((written) => isSafeToFetch(URL.parse(written)), "must be an https URL, with no password in it")
-    .describe("The URL of the issuer's public keys."),
+  jwks: safeUrl.describe("The URL of the issuer's public keys."),
   header: z
     .string()
     .regex(/^[\w-]+$/, "must be a header's name")
@@ -88,15 +100,41 @@ const issuer = section({
     .optional()
     .describe("The header that holds the JWT, where it is no bearer token."),
   subject: claimName.optional().describe("The claim that tells callers apart; sub by default."),
-  claims: z
-    .record(claimName, listOf(scalar))
-    .optional()
-    .describe("Only JWTs in which each of these claims has one of its values. * is any text."),
-  varsFromClaims: z
-    .record(z.string(), claimName)
-    .optional()
-    .describe("From a caller variable to the claim that holds its value."),
+  ...claimsShape,
   ...rulesShape,
+});
+
+const people = section({
+  ...claimsShape,
+  anyone: z.boolean().optional().describe("Says that everyone with an account at the provider is meant."),
+  ...rulesShape,
+  approver: z
+    .boolean()
+    .optional()
+    .describe("These people may approve calls. Another entry may let them make calls too."),
+});
+
+const seconds = z
+  .int()
+  .min(1)
+  .max(30 * 86_400)
+  .optional();
+
+const provider = section({
+  name: z
+    .string()
+    .regex(/^[\w-]{1,64}$/, "must be 1 to 64 letters, digits, dashes or underscores")
+    .describe("Its redirect URI is /sign-in/<name>/callback, and its people's names start with <name>:."),
+  title: z.string().min(1).optional().describe("Shown on its button."),
+  issuer: safeUrl.describe("Its OpenID configuration is read from below this URL."),
+  clientId: scalar,
+  clientSecret: z.string().optional().describe("As {{secrets.NAME}}."),
+  scopes: listOf(z.string().min(1)).optional().describe("Beside openid. email and profile by default."),
+  parameters: z.record(z.string(), z.string()).optional().describe("Added to the authorization request."),
+  nameClaim: claimName.optional().describe("The claim that names a person; a verified email by default."),
+  recheckSeconds: seconds.describe("How often the provider is asked about a person again. 900 by default."),
+  sessionSeconds: seconds.describe("How long a sign-in lasts without a refresh token. 8 hours by default."),
+  people: z.array(people).describe("The first entry whose claims fit gives a person's rules."),
 });
 
 const oauth = z
@@ -120,6 +158,7 @@ export const settingsFormat = section({
     .describe("The only names that the Worker answers to."),
   oauth: oauth.optional(),
   activity: activity.optional(),
+  signIn: z.array(provider).nullish().describe("OpenID Connect providers at which people sign in."),
   keys: z.array(key).nullish(),
   issuers: z.array(issuer).nullish().describe("Callers who bring a JWT."),
   certificates: z
@@ -130,4 +169,6 @@ export const settingsFormat = section({
 
 export type RulesSpec = z.output<z.ZodObject<typeof rulesShape>> & { approver?: boolean };
 export type IssuerSpec = z.output<typeof issuer>;
+export type ProviderSpec = z.output<typeof provider>;
+export type ClaimRulesSpec = Omit<z.output<typeof people>, "anyone">;
 export type SettingsSpec = z.output<typeof settingsFormat>;

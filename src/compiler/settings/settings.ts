@@ -9,7 +9,7 @@ import { parseSource, readProjectFile } from "../source/read.ts";
 import { mergeRateLimits } from "../spec/request/limits.ts";
 import { Callers } from "./callers.ts";
 import { settingsFormat } from "./format.ts";
-import { warnOfMissingCallerSecrets } from "./caller-secrets.ts";
+import { checkIssuersDiffer, checkProvidersExist, compileProvider } from "./providers.ts";
 
 export const SETTINGS_FILE = "postern.yaml";
 
@@ -26,6 +26,7 @@ const DEFAULTS: Settings = {
   keys: {},
   certificates: {},
   issuers: [],
+  providers: [],
 };
 
 /** The file's root, or undefined where it is absent, blank or broken. */
@@ -49,6 +50,7 @@ export function compileSettings(
   problems: Problems,
 ): Settings {
   const root = readSettings(projectDir, problems);
+  if (!root) checkProvidersExist([], servers ?? [], problems);
   const written = root && readAs(settingsFormat, root);
   if (!root || !written) return DEFAULTS;
 
@@ -63,8 +65,12 @@ export function compileSettings(
     keys: callers.byHash(written.keys ?? [], root.at("keys"), "key"),
     certificates: callers.byHash(written.certificates ?? [], root.at("certificates"), "certificate"),
     issuers: (written.issuers ?? []).map((each, index) => callers.issuer(each, root.at("issuers", index))),
+    providers: (written.signIn ?? []).map((each, index) =>
+      compileProvider(each, root.at("signIn", index), callers, servers ?? []),
+    ),
   };
-  warnOfMissingCallerSecrets(callers.all, servers ?? []);
+  checkIssuersDiffer(settings.providers, root.at("signIn"));
+  checkProvidersExist(settings.providers, servers ?? [], problems);
   return settings;
 }
 

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { type Tool, withUsedTools } from "../../catalog/tool.ts";
+import { referencesAmong } from "../../catalog/oauth-client.ts";
 import { isObject } from "../../formats/json/objects.ts";
 import type { Schema } from "../../formats/json-schema/schema.ts";
 import type { CompiledServer, CompiledTool } from "../types/compiled.ts";
@@ -10,6 +11,7 @@ import type { Place, Problems } from "../source/problems.ts";
 import { reachableDefinitions } from "../schema/reachable.ts";
 import { SourceNode } from "../source/source-node.ts";
 import type { Source } from "../source/source.ts";
+import { compileCodeFlows, type FlowEntry } from "./auth/code-flow.ts";
 import { bindSecrets } from "./checks/secret-hosts.ts";
 import type { SpecContext } from "./file/context.ts";
 import { bindingOf, servedAt } from "./operations/binding.ts";
@@ -78,8 +80,9 @@ export async function compileServer(
     exposed.tools,
     root,
   );
-  const secrets = bindSecrets(context, tools);
-  const variables = variablesOf(tools);
+  const flows = api ? compileCodeFlows(context, api, tools) : [];
+  const secrets = bindSecrets(context, tools, flows);
+  const variables = variablesOf(tools, flows);
 
   if (tools.length === 0 && problems.errorCount === errorsBefore)
     root.error(whyNoTools(spec, api, exposed.skipped));
@@ -133,9 +136,12 @@ function checkNamesDiffer(written: (string | undefined)[], exposed: CompiledTool
   }
 }
 
-function variablesOf(tools: Tool[]): Map<string, Place> {
+function variablesOf(tools: Tool[], flows: FlowEntry[]): Map<string, Place> {
+  const inFlows = flows.flatMap(({ flow }) =>
+    "signIn" in flow ? [] : referencesAmong(flow.clientId, flow.authorizationUrl, flow.tokenUrl),
+  );
   const variables = new Map<string, Place>();
-  for (const reference of tools.flatMap(referencesOf)) {
+  for (const reference of [...tools.flatMap(referencesOf), ...inFlows]) {
     const node = nodeOf(reference);
     if (node && reference.kind === "env" && !variables.has(reference.name))
       variables.set(reference.name, node.place);

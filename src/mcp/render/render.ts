@@ -2,7 +2,7 @@ import type { ContentBlock } from "@modelcontextprotocol/server";
 import type { SchemaObject } from "../../formats/json-schema/schema.ts";
 import { parseExact } from "../../formats/json/exact.ts";
 import { toToolError } from "../../runtime/core/to-tool-error.ts";
-import { ToolError } from "../../runtime/core/tool-error.ts";
+import { ConnectionNeeded, ToolError } from "../../runtime/core/tool-error.ts";
 import type { ToolResult } from "../../runtime/core/tool-result.ts";
 import { redactionNotes } from "../../runtime/redaction/redactor.ts";
 import { faultAgainst } from "../../runtime/response/output-schema.ts";
@@ -18,6 +18,8 @@ export interface Wrapper {
 export const renderError = (error: ToolError): Rendered => ({
   isError: true,
   content: [textBlock(error.text)],
+  ...(error instanceof ConnectionNeeded &&
+    (error.effect ?? "not sent") === "not sent" && { connectUrl: error.url }),
 });
 
 /** What a model is shown of a call: the chosen fields, shortened to fit, and then notes. */

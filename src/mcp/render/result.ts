@@ -5,6 +5,8 @@ import type { SchemaObject } from "../../formats/json-schema/schema.ts";
 export interface Rendered {
   content: ContentBlock[];
   isError?: true;
+  /** Where the user connects the account that the call lacked. The call may then be repeated. */
+  connectUrl?: string;
   structuredContent?: unknown;
   /** What was listed for `structuredContent`, which the SDK needs to fit it to the client's era. */
   outputSchema?: SchemaObject;

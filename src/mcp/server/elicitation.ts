@@ -26,11 +26,26 @@ export function takesForms({ elicitation }: ClientCapabilities = {}): boolean {
   return Boolean(elicitation && (elicitation.form || !elicitation.url));
 }
 
+function capabilitiesOf(
+  server: Server,
+  { envelope }: ServerContext["mcpReq"],
+): ClientCapabilities | undefined {
+  const declared = envelope as Record<string, ClientCapabilities | undefined> | undefined;
+  return declared?.[CLIENT_CAPABILITIES_META_KEY] ?? server.getClientCapabilities();
+}
+
+/** A link is offered once. If the call comes back still unconnected, the model gets it as text. */
+export const takesLink = (server: Server, { mcpReq }: ServerContext): boolean =>
+  Boolean(capabilitiesOf(server, mcpReq)?.elicitation?.url) && mcpReq.inputResponses === undefined;
+
+export function askToOpen(url: string) {
+  const request = inputRequired.elicitUrl({ url, message: `Connect your account to go on: ${url}` });
+  return inputRequired({ inputRequests: { connect: request } });
+}
+
 /** The person behind the client, if the client can put a question to them. */
 export function userOf(server: Server, { mcpReq }: ServerContext): User | undefined {
-  const envelope = mcpReq.envelope as Record<string, ClientCapabilities | undefined> | undefined;
-  if (!takesForms(envelope?.[CLIENT_CAPABILITIES_META_KEY] ?? server.getClientCapabilities()))
-    return undefined;
+  if (!takesForms(capabilitiesOf(server, mcpReq))) return undefined;
 
   const token = mcpReq.requestState();
   // One that has merely expired gets the question again.

@@ -11,7 +11,7 @@ import { ConfirmationQuestion } from "../../runtime/core/tool-error.ts";
 import type { RawFragments } from "../messages/raw-fragments.ts";
 import { callTool } from "../tools/call.ts";
 import { listTools } from "../tools/list.ts";
-import { askUser, userOf } from "./elicitation.ts";
+import { askToOpen, askUser, takesLink, userOf } from "./elicitation.ts";
 import { ProgressReporter } from "./progress.ts";
 
 /** A catalog changes only with a deploy. The list is private because it depends on the caller. */
@@ -66,7 +66,8 @@ export function createServer(
     context.waitUntil(answering.catch(() => {}));
     const answer = await answering;
     if (answer instanceof ConfirmationQuestion) return askUser(answer);
-    const { outputSchema, ...result } = answer;
+    const { outputSchema, connectUrl, ...result } = answer;
+    if (connectUrl && takesLink(server, handlerContext)) return askToOpen(connectUrl);
     return server.projectCallToolResult(result as CallToolResult, outputSchema);
   });
 

@@ -47,6 +47,7 @@ const MANIFEST: Manifest = {
     issuers: [],
     oauth: "off",
     activity: "off",
+    providers: [],
   },
   servers: [
     {

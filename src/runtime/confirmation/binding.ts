@@ -2,6 +2,7 @@ import { referencesOf } from "../../catalog/request.ts";
 import { CONFIRMATION_ARGUMENT, withUsedTools } from "../../catalog/tool.ts";
 import { isRecord } from "../../formats/json/exact.ts";
 import type { Call, Input } from "../core/call.ts";
+import { storedAccountsOf } from "../credentials/stored.ts";
 import { sha256 } from "../platform/digest.ts";
 import { envValue } from "../platform/env.ts";
 import type { Fingerprint } from "./state.ts";
@@ -19,13 +20,20 @@ function sortingKeys(_key: string, value: unknown): unknown {
  * All but the arguments that decides whose records a call acts on. One caller may come with several: a
  * JWT for each of its tenants, or an upstream token for each of its accounts.
  */
-function accountOf({ caller: { rules }, tool, request, env }: Call): unknown {
+async function accountOf(call: Call): Promise<unknown> {
+  const {
+    caller: { rules },
+    tool,
+    request,
+    env,
+  } = call;
   const plans = withUsedTools([tool]).flatMap(({ request }) => request ?? []);
   const values = plans.flatMap(referencesOf).map((reference) => {
     if (reference.kind === "requestHeader") return request.headers.get(reference.name);
     return reference.kind === "env" ? envValue(env, reference.name) : null;
   });
-  return [rules.vars, rules.secrets, values];
+  const stored = await Promise.all(plans.map((plan) => storedAccountsOf(call, plan)));
+  return [rules.vars, rules.secrets, values, ...stored.flat()];
 }
 
 export function argumentsOf({ input }: Call): Input {
@@ -33,8 +41,8 @@ export function argumentsOf({ input }: Call): Input {
   return rest;
 }
 
-function hashOf(call: Call, ...particulars: unknown[]): Promise<string> {
-  const bound = [call.caller.id, accountOf(call), ...particulars, argumentsOf(call)];
+async function hashOf(call: Call, ...particulars: unknown[]): Promise<string> {
+  const bound = [call.caller.id, await accountOf(call), ...particulars, argumentsOf(call)];
   return sha256(JSON.stringify(bound, sortingKeys));
 }
 

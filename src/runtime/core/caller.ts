@@ -7,6 +7,8 @@ export interface Caller {
   /** For logs, pages and `{{caller.name}}`. */
   name: string;
   rules: Rules;
-  /** `owner` may also manage keys. A `key` can be revoked. */
-  role: "owner" | "key" | "guest";
+  /** For a person whom an approver's entry fits, beside any entry that lets them call. */
+  approves?: Rules;
+  /** `owner` may also manage keys and people. A `key` or a `person` can be revoked. */
+  role: "owner" | "key" | "person" | "guest";
 }

@@ -6,6 +6,7 @@ export type ToolErrorKind =
   | "limited"
   | "unavailable"
   | "unconfirmed"
+  | "unconnected"
   | "cancelled"
   | "unreachable"
   | "timeout"
@@ -66,6 +67,16 @@ export class ConfirmationQuestion extends ToolError {
   constructor(question: string, token: string) {
     super("unconfirmed", question);
     this.token = token;
+  }
+}
+
+/** The caller has yet to store a credential of their own, which they do at `url`. */
+export class ConnectionNeeded extends ToolError {
+  readonly url: string;
+
+  constructor(message: string, url: string) {
+    super("unconnected", message);
+    this.url = url;
   }
 }
 

@@ -1,4 +1,5 @@
 import type { RequestPlan } from "../../catalog/request.ts";
+import { basicHeader } from "../request/basic.ts";
 import type { HeaderMap } from "../request/headers.ts";
 import { TemplateContext } from "../request/template-context.ts";
 import { addressFrom } from "../request/url.ts";
@@ -13,11 +14,6 @@ export interface OAuthClient {
   audience?: string;
   /** Apart from the API request's, because the client's secret is bound to the token host. */
   templates: TemplateContext;
-}
-
-/** RFC 7617. */
-export function basicHeader(username: string, password: string): string {
-  return `Basic ${new TextEncoder().encode(`${username}:${password}`).toBase64()}`;
 }
 
 /** Sets Basic credentials, or gives the OAuth client whose token the request still needs. */

@@ -7,10 +7,11 @@ import { misconfigured, ToolError } from "../core/tool-error.ts";
 import { MemoryBudget } from "../limits/memory-budget.ts";
 import { BoundedMap } from "../platform/bounded-map.ts";
 import { obtainedCredentials } from "../redaction/held.ts";
+import { basicHeader } from "../request/basic.ts";
 import { USER_AGENT } from "../request/headers.ts";
 import { percentEncode } from "../request/styles.ts";
 import { send, type SendOptions, type UpstreamRequest, type UpstreamResponse } from "../upstream/send.ts";
-import { basicHeader, type OAuthClient } from "./authorization.ts";
+import type { OAuthClient } from "./authorization.ts";
 
 /** OAuth's client credentials grant (RFC 6749, section 4.4). */
 

@@ -2,6 +2,7 @@ import { hostOf } from "../../formats/http/hosts.ts";
 import type { Call } from "../core/call.ts";
 import type { ToolResult } from "../core/tool-result.ts";
 import { sendWithToken } from "../credentials/client-credentials.ts";
+import { holdStored } from "../credentials/stored.ts";
 import { MemoryBudget } from "../limits/memory-budget.ts";
 import { callerAudience, noteNamesSent, redactorFor, requestCredentials } from "../redaction/held.ts";
 import { shownHeaders } from "../response/headers.ts";
@@ -37,6 +38,7 @@ export async function runExchange(call: Call, exchange: PreparedExchange): Promi
     const isVouchedFor = response.status < 300 && !server.info.public;
     for (const credential of exchange.credentials)
       requestCredentials.hold(credential, [isVouchedFor ? host : callerAudience(call)]);
+    holdStored(call);
     const redactor = redactorFor(call, [host, hostOf(response.url)]);
 
     const readPage = (json?: JsonBody) => pager?.read(response.headers, redactor, json);

@@ -41,6 +41,7 @@ class RecentCredentials {
 
 /** Apart, so that what callers send cannot push out the Worker's own tokens. */
 export const obtainedCredentials = new RecentCredentials();
+export const storedCredentials = new RecentCredentials();
 export const requestCredentials = new RecentCredentials();
 
 export function noteNamesSent(host: string, names: Iterable<string>): void {

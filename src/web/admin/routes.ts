@@ -3,14 +3,16 @@ import { unauthorised } from "../../auth/admit.ts";
 import { authenticate } from "../../auth/authenticate.ts";
 import { callerWithKeyHash, keyCallerId } from "../../auth/callers/keys.ts";
 import { checkOrigin } from "../../auth/guards.ts";
-import { OWNER_KEY_SECRET } from "../../catalog/settings.ts";
-import { requiredEnv } from "../../policy/required-env.ts";
 import { listQueryIn } from "../../runtime/activity/read/parameters.ts";
 import { readPage } from "../../runtime/activity/read/read.ts";
+import { OWNER_KEY_SECRET, STORAGE_KEY_SECRET } from "../../catalog/settings.ts";
+import { wantedEnv } from "../../policy/required-env.ts";
 import type { RouterEnv } from "../../runtime/core/context.ts";
 import { HttpError } from "../../runtime/core/http-error.ts";
 import { revoke } from "../../runtime/limits/revocation.ts";
 import { envValue } from "../../runtime/platform/env.ts";
+import { hasStorageKey } from "../../runtime/platform/sealing.ts";
+import { people } from "./people.ts";
 
 /** What the CLI asks of a deployment, with the owner key. */
 export const admin = new Hono<RouterEnv>();
@@ -27,6 +29,8 @@ admin.get("/activity", async (c) => {
   return c.json(page, 200, { "Cache-Control": "no-store" });
 });
 
+admin.route("/people", people);
+
 admin.get("/status", (c) => {
   const { catalog, env } = c.env.context;
   return c.json({
@@ -34,7 +38,9 @@ admin.get("/status", (c) => {
       name: info.name,
       public: Boolean(info.public),
       toolCount: info.toolCount,
-      unset: requiredEnv(info, catalog.settings).filter(({ name }) => envValue(env, name) === undefined),
+      unset: wantedEnv(info, catalog.settings).filter(({ name }) =>
+        name === STORAGE_KEY_SECRET ? !hasStorageKey(env) : envValue(env, name) === undefined,
+      ),
     })),
   });
 });

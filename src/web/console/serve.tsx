@@ -9,6 +9,7 @@ import { style } from "./styles/all.ts";
 import { Frame, Shell } from "./views/frame.tsx";
 import { keyList, keysView } from "./views/keys.tsx";
 import { ownLimits } from "./views/limits.tsx";
+import { peopleList, peopleView } from "./views/people.tsx";
 import { serverView } from "./views/server.tsx";
 import { serversView } from "./views/servers.tsx";
 import { toolList } from "./views/tools.tsx";
@@ -28,9 +29,12 @@ function answer(body: string, type: string): Response {
   });
 }
 
-/** The same for everyone and every project, so it reveals nothing. */
-export const serveShell = ({ basePath }: WorkerContext): Response =>
-  answerPage({ title: "Console", wide: true, style, script: `${basePath}/console/script.js` }, <Shell />);
+/** The same for everyone. Of the project it shows only the ways to sign in. */
+export function serveShell(context: WorkerContext): Response {
+  const script = `${context.basePath}/console/script.js`;
+  const leavesSite = context.catalog.settings.providers.length > 0;
+  return answerPage({ title: "Console", wide: true, style, script, leavesSite }, <Shell context={context} />);
+}
 
 export const serveScript = (): Response => answer(CONSOLE_SCRIPT, "text/javascript");
 
@@ -60,6 +64,10 @@ function viewsOf(viewer: Viewer): { whole: () => Promise<Child>; list?: () => Pr
   if (place.view === "keys") {
     if (caller.role !== "owner") throw new HttpError(403, "Only the owner key may see the keys.");
     return { whole: () => keysView(viewer), list: () => keyList(viewer) };
+  }
+  if (place.view === "people") {
+    if (caller.role !== "owner") throw new HttpError(403, "Only the owner key may see the people.");
+    return { whole: () => peopleView(viewer), list: () => peopleList(viewer) };
   }
   if (place.server === undefined) return { whole: () => serversView(viewer) };
   const access = serverAt(viewer);

@@ -12,7 +12,7 @@ function isFromAnotherSite({ headers, url }: Request): boolean {
   );
 }
 
-/** A form's fields, unless another site's page posted it. We set no cookie for a CSRF token to be tied to. */
+/** A form's fields, unless another site's page posted it. */
 export async function readOwnForm(request: Request): Promise<URLSearchParams> {
   if (isFromAnotherSite(request))
     throw new HttpError(403, "This form was not sent from its own page. Open the link again.");

@@ -82,3 +82,7 @@ export async function showingErrors(title: string, answer: () => Promise<Respons
     throw error;
   }
 }
+
+/** 303, so that the browser does not post the form, and any key in it, again. */
+export const seeOther = (location: string): Response =>
+  new Response(null, { status: 303, headers: { Location: location, "Cache-Control": "no-store" } });

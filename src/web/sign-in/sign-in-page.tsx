@@ -1,20 +1,29 @@
 import type { ConsentDescription } from "@cloudflare/workers-oauth-provider";
 import { cutText } from "../../formats/text/cut.ts";
 import { visible } from "../../formats/text/visible.ts";
+import type { WorkerContext } from "../../runtime/core/context.ts";
+import { hasStorageKey } from "../../runtime/platform/sealing.ts";
 import { answerPage } from "../pages/page.tsx";
 import { KeyField, Problem } from "../pages/parts.tsx";
+import { ProviderButtons } from "../session/provider-buttons.tsx";
 
 const MAX_NAME_LENGTH = 60;
 
 interface SignIn {
   client: ConsentDescription;
-  host: string;
+  context: WorkerContext;
   /** As the client wrote it. Nothing of the catalog is shown. */
   server?: string;
   problem?: string;
 }
 
-export function answerSignInPage({ client, host, server, problem }: SignIn): Response {
+export function answerSignInPage({ context, client, server, problem }: SignIn): Response {
+  const { host } = new URL(context.request.url);
+  const { settings, servers } = context.catalog;
+  const hasProviders = settings.providers.length > 0;
+  const mayConnect =
+    hasStorageKey(context.env) &&
+    [...servers.values()].some(({ info }) => Object.values(info.secrets).some(({ perCaller }) => perCaller));
   const { clientName, clientDomain, redirectUri, redirectIsLoopback } = client;
   const name = visible(cutText(clientName, MAX_NAME_LENGTH));
   const redirect = new URL(redirectUri);
@@ -42,8 +51,8 @@ export function answerSignInPage({ client, host, server, problem }: SignIn): Res
         </dd>
       </dl>
       <p>
-        The app will be able to do on this server all that your key can. Go on only if you just asked it to
-        connect.
+        The app will be able to do on this server all that {hasProviders ? "you" : "your key"} can. Go on only
+        if you just asked it to connect.
       </p>
       <Problem text={problem} />
       {!server && (
@@ -52,10 +61,17 @@ export function answerSignInPage({ client, host, server, problem }: SignIn): Res
           <input id="server" name="server" autocapitalize="none" required />
         </>
       )}
-      <KeyField label="Postern key" />
+      <ProviderButtons context={context} />
+      <KeyField label={hasProviders ? "Or use a Postern key" : "Postern key"} />
       <p class="muted">The app never sees the key, and its access ends when the key does.</p>
+      {mayConnect && (
+        <label class="choice">
+          <input type="checkbox" name="connect" checked />
+          Then connect my own account at the API, if the server needs it
+        </label>
+      )}
       <div class="actions">
-        <button class="primary" name="decision" value="allow">
+        <button class={hasProviders ? undefined : "primary"} name="decision" value="allow">
           Connect
         </button>
         <button name="decision" value="deny" formnovalidate>

@@ -1,6 +1,6 @@
 import type { CallToolResult } from "@modelcontextprotocol/client";
 import { didYouMean } from "../../../formats/text/nearest.ts";
-import { OWNER_KEY_SECRET } from "../../../catalog/settings.ts";
+import { OWNER_KEY_SECRET, STORAGE_KEY_SECRET } from "../../../catalog/settings.ts";
 import type { Tool } from "../../../catalog/tool.ts";
 import { type ListedServer, toolList } from "../../../compiler/tables/listing-mode.ts";
 import type { Project } from "../../../compiler/project.ts";
@@ -63,7 +63,8 @@ export async function callInRuntime(
   const { url, miniflare } = await startRuntime({
     ...options,
     files: workerOf(call.project, project),
-    vars: { ...options.vars, [OWNER_KEY_SECRET]: owner },
+    // This Worker ends with the call, so a link to its connect page would lead nowhere.
+    vars: { ...options.vars, [OWNER_KEY_SECRET]: owner, [STORAGE_KEY_SECRET]: "" },
     onLog: (line, level) => level === "error" && console.error(plain(line)),
   });
   try {

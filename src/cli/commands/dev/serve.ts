@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { createServer } from "node:net";
 import { resolve } from "node:path";
-import { OWNER_KEY_SECRET } from "../../../catalog/settings.ts";
+import { OWNER_KEY_SECRET, STORAGE_KEY_SECRET } from "../../../catalog/settings.ts";
 import { buildProject } from "../../../compiler/build.ts";
 import { specFilesOf } from "../../../compiler/source/spec-files.ts";
 import { SETTINGS_FILE } from "../../../compiler/settings/settings.ts";
@@ -12,7 +12,15 @@ import { printProblems } from "../../project/problems.ts";
 import { buildFailure } from "../../project/compile.ts";
 import { miniflareOptions, startRuntime } from "../../workerd/runtime.ts";
 import { isInteractive, paint, plain, withProgress } from "../../terminal/output.ts";
-import { DEV_VARS, forEnvironment, localVars, ownerKey, type Vars, type VarSources } from "../../env/vars.ts";
+import {
+  DEV_VARS,
+  forEnvironment,
+  localKey,
+  localVars,
+  ownerKey,
+  type Vars,
+  type VarSources,
+} from "../../env/vars.ts";
 import { warnOfUnset } from "../../env/unset.ts";
 import { CONFIG_FILES } from "../../wrangler/read.ts";
 import { banner, serverTable, type DevServer } from "./banner.ts";
@@ -88,13 +96,15 @@ async function buildToServe(options: ServeOptions, watcher: BuildWatcher) {
   watcher.reset();
   const built = await withProgress("Building…", () => buildProject(project, options.specFiles?.()));
   const vars = { ...(await localVars(options, built)), ...options.vars };
+  const lacksKey = !(OWNER_KEY_SECRET in vars && STORAGE_KEY_SECRET in vars);
+  if (built.files) {
+    for (const name of [OWNER_KEY_SECRET, STORAGE_KEY_SECRET]) vars[name] = localKey(options, vars, name);
+    if (lacksKey) watcher.accept(resolve(project, forEnvironment(DEV_VARS, options.env)));
+  }
   warnOfUnset(built, vars);
   printProblems(project, built.problems.all);
   if (!built.files) throw buildFailure(built);
-
-  const key = ownerKey(options, vars);
-  if (!(OWNER_KEY_SECRET in vars)) watcher.accept(resolve(project, forEnvironment(DEV_VARS, options.env)));
-  return { files: built.files, servers: built.servers, key, vars: { ...vars, [OWNER_KEY_SECRET]: key } };
+  return { files: built.files, servers: built.servers, key: ownerKey(options, vars), vars };
 }
 
 const portInUse = (port: number): CliError =>

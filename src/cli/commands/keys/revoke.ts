@@ -1,8 +1,8 @@
 import { didYouMean } from "../../../formats/text/nearest.ts";
-import { KEY_PREFIX, OWNER_KEY_SECRET } from "../../../catalog/settings.ts";
-import { keyFor, originOf } from "../../client/deployment.ts";
+import { KEY_PREFIX } from "../../../catalog/settings.ts";
+import { adminAt } from "../../client/admin.ts";
+import { originOf } from "../../client/deployment.ts";
 import { CliError } from "../../terminal/error.ts";
-import { requestWorker, jsonOf } from "../../client/http.ts";
 import { hashOfKey } from "../../env/key.ts";
 import { withoutKey } from "./edit.ts";
 import { editSettings, readSettings } from "./file.ts";
@@ -58,15 +58,7 @@ export async function revokeKey(
 }
 
 async function revokeAt(origin: string, sha256: string, sources: VarSources): Promise<void> {
-  const key = await keyFor(origin, sources, "Owner key");
-  if (!key)
-    throw new CliError(
-      `Revoking at a deployment takes its owner key. Put it in the environment as ${OWNER_KEY_SECRET}.`,
-    );
-  const response = await requestWorker(`${origin}/admin/keys/${sha256}/revoke`, {
-    method: "POST",
-    headers: { authorization: `Bearer ${key}` },
-  });
-  if (valueAt(await jsonOf(response), ["revoked"]) !== true)
+  const ask = await adminAt(origin, sources, "Revoking");
+  if (valueAt(await ask("POST", `/keys/${sha256}/revoke`), ["revoked"]) !== true)
     throw new CliError(`${origin} did not confirm the revocation. Is that the deployment's URL?`);
 }

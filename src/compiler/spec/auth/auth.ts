@@ -18,6 +18,7 @@ const FALLBACK_SCHEMES: Record<string, SecurityScheme> = {
   bearer: { kind: "http", scheme: "bearer" },
   basic: { kind: "http", scheme: "basic" },
   clientCredentials: { kind: "oauth" },
+  authorizationCode: { kind: "oauth" },
 };
 
 /** Gives each operation the credentials that its `security` asks for, on top of `always`. */

@@ -8,7 +8,7 @@ import { addressAt, isPlainAddress } from "../templates/url.ts";
 
 export type Credential = Partial<FixedValues>;
 
-type ClientSpec = Extract<CredentialSpec, { clientId: string }>;
+type ClientSpec = Extract<CredentialSpec, { clientId: string; clientSecret: string }>;
 
 const STYLES = { header: "simple", query: "form", cookie: "cookie" } as const;
 
@@ -26,6 +26,8 @@ export function credentialFor(
     return isBasic ? refuse("is HTTP Basic, so it takes a username and a password") : token(scheme, node);
   if ("username" in written)
     return isBasic ? basic(node) : refuse("is not HTTP Basic, so it takes no username and password");
+  if ("token" in written)
+    return isBasic ? refuse("is HTTP Basic, so it takes no token") : token(scheme, node.at("token"));
   if (scheme.kind === "apiKey" || isBasic)
     return refuse("does not take an OAuth token, so it takes no clientId");
 

@@ -1,10 +1,12 @@
 import { hostIsAllowed, hostOf } from "../../../formats/http/hosts.ts";
 import { didYouMean } from "../../../formats/text/nearest.ts";
+import { referencesAmong } from "../../../catalog/oauth-client.ts";
 import { valuesOf } from "../../../catalog/request.ts";
 import { isBound, isSecure, type SecretBinding } from "../../../catalog/server.ts";
 import { requestsOf, type Tool } from "../../../catalog/tool.ts";
 import { type Reference, referencesIn, type Template } from "../../../catalog/value.ts";
 import type { SourceNode } from "../../source/source-node.ts";
+import type { FlowEntry } from "../auth/code-flow.ts";
 import type { SpecContext } from "../file/context.ts";
 import { tokenReferences } from "./references.ts";
 import { nodeOf } from "../templates/written-at.ts";
@@ -39,29 +41,49 @@ function destinationsOf(tool: Tool): Destination[] {
   });
 }
 
+function tokenHostOf({ flow }: FlowEntry): Destination[] {
+  if ("signIn" in flow) return [];
+  const { tokenUrl: url, clientSecret } = flow;
+  const place = {
+    origin: fixedOrigin(url),
+    isTemplate: referencesAmong(url).length > 0,
+    writtenAt: nodeOf(url),
+  };
+  return [
+    { ...place, references: referencesAmong(clientSecret), carriesToken: true, allowInsecureHttp: false },
+  ];
+}
+
 const secretsIn = ({ references }: Destination) =>
   references.filter((reference) => reference.kind === "secret");
 const shown = (host: string): string => host.replace(/:443$/, "");
 
 /** Binds each secret to its hosts, and fails the build where a request would take one anywhere else. */
-export function bindSecrets(context: SpecContext, tools: Tool[]): Record<string, SecretBinding> {
+export function bindSecrets(
+  context: SpecContext,
+  tools: Tool[],
+  flows: FlowEntry[],
+): Record<string, SecretBinding> {
   const destinations = tools.flatMap(destinationsOf);
+  const withTokenHosts = [...destinations, ...flows.flatMap(tokenHostOf)];
   const declared = (context.spec.secrets ?? []).map((secret) =>
     typeof secret === "string" ? { name: secret } : secret,
   );
   const bindings = new Map<string, SecretBinding>();
   for (const [index, { name, hosts, perCaller }] of declared.entries()) {
     if (bindings.has(name)) context.root.at("secrets", index).error(`The secret ${name} is declared twice.`);
-    const uses = destinations.filter((destination) =>
+    const uses = withTokenHosts.filter((destination) =>
       secretsIn(destination).some((secret) => secret.name === name),
     );
+    const flow = flows.find(({ secret }) => secret === name)?.flow;
     bindings.set(name, {
       hosts: hosts ?? spelledOutHosts(context, uses),
-      ...(perCaller && { perCaller: true }),
+      ...((perCaller || flow) && { perCaller: true }),
+      ...(flow && { flow }),
     });
   }
 
-  for (const destination of destinations) {
+  for (const destination of withTokenHosts) {
     checkHost(context, destination);
     for (const secret of secretsIn(destination)) checkSecret(context, secret, bindings, destination);
   }

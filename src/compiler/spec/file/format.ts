@@ -166,6 +166,19 @@ const selector = z.union([
   }),
 ]);
 
+const codeFlow = section({
+  token: text.describe("The secret that holds each caller's own token, as {{secrets.NAME}}."),
+  signIn: text
+    .optional()
+    .describe("A provider of postern.yaml whose tokens the API takes, in place of a client."),
+  clientId: text.optional(),
+  clientSecret: text.optional(),
+  authorizationUrl: text.optional().describe("The document's by default."),
+  tokenUrl: text.optional().describe("The document's by default."),
+  scopes: listOf(text).optional().describe("By default, those that the served operations ask for."),
+  parameters: z.record(z.string(), z.string()).optional().describe("Added to the authorization request."),
+});
+
 const credential = z.union([
   text,
   section({ username: z.string(), password: z.string() }),
@@ -176,6 +189,7 @@ const credential = z.union([
     scopes: listOf(text).optional(),
     audience: text.optional(),
   }),
+  codeFlow,
 ]);
 
 const api = section({
@@ -193,7 +207,9 @@ const api = section({
   auth: z
     .record(z.string(), credential)
     .optional()
-    .describe("By security scheme; or bearer, basic or clientCredentials for every operation."),
+    .describe(
+      "By security scheme; or bearer, basic, clientCredentials or authorizationCode for every operation.",
+    ),
   expose: listOf(selector).optional().describe("The operations that become tools as they are."),
   exclude: listOf(selector).optional(),
   reads: listOf(selector)
@@ -218,7 +234,10 @@ const secret = z.union([
     hosts: listOf(
       host.refine((name) => !name.includes("*"), "must be exact: a secret's hosts take no wildcard"),
     ).optional(),
-    perCaller: z.boolean().optional().describe("Each key must bring its own."),
+    perCaller: z
+      .boolean()
+      .optional()
+      .describe("Each caller has its own: named in postern.yaml, or stored by the caller."),
   }),
 ]);
 
@@ -255,4 +274,5 @@ export type HttpSpec = z.output<typeof http>;
 export type PreviewSpec = z.output<typeof preview>;
 export type ArgumentRule = z.output<typeof argumentRule>;
 export type Selector = z.output<typeof selector>;
+export type CodeFlowSpec = z.output<typeof codeFlow>;
 export type CredentialSpec = z.output<typeof credential>;

@@ -11,6 +11,7 @@ const REASONS: Record<Outcome, string> = {
   limited: "A rate limit was reached.",
   unavailable: "Postern was busy, or could not reach its storage.",
   unconfirmed: "The call needs a confirmation or an approval.",
+  unconnected: "The caller has not connected their own account at the API.",
   cancelled: "The client cancelled the call.",
   unreachable: "The API could not be reached.",
   timeout: "The API did not answer in time.",
@@ -27,7 +28,14 @@ const REASONS: Record<Outcome, string> = {
 
 export const OUTCOMES = Object.keys(REASONS) as Outcome[];
 
-const NOT_FAILURES = new Set<Outcome>(["ok", "unconfirmed", "cancelled", "running", "dropped"]);
+const NOT_FAILURES = new Set<Outcome>([
+  "ok",
+  "unconfirmed",
+  "unconnected",
+  "cancelled",
+  "running",
+  "dropped",
+]);
 export const isFailure = (outcome: Outcome): boolean => !NOT_FAILURES.has(outcome);
 
 const SERVER_FAILURES = new Set<Outcome>(["misconfigured", "unreachable", "timeout", "bad_response"]);

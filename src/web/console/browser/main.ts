@@ -3,13 +3,15 @@ import { linkTo } from "../shared/place.ts";
 import { BadField } from "./arguments.ts";
 import { confirmCall, submitCall, switchEditor, withdrawConfirmation } from "./call.ts";
 import { announce, byId, messageOf } from "./dom.ts";
-import { ask, session, SignedOut } from "./session.ts";
+import { ask, resumePerson, session, SignedOut, signOutPerson } from "./session.ts";
 import { clearView, currentPlace, refresh, showPlace } from "./views.ts";
 
 const TYPING_PAUSE_MS = 150;
 const COPIED_MS = 1500;
 
 let typingTimer: number | undefined;
+
+const hasProviders = () => document.querySelector(".providers") !== null;
 
 function showProblem(message: string): void {
   const problem = byId("problem");
@@ -81,6 +83,14 @@ async function revoke({ dataset: { name, hash } }: HTMLElement): Promise<void> {
   byId("list").focus();
 }
 
+async function changePerson({ dataset: { name, id = "", change } }: HTMLElement): Promise<void> {
+  const question = `${change === "revoke" ? "Revoke" : "Clear"} ${name}? All that they have stored is deleted.`;
+  if (change !== "restore" && !confirm(question)) return;
+  await ask(`/admin/people/${encodeURIComponent(id)}/${change}`, { method: "POST" });
+  await refresh("list");
+  byId("list").focus();
+}
+
 function filterBy(q: string): void {
   history.replaceState(null, "", linkTo({ ...currentPlace(), q, page: undefined }));
   clearTimeout(typingTimer);
@@ -89,13 +99,15 @@ function filterBy(q: string): void {
 
 /** By a button's `data-action`. */
 const ACTIONS: Record<string, (button: HTMLElement) => unknown> = {
-  "sign-out": () => {
+  "sign-out": async () => {
+    if (hasProviders()) await signOutPerson();
     history.replaceState(null, "", location.pathname);
     signOut();
   },
   copy: (button) => copy(button, button.dataset.text),
   "copy-with-key": copyWithKey,
   revoke,
+  "change-person": changePerson,
   confirm: confirmCall,
   "switch-editor": switchEditor,
 };
@@ -106,6 +118,8 @@ document.addEventListener("click", ({ target }) => {
 });
 
 document.addEventListener("submit", (event) => {
+  // A provider's button posts its form, and leaves the page.
+  if (event.submitter?.hasAttribute("formaction")) return;
   event.preventDefault();
   void attempt(event.target === byId("sign-in") ? signIn : submitCall);
 });
@@ -127,4 +141,7 @@ document.addEventListener("keydown", (event) => {
 });
 
 addEventListener("hashchange", () => attempt(navigate));
-void attempt(navigate);
+void attempt(async () => {
+  if (hasProviders() && !session.key()) await resumePerson();
+  await navigate();
+});

@@ -31,3 +31,12 @@ export async function ask(path: string, init: RequestInit = {}): Promise<Respons
   const refusal = (await response.json().catch(() => ({}))) as { error?: { message?: string } };
   throw new Error(refusal.error?.message ?? `The server answered ${response.status}.`);
 }
+
+/** A person who has signed in at a provider has a cookie, for which the Worker gives what stands in for a key. */
+export async function resumePerson(): Promise<void> {
+  const response = await fetch(urlOf("/console/ticket"), { method: "POST" });
+  const { ticket } = (await response.json()) as { ticket?: string };
+  if (ticket) session.start(ticket);
+}
+
+export const signOutPerson = (): Promise<Response> => fetch(urlOf("/sign-out"), { method: "POST" });

@@ -2,7 +2,7 @@
 export type Place = {
   server?: string;
   tool?: string;
-  view?: "keys";
+  view?: "keys" | "people";
   /** The list's filter. */
   q?: string;
   page?: string;

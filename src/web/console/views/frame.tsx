@@ -1,12 +1,15 @@
 import type { Child, PropsWithChildren } from "hono/jsx";
+import type { WorkerContext } from "../../../runtime/core/context.ts";
+import { hasStorageKey } from "../../../runtime/platform/sealing.ts";
+import { ProviderButtons } from "../../session/provider-buttons.tsx";
 import { linkTo } from "../shared/place.ts";
 import type { Viewer } from "./viewer.ts";
 
 /** All that is sent without a key. The key's field has no name, so a browser cannot submit it anywhere. */
-export const Shell = () => (
+export const Shell = ({ context }: { context: WorkerContext }) => (
   <>
     <p id="problem" class="notice bad" role="alert" hidden />
-    <form id="sign-in" class="card" hidden>
+    <form id="sign-in" class="card" method="post" hidden>
       <h1>Sign in</h1>
       <p class="muted">See your servers, connect a client and try a tool.</p>
       <label for="key">Key</label>
@@ -15,6 +18,7 @@ export const Shell = () => (
         <button class="primary">Sign in</button>
       </div>
       <p class="muted">This tab remembers the key until you close it or sign out.</p>
+      <ProviderButtons context={context} returnTo="/" />
     </form>
     <noscript>The console needs JavaScript.</noscript>
     <div id="view" />
@@ -29,7 +33,7 @@ export function Frame({ viewer, limits, children }: PropsWithChildren<{ viewer: 
     <>
       <div class="bar">
         <nav aria-label="Console">
-          <a href={linkTo({})} aria-current={isAtKeys ? undefined : "true"}>
+          <a href={linkTo({})} aria-current={place.view ? undefined : "true"}>
             Servers
           </a>
           {caller.role === "owner" && (
@@ -37,6 +41,12 @@ export function Frame({ viewer, limits, children }: PropsWithChildren<{ viewer: 
               Keys
             </a>
           )}
+          {caller.role === "owner" && hasStorageKey(viewer.env) && (
+            <a href={linkTo({ view: "people" })} aria-current={place.view === "people" ? "true" : undefined}>
+              People
+            </a>
+          )}
+          {caller.role === "person" && <a href={`${viewer.basePath}/connect`}>Connections</a>}
         </nav>
         {limits}
         <div class="who">

@@ -1,7 +1,7 @@
 import { howToSet } from "../../../catalog/settings.ts";
 import { clientSetups, type Connection, KEY_PLACEHOLDER } from "../../../clients/setup.ts";
 import { digits } from "../../../formats/text/format.ts";
-import { requiredEnv } from "../../../policy/required-env.ts";
+import { wantedEnv } from "../../../policy/required-env.ts";
 import type { ServerCatalog } from "../../../runtime/core/catalog.ts";
 import { envValue } from "../../../runtime/platform/env.ts";
 import { Copyable } from "./copyable.tsx";
@@ -11,7 +11,7 @@ import { toolPanel } from "./tool.tsx";
 import { toolList } from "./tools.tsx";
 import { type Access, endpointUrl, toolsOf, type Viewer } from "./viewer.ts";
 
-function Setups({ connection }: { connection: Connection }) {
+function Setups({ connection, hasKey }: { connection: Connection; hasKey: boolean }) {
   return (
     <div data-connection={JSON.stringify(connection)}>
       {clientSetups(connection).map(({ id, client, steps, text }, index) => (
@@ -20,7 +20,7 @@ function Setups({ connection }: { connection: Connection }) {
           <p class="muted">{steps}</p>
           {text && (
             <Copyable text={text} what={`the set-up for ${client}`}>
-              {text.includes(KEY_PLACEHOLDER) && (
+              {hasKey && text.includes(KEY_PLACEHOLDER) && (
                 <button type="button" class="small" data-action="copy-with-key" data-client={id}>
                   Copy with my key
                 </button>
@@ -50,6 +50,7 @@ async function connectPanel(viewer: Viewer, access: Access) {
       <p class="muted">{await costOf(access)}</p>
       <Copyable text={url} what="the URL" />
       <Setups
+        hasKey={viewer.caller.role !== "person"}
         connection={{
           name: info.name,
           url,
@@ -62,7 +63,7 @@ async function connectPanel(viewer: Viewer, access: Access) {
 }
 
 function unsetVariables({ caller, catalog, env }: Viewer, { info }: ServerCatalog) {
-  return (caller.role === "owner" ? requiredEnv(info, catalog.settings) : [])
+  return (caller.role === "owner" ? wantedEnv(info, catalog.settings) : [])
     .filter(({ name }) => envValue(env, name) === undefined)
     .map(({ name, kind }) => <p class="notice bad">{`${name} is not set. ${howToSet(name, kind)}`}</p>);
 }
