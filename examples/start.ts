@@ -9,6 +9,7 @@ import { scratchPath } from "../src/cli/files/files.ts";
 import { portOption } from "../src/cli/options.ts";
 import { allVars } from "../src/cli/env/vars.ts";
 import { serverNameOf, specFilesOf } from "../src/compiler/source/spec-files.ts";
+import { seedActivity } from "./shop/seed.ts";
 import { startShop } from "./shop/api.ts";
 
 const project = join(import.meta.dirname, "..");
@@ -31,6 +32,7 @@ await runCommand(async () => {
   const shopSpec = copyShopSpec(new URL(shop.url).host);
   const hasOwnShop = () => specFilesOf(project).some((file) => serverNameOf(file) === "shop");
   console.log(`The sample shop's API is at ${shop.url}, and its document at ${shop.url}/openapi.json.`);
+  console.log(`The API's own key, which only the Worker needs: SHOP_API_KEY=${apiKey}`);
   try {
     await serve({
       project,
@@ -38,6 +40,7 @@ await runCommand(async () => {
       specFiles: () => [...(hasOwnShop() ? [] : [shopSpec]), ...specFilesOf(project)],
       vars: { SHOP_API_KEY: apiKey },
       showKey: true,
+      onReady: hasOwnShop() ? undefined : seedActivity,
     });
   } finally {
     await shop.close();

@@ -15,6 +15,20 @@ export function parseCount(written: string): number {
   return Number(written);
 }
 
+const UNIT_MS = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
+
+/** A span back from now, a date, or a time. One with no zone is in UTC, as the log's own are. */
+export function parseSince(written: string): string {
+  const [, amount, unit] = /^(\d{1,4})([smhd])$/.exec(written) ?? [];
+  if (unit)
+    return new Date(Date.now() - Number(amount) * UNIT_MS[unit as keyof typeof UNIT_MS]).toISOString();
+  const iso = written.replace(" ", "T");
+  if (/^\d{4}-\d\d-\d\d/.test(iso) && !Number.isNaN(Date.parse(iso))) return iso;
+  throw new InvalidArgumentError(
+    "It must be a span such as 30m, 24h or 7d, or a time such as 2027-01-02T15:00Z.",
+  );
+}
+
 export function parseFolder(written: string): string {
   if (statSync(written, { throwIfNoEntry: false })?.isDirectory() === false)
     throw new InvalidArgumentError("It must be a folder.");

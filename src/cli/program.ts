@@ -9,6 +9,7 @@ import {
   parseList,
   parsePair,
   parseServerName,
+  parseSince,
   portOption,
   yesOption,
 } from "./options.ts";
@@ -138,6 +139,31 @@ program
     ),
   )
   .action(run(async () => (await import("./commands/call/call.ts")).call));
+
+program
+  .command("activity")
+  .description("show the calls made through postern dev or a deployment, newest first")
+  .option("--url <deployment>", "read a running Worker, with the owner key in POSTERN_KEY")
+  .option("--caller <name>", "only this caller's")
+  .option("--server <name>", "only this server's")
+  .option("--tool <name>", "only this tool's")
+  .option("--outcome <outcome>", "only those that ended so, such as ok or timeout; failed is any failure")
+  .option("--since <time>", "only since then: 30m, 24h, 7d, a date or a time", parseSince)
+  .option("--limit <n>", "at most this many (default: 50, or all as JSON or CSV)", parseCount)
+  .option("-f, --follow", "keep printing calls as they end")
+  .addOption(new Option("--csv", "print CSV").conflicts("json"))
+  .addOption(envOption())
+  .addOption(envFileOption())
+  .addOption(jsonOption())
+  .addHelpText(
+    "after",
+    examples(
+      "activity --outcome failed --since 1h",
+      "activity --follow --url https://mcp.example.com",
+      "activity --tool cancel_order --csv",
+    ),
+  )
+  .action(run(async () => (await import("./commands/activity/activity.ts")).activity));
 
 const keys = program.command("keys").description("create, list and revoke callers' keys");
 

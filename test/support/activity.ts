@@ -1,4 +1,4 @@
-import { expect } from "vitest";
+import { expect, vi } from "vitest";
 import { OWNER_KEY } from "./postern.ts";
 
 export const askActivity = ({ url }, query = {}, key = OWNER_KEY) =>
@@ -13,6 +13,6 @@ export async function loggedCalls(postern, query, count) {
     ({ calls } = await activityOf(postern, { limit: 1000, ...query }));
     return calls.filter(({ outcome }) => outcome !== "running").length;
   };
-  await expect.poll(ended, { timeout: 20_000 }).toBe(count);
+  await vi.waitFor(async () => expect(await ended()).toBe(count), { timeout: 20_000 });
   return calls;
 }

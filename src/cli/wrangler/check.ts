@@ -6,6 +6,7 @@ import { printWarnings } from "../terminal/output.ts";
 import { type MissingConfig, missingFrom } from "./missing.ts";
 import { configFileOf, shadowWarnings } from "./read.ts";
 import { tomlValue } from "./toml.ts";
+import { checkTracing } from "./tracing.ts";
 import { type PosternWorker, posternWorkersIn } from "./workers.ts";
 
 /** Wrangler does not tell a build which environment it is for, so all are checked. */
@@ -13,6 +14,7 @@ export async function checkConfig(projectDir: string, { servers }: Project): Pro
   const file = configFileOf(projectDir);
   if (!file) return;
   const workers = await posternWorkersIn(join(projectDir, file));
+  for (const worker of workers) checkTracing(file, worker, servers);
   const services = workers.flatMap((worker) => missingServices(worker, servers));
   const needs = [...(await missingFrom(join(projectDir, file), workers)), ...services];
   if (needs.length === 0) return printWarnings(shadowWarnings(projectDir, file));

@@ -68,6 +68,8 @@ export interface CallState {
   /** Its id in the activity log, and whether it is there already. */
   entryId?: string;
   isOnRecord?: boolean;
+  /** Set if the request is traced. */
+  span?: Span;
   /** Each ends some leases, and gives what must be told the result's tokens. */
   leases: (() => { tokens?: number }[])[];
   /** The id of the script that this call is, or is part of. */

@@ -2,11 +2,12 @@ import { entryOf, keepsActivity } from "../activity/entry-of.ts";
 import type { Entry } from "../activity/model/entry.ts";
 import type { CallState } from "../core/call.ts";
 import type { RequestContext } from "../core/context.ts";
-import { faultEvent, problemEvent } from "../core/events.ts";
+import { type CallEvent, faultEvent, problemEvent } from "../core/events.ts";
 import { ToolError } from "../core/tool-error.ts";
 import type { ToolResult } from "../core/tool-result.ts";
 import { reportEnding } from "../limits/releases.ts";
 import { estimateTokens, type Given } from "../limits/tokens.ts";
+import { describeSpan } from "./trace.ts";
 
 /** By a call's outcome, what holds its size until that has gone to the limiter. */
 const measured = new WeakMap<object, { entry?: Entry; charges: { tokens?: number }[] }>();
@@ -29,7 +30,7 @@ export function record<Outcome extends object>(
 
   if (error?.problem) onEvent(problemEvent(error.problem));
   if (error?.kind === "fault") onEvent(faultEvent(error.cause));
-  onEvent({
+  const event: CallEvent = {
     event: "call",
     server: state.server ?? endpoint.info.name,
     tool: state.tool ?? null,
@@ -39,7 +40,9 @@ export function record<Outcome extends object>(
     upstreamMs: state.upstreamMs ?? null,
     ms: Date.now() - state.startedAt,
     ...(state.script && { script: state.script }),
-  });
+  };
+  describeSpan(state, event);
+  onEvent(event);
   return outcome;
 }
 

@@ -6,6 +6,7 @@ import { HttpError } from "../../runtime/core/http-error.ts";
 import { answerPage } from "../pages/page.tsx";
 import { placeIn } from "./shared/place.ts";
 import { style } from "./styles/all.ts";
+import { activityView, failingServers } from "./views/activity/activity.tsx";
 import { Frame, Shell } from "./views/frame.tsx";
 import { keyList, keysView } from "./views/keys.tsx";
 import { ownLimits } from "./views/limits.tsx";
@@ -69,7 +70,9 @@ function viewsOf(viewer: Viewer): { whole: () => Promise<Child>; list?: () => Pr
     if (caller.role !== "owner") throw new HttpError(403, "Only the owner key may see the people.");
     return { whole: () => peopleView(viewer), list: () => peopleList(viewer) };
   }
-  if (place.server === undefined) return { whole: () => serversView(viewer) };
+  if (place.view === "activity") return { whole: () => activityView(viewer) };
+  if (place.server === undefined)
+    return { whole: async () => serversView(viewer, await failingServers(viewer)) };
   const access = serverAt(viewer);
   if (!access) throw new HttpError(404, "No such server for this key.");
   return { whole: () => serverView(viewer, access), list: () => toolList(viewer, access) };

@@ -19,7 +19,7 @@ const tools = [
 const secrets = [{ name: "TOKEN", hosts: [upstream.host] }];
 const postern = await startPostern(
   {
-    "specs/shop.json": { specVersion: 1, secrets, tools },
+    "specs/shop.json": { specVersion: 1, scripts: true, secrets, tools },
     "specs/open.json": { specVersion: 1, access: "public", tools: [tools[1]] },
     "postern.yaml": {
       keys: [
@@ -118,6 +118,15 @@ test("a write is on record while the API has it, also with limits off", async ()
   finish({ json: {} });
   await calling;
   expect(await loggedCalls(postern, { since }, 1)).toMatchObject([{ outcome: "ok", effect: "done" }]);
+});
+
+test("a script and its calls share the script's id", async () => {
+  await client.call("run_write_script", {
+    code: `await call("get", { id: "1" }); await call("close", { id: "1" });`,
+  });
+  const calls = await loggedCalls(postern, { since }, 3);
+  expect(calls.map(({ tool }) => tool).sort()).toEqual(["close", "get", "run_write_script"]);
+  expect([...new Set(calls.map(({ script }) => script))]).toEqual([expect.any(String)]);
 });
 
 test("paging loses and repeats nothing while calls arrive", async () => {

@@ -6,10 +6,10 @@ import { buildProject } from "../../../compiler/build.ts";
 import { specFilesOf } from "../../../compiler/source/spec-files.ts";
 import { SETTINGS_FILE } from "../../../compiler/settings/settings.ts";
 import { CliError, reportError } from "../../terminal/error.ts";
-import { scratchPath } from "../../files/files.ts";
 import { tryLock } from "../../files/lock.ts";
 import { printProblems } from "../../project/problems.ts";
 import { buildFailure } from "../../project/compile.ts";
+import { devStateDir, noteDevUrl } from "../../env/dev-state.ts";
 import { miniflareOptions, startRuntime } from "../../workerd/runtime.ts";
 import { isInteractive, paint, plain, withProgress } from "../../terminal/output.ts";
 import {
@@ -35,6 +35,8 @@ export interface ServeOptions extends VarSources {
   vars?: Vars;
   /** Prints the owner key even where it comes from the environment. */
   showKey?: boolean;
+  /** Runs once the Worker is up, before its address is printed. Its calls are not logged to the terminal. */
+  onReady?: (url: string, key: string) => Promise<void>;
 }
 
 /** Serves the project and follows its changes, until a signal ends the process. */
@@ -53,13 +55,15 @@ export async function serve(options: ServeOptions): Promise<never> {
   const first = await buildToServe(options, watcher);
 
   let prompt: Prompt | undefined;
+  let isQuiet = options.onReady !== undefined;
   const onLog = (line: string) => {
+    if (isQuiet) return;
     prompt?.hide();
     console.log(paint("dim", plain(line)));
     prompt?.show();
   };
   const hasState = tryLock(project, forEnvironment("dev", env));
-  const stateDir = hasState ? scratchPath(project, forEnvironment("dev-state", env)) : undefined;
+  const stateDir = hasState ? devStateDir(options) : undefined;
   if (!stateDir)
     console.error(
       `Another "postern dev" is running here, so this one forgets its limits and sign-ins when it stops.`,
@@ -69,6 +73,9 @@ export async function serve(options: ServeOptions): Promise<never> {
       throw error.code === "ERR_ADDRESS_IN_USE" ? portInUse(options.port) : error;
     },
   );
+  if (stateDir) noteDevUrl(options, url);
+  await options.onReady?.(url, first.key).catch(reportError);
+  isQuiet = false;
   const serving: DevServer = { url, key: first.key, servers: first.servers };
   console.log(banner(serving, options.showKey || !process.env[OWNER_KEY_SECRET]));
   if (isInteractive()) prompt = new (await import("./prompt.ts")).Prompt(serving);

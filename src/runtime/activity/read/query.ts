@@ -22,7 +22,7 @@ export interface ListQuery extends Filter {
 
 export interface SummaryQuery extends Filter {
   kind: "summary";
-  /** A whole number of hours, as `since` is. */
+  /** A whole number of hours. */
   bucketMs: number;
 }
 

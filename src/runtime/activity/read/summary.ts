@@ -18,7 +18,7 @@ export interface Totals {
 }
 
 export interface Summary {
-  /** By each bucket's number, from 0. */
+  /** By each bucket's number, counted from 1970. */
   buckets: Record<string, Totals>;
   /** By `<server>/<tool>`. */
   tools: Record<string, Totals>;
@@ -66,10 +66,7 @@ export function summarise(log: ActivityLog, query: SummaryQuery): Summary {
     if (!matches(tally, query)) return;
     if (tally.outcome === "dropped") return void (summary.dropped += tally.count);
     const totals = totalsOf(tally);
-    addTotals(
-      (summary.buckets[Math.floor((tally.time - query.since) / query.bucketMs)] ??= noTotals()),
-      totals,
-    );
+    addTotals((summary.buckets[Math.floor(tally.time / query.bucketMs)] ??= noTotals()), totals);
     if (tally.tool) addTotals((summary.tools[`${tally.server}/${tally.tool}`] ??= noTotals()), totals);
   };
   talliesOf(log.recent(Date.now())).forEach(add);

@@ -97,6 +97,17 @@ function filterBy(q: string): void {
   typingTimer = setTimeout(() => attempt(navigate), TYPING_PAUSE_MS);
 }
 
+/** The same filters again fetch what is new. */
+function filterActivity(): Promise<void> {
+  const fields = [...new FormData(byId<HTMLFormElement>("activity-filters"))];
+  const filters = Object.fromEntries(fields.map(([name, value]) => [name, String(value).trim()]));
+  history.pushState(null, "", linkTo({ view: "activity", ...filters }));
+  return navigate();
+}
+
+/** By a form's id. */
+const FORMS: Record<string, () => unknown> = { "sign-in": signIn, "activity-filters": filterActivity };
+
 /** By a button's `data-action`. */
 const ACTIONS: Record<string, (button: HTMLElement) => unknown> = {
   "sign-out": async () => {
@@ -121,7 +132,7 @@ document.addEventListener("submit", (event) => {
   // A provider's button posts its form, and leaves the page.
   if (event.submitter?.hasAttribute("formaction")) return;
   event.preventDefault();
-  void attempt(event.target === byId("sign-in") ? signIn : submitCall);
+  void attempt(FORMS[(event.target as Element).getAttribute("id") ?? ""] ?? submitCall);
 });
 
 document.addEventListener("input", ({ target }) => {

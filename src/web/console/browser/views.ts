@@ -33,7 +33,7 @@ export function clearView(): void {
 export async function showPlace(): Promise<void> {
   const { server, tool, view } = currentPlace();
   const wanted = queryOf({ server, tool, view });
-  if (wanted === onScreen) return showList();
+  if (wanted === onScreen && view !== "activity") return showList();
 
   onScreen = undefined;
   const html = await fetchHtml();

@@ -2,10 +2,15 @@
 export type Place = {
   server?: string;
   tool?: string;
-  view?: "keys" | "people";
+  view?: "keys" | "people" | "activity";
   /** The list's filter. */
   q?: string;
   page?: string;
+  /** With `server` and `tool`, what the activity is filtered by. */
+  caller?: string;
+  outcome?: string;
+  period?: string;
+  cursor?: string;
 };
 
 /** The id of an element that can be fetched again by itself, leaving a half-filled form alone. */

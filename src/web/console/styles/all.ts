@@ -1,3 +1,4 @@
+import activity from "./activity.css";
 import bar from "./bar.css";
 import base from "./base.css";
 import lists from "./lists.css";
@@ -6,4 +7,4 @@ import servers from "./servers.css";
 import tool from "./tool.css";
 
 /** Later sheets override earlier ones. */
-export const style = [base, bar, servers, lists, tool, phone].join("");
+export const style = [base, bar, servers, lists, tool, activity, phone].join("");

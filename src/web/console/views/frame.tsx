@@ -1,8 +1,9 @@
 import type { Child, PropsWithChildren } from "hono/jsx";
+import { keepsActivity } from "../../../runtime/activity/entry-of.ts";
 import type { WorkerContext } from "../../../runtime/core/context.ts";
 import { hasStorageKey } from "../../../runtime/platform/sealing.ts";
 import { ProviderButtons } from "../../session/provider-buttons.tsx";
-import { linkTo } from "../shared/place.ts";
+import { linkTo, type Place } from "../shared/place.ts";
 import type { Viewer } from "./viewer.ts";
 
 /** All that is sent without a key. The key's field has no name, so a browser cannot submit it anywhere. */
@@ -28,24 +29,19 @@ export const Shell = ({ context }: { context: WorkerContext }) => (
 
 export function Frame({ viewer, limits, children }: PropsWithChildren<{ viewer: Viewer; limits: Child }>) {
   const { caller, place } = viewer;
-  const isAtKeys = place.view === "keys";
+  const tab = (label: string, view?: Place["view"]) => (
+    <a href={linkTo({ view })} aria-current={place.view === view ? "true" : undefined}>
+      {label}
+    </a>
+  );
   return (
     <>
       <div class="bar">
         <nav aria-label="Console">
-          <a href={linkTo({})} aria-current={place.view ? undefined : "true"}>
-            Servers
-          </a>
-          {caller.role === "owner" && (
-            <a href={linkTo({ view: "keys" })} aria-current={isAtKeys ? "true" : undefined}>
-              Keys
-            </a>
-          )}
-          {caller.role === "owner" && hasStorageKey(viewer.env) && (
-            <a href={linkTo({ view: "people" })} aria-current={place.view === "people" ? "true" : undefined}>
-              People
-            </a>
-          )}
+          {tab("Servers")}
+          {keepsActivity(viewer) && tab("Activity", "activity")}
+          {caller.role === "owner" && tab("Keys", "keys")}
+          {caller.role === "owner" && hasStorageKey(viewer.env) && tab("People", "people")}
           {caller.role === "person" && <a href={`${viewer.basePath}/connect`}>Connections</a>}
         </nav>
         {limits}

@@ -18,7 +18,7 @@ export const ServerBadges = ({ info }: { info: ServerInfo }) => (
   </>
 );
 
-async function serverCard(viewer: Viewer, access: Access) {
+async function serverCard(viewer: Viewer, access: Access, isFailing: boolean) {
   const { server } = access;
   const { info } = server;
   return (
@@ -28,6 +28,15 @@ async function serverCard(viewer: Viewer, access: Access) {
           <a href={linkTo({ server: info.name })}>{info.name}</a>
         </h2>
         <ServerBadges info={info} />
+        {isFailing && (
+          <a
+            class="badge danger"
+            href={linkTo({ view: "activity", server: info.name, outcome: "failed" })}
+            title="Its latest call failed."
+          >
+            failing
+          </a>
+        )}
         <span class="cost">{counted(await toolCountOf(access), "tool")}</span>
       </div>
       <p class="muted">{summaryOf(info)}</p>
@@ -36,9 +45,11 @@ async function serverCard(viewer: Viewer, access: Access) {
   );
 }
 
-export async function serversView(viewer: Viewer) {
+export async function serversView(viewer: Viewer, failing: Set<string>) {
   const { approver, expires } = viewer.caller.rules;
-  const cards = await Promise.all(serversOf(viewer).map((access) => serverCard(viewer, access)));
+  const cards = await Promise.all(
+    serversOf(viewer).map((access) => serverCard(viewer, access, failing.has(access.server.info.name))),
+  );
   return (
     <>
       <h1 tabindex={-1}>Servers</h1>
