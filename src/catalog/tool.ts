@@ -38,7 +38,15 @@ export interface OutputPlan {
   /** The document promises JSON, and offers no type that could be a web page. */
   expectsJson?: true;
   maxOutputChars: number;
+  /** The argument that asks for the next part: "more", unless the tool has one of its own. Only a read has it. */
+  more?: string;
+  /** The tool takes `fields`. */
+  fields?: true;
 }
+
+/** In structured content that is not the whole: its notes, and the part where that cannot stand beside them. */
+export const INCOMPLETE_KEY = "_incomplete";
+export const PART_KEY = "_part";
 
 /** One upstream request and what to make of its response. */
 export interface Exchange {

@@ -1,4 +1,5 @@
 import { listTool } from "../../discovery/listing/tool.ts";
+import { withViewArguments } from "../../discovery/listing/view-arguments.ts";
 import type { ListedTool } from "../../catalog/tool.ts";
 import type { CompiledServer } from "../types/compiled.ts";
 
@@ -18,12 +19,12 @@ export function listAll(server: CompiledServer): ListedTool[] {
   const whole: ListedTool[] = [];
   let chars = 0;
   for (const { tool } of server.tools) {
-    const listed = listTool(tool, definitions, { maxChars });
+    const listed = withViewArguments(listTool(tool, definitions, { maxChars }), tool);
     whole.push(listed);
     chars += JSON.stringify(listed).length;
     if (chars > LARGE_LISTING_CHARS) {
       // Descriptions that the operator wrote are not shortened.
-      return server.tools.map((each) => listTool(each.tool, definitions, { maxChars, brief: !each.chosen }));
+      return server.tools.map((each) => withViewArguments(listTool(each.tool, definitions, { maxChars, brief: !each.chosen }), each.tool));
     }
   }
   return whole;

@@ -35,7 +35,7 @@ export const searchToolsFor = (subject = "this API"): ListedTool[] => [
   {
     name: "call_read_tool",
     description: "Call a read tool",
-    inputSchema: inputOf(CALL_ARGUMENTS),
+    inputSchema: inputOf({ ...CALL_ARGUMENTS, more: TEXT }),
     annotations: { readOnlyHint: true },
   },
   {

@@ -64,7 +64,7 @@ export function shorten(value: unknown, maxChars: number): { text: string; cuts:
   };
 }
 
-const keySize = (key: string): number => JSON.stringify(key).length + 1;
+export const keySize = (key: string): number => JSON.stringify(key).length + 1;
 
 function leadingThatFit<T>(items: T[], room: number, sizeOf: (item: T, left: number) => number): T[] {
   let left = room - 1;
@@ -73,7 +73,7 @@ function leadingThatFit<T>(items: T[], room: number, sizeOf: (item: T, left: num
 }
 
 /** The length of `value` as JSON or, once that is over `limit`, any greater number. */
-function sizeUpTo(value: unknown, limit: number): number {
+export function sizeUpTo(value: unknown, limit: number): number {
   if (typeof value === "string" && value.length > limit) return value.length + 2;
   let size = 1;
   if (Array.isArray(value)) {

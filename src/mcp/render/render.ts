@@ -1,18 +1,23 @@
-import type { ContentBlock } from "@modelcontextprotocol/server";
-import type { SchemaObject } from "../../formats/json-schema/schema.ts";
 import { parseExact } from "../../formats/json/exact.ts";
 import { toToolError } from "../../runtime/core/to-tool-error.ts";
-import { ConnectionNeeded, ToolError } from "../../runtime/core/tool-error.ts";
+import { ConnectionNeeded, type ToolError } from "../../runtime/core/tool-error.ts";
 import type { ToolResult } from "../../runtime/core/tool-result.ts";
 import { redactionNotes } from "../../runtime/redaction/redactor.ts";
-import { faultAgainst } from "../../runtime/response/output-schema.ts";
+import { bytesBlock } from "./bytes.ts";
 import { fit, type Fitted } from "./fit.ts";
-import { linkNotes } from "./links.ts";
+import { type Bookmark, fingerprintOf, writeMore } from "./more.ts";
+import { CHANGED, gapNotes, headerNotes } from "./notes.ts";
 import { type Rendered, textBlock, withNotes } from "./result.ts";
+import { structuredPart } from "./structured.ts";
 
-/** Given by search mode's call tools, which take `fields` and list no output schema. */
-export interface Wrapper {
+/** Which part of a result was asked for, and how. */
+export interface View {
+  bookmark: Bookmark;
   fields?: string[];
+  /** Through search mode's call tools, which take `fields` and list no output schema. */
+  isWrapped: boolean;
+  /** What a `more` value is good for. */
+  call: unknown;
 }
 
 export const renderError = (error: ToolError): Rendered => ({
@@ -22,58 +27,69 @@ export const renderError = (error: ToolError): Rendered => ({
     (error.effect ?? "not sent") === "not sent" && { connectUrl: error.url }),
 });
 
-/** What a model is shown of a call: the chosen fields, shortened to fit, and then notes. */
-export function render(outcome: ToolResult | ToolError, wrapper?: Wrapper): Rendered {
+/** What a model is shown of a call: the chosen fields, thinned or in parts to fit, and then notes. */
+export async function render(outcome: ToolResult | ToolError, view: View): Promise<Rendered> {
   if (!outcome.ok) return renderError(outcome);
   try {
-    return renderResult(outcome, wrapper);
+    return await renderResult(outcome, view);
   } catch (thrown) {
     return renderError(toToolError(thrown, outcome));
   }
 }
 
-function renderResult(result: ToolResult, wrapper?: Wrapper): Rendered {
-  if (result.type === "bytes") return { content: withNotes(bytesBlock(result), notesOn(result, "")) };
-  const fitted = fit(result, wrapper?.fields);
-  const notes = result.type === "message" ? [] : notesOn(result, fitted.text);
-  if (fitted.cuts.length > 0) {
-    const ways = wrapper ? `with "fields", a filter or a smaller page` : "with a filter or a smaller page";
-    notes.push(`Shortened to fit: ${fitted.cuts.join("; ")}. Ask for less, ${ways}.`);
-  }
-  const content = withNotes(textBlock(fitted.text), notes);
-  const outputSchema = wrapper ? undefined : result.tool.output.schema;
-  return outputSchema
-    ? { content, outputSchema, structuredContent: structured(result, fitted, outputSchema) }
-    : { content };
+async function renderResult(result: ToolResult, view: View): Promise<Rendered> {
+  const { output, annotations } = result.tool;
+  // A stream would not give the same again.
+  const offersMore = output.more !== undefined && result.partial !== "stream";
+  const isRepeatable = annotations.readOnlyHint && result.tool.kind === "http";
+  const mayThin = isRepeatable && !output.select && !output.schema && (view.isWrapped || output.fields === true);
+  const { position } = view.bookmark;
+  const fitted: Fitted =
+    result.type === "bytes" ? { text: "", notes: [] } : fit(result, { position, fields: view.fields, mayThin, offersMore });
+
+  const notes = [
+    ...(result.notes ?? []),
+    ...(result.type === "message" ? [] : notesOn(result, fitted, offersMore)),
+    ...(await waysOn(result, fitted, view, offersMore)),
+  ];
+  const content = withNotes(result.type === "bytes" ? bytesBlock(result) : textBlock(fitted.text), notes);
+  const outputSchema = view.isWrapped ? undefined : output.schema;
+  if (!outputSchema) return { content };
+  if (result.type === "message")
+    return { content, outputSchema, structuredContent: { status: result.status, message: result.value } };
+  if (fitted.whole === undefined && gapNotes(result, offersMore).length === 0)
+    return { content, outputSchema, structuredContent: result.value };
+  const part = result.type === "json" ? parseExact(fitted.text) : fitted.text;
+  const structuredContent = structuredPart(part, result.value, notes, outputSchema);
+  // Only an error may lack structured content. Its text still holds the part, and the way on.
+  return structuredContent ? { content, outputSchema, structuredContent } : { content, isError: true };
 }
 
-function notesOn({ tool, status, headers, isRedacted, notes = [] }: ToolResult, shown: string): string[] {
-  const links = linkNotes(headers);
+function notesOn(result: ToolResult, { text, notes, next }: Fitted, offersMore: boolean): string[] {
+  const headers = headerNotes(result.headers, !next);
   return [
+    ...(result.tool.output.includeStatus ? [`Status: ${result.status}`] : []),
+    ...headers,
+    ...(result.isRedacted ? redactionNotes(text, ...headers) : []),
     ...notes,
-    ...(tool.output.includeStatus ? [`Status: ${status}`] : []),
-    ...links,
-    ...(isRedacted ? redactionNotes(shown, ...links) : []),
+    ...gapNotes(result, offersMore),
   ];
 }
 
-function bytesBlock({
-  value,
-  mediaType: mimeType,
-  server,
-  tool,
-}: ToolResult & { type: "bytes" }): ContentBlock {
-  const data = value.toBase64();
-  if (mimeType.startsWith("image/")) return { type: "image", data, mimeType };
-  if (mimeType.startsWith("audio/")) return { type: "audio", data, mimeType };
-  return { type: "resource", resource: { uri: `postern://${server}/${tool.name}`, mimeType, blob: data } };
+/** The last lines: whether the response has changed, and how to have the rest. */
+async function waysOn(result: ToolResult, { next, whole }: Fitted, view: View, offersMore: boolean) {
+  const { bookmark, call, isWrapped } = view;
+  if (!offersMore) return next ? [withoutMore(result, isWrapped)] : [];
+  const fingerprint = whole === undefined ? undefined : await fingerprintOf(whole);
+  const notes = bookmark.fingerprint && bookmark.fingerprint !== fingerprint ? [CHANGED] : [];
+  const more = next ? await writeMore({ page: bookmark.page, position: next, fingerprint }, call) : result.paging?.next;
+  if (!more) return notes;
+  const argument = isWrapped ? "more" : result.tool.output.more;
+  return [...notes, `For what follows, repeat this call with "${argument}".`, `more: ${more}`];
 }
 
-/** Clients throw on structured content that does not match its schema, and shortening can break the match. */
-function structured(result: ToolResult, { text, cuts }: Fitted, schema: SchemaObject): unknown {
-  if (result.type === "message") return { status: result.status, message: result.value };
-  if (cuts.length === 0) return result.value;
-  const shortened = parseExact(text);
-  if (faultAgainst(shortened, schema) === undefined) return shortened;
-  throw new ToolError("too_large", "The result is too large to give whole. Ask for less.");
+function withoutMore({ tool, effect }: ToolResult, isWrapped: boolean): string {
+  if (effect === "done") return "The write is done: do not repeat it. Use a read to see the rest.";
+  if (tool.kind === "script") return "To see the rest, return less at a time.";
+  return `To see the rest, ask for less${isWrapped || tool.output.fields ? ', as with "fields"' : ""}.`;
 }

@@ -6,6 +6,7 @@ import {
   Server,
   type ServerOptions,
 } from "@modelcontextprotocol/server";
+import { VIEW_INSTRUCTIONS } from "../../discovery/listing/view-arguments.ts";
 import type { RequestContext } from "../../runtime/core/context.ts";
 import { ConfirmationQuestion } from "../../runtime/core/tool-error.ts";
 import type { RawFragments } from "../messages/raw-fragments.ts";
@@ -44,7 +45,7 @@ export function createServer(
   const { name, title, version, description, instructions } = context.endpoint.info;
   const server = new RevisionServer(
     { name, version, ...(title && { title }), ...(description && { description }) },
-    { ...OPTIONS, instructions },
+    { ...OPTIONS, instructions: instructions ? `${instructions}\n\n${VIEW_INSTRUCTIONS}` : VIEW_INSTRUCTIONS },
   );
   if (revision) server.useRevision(revision);
   const progress = reportsProgress ? new ProgressReporter() : undefined;

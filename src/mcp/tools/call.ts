@@ -1,9 +1,8 @@
 import { ProtocolError, ProtocolErrorCode } from "@modelcontextprotocol/server";
 import { SEARCH_TOOLS } from "../../discovery/listing/search-tools.ts";
 import type { RequestContext } from "../../runtime/core/context.ts";
-import { ConfirmationQuestion } from "../../runtime/core/tool-error.ts";
-import { invoke } from "../../runtime/invoke.ts";
-import { render } from "../render/render.ts";
+import { ConfirmationQuestion, ToolError } from "../../runtime/core/tool-error.ts";
+import { callForModel } from "./call-for-model.ts";
 import type { ToolAnswer, ToolCallParams } from "./params.ts";
 import { useSearchTool } from "./search-tools.ts";
 
@@ -14,8 +13,7 @@ export async function callTool(context: RequestContext, params: ToolCallParams):
   const searchTool = isSearching && SEARCH_TOOLS.find((tool) => tool.name === name);
   if (searchTool) return useSearchTool(context, searchTool, params);
 
-  const ending = await invoke(context, name, input, options);
-  if (!ending.ok && ending.kind === "unknown_tool")
-    throw new ProtocolError(ProtocolErrorCode.InvalidParams, ending.message);
-  return ending instanceof ConfirmationQuestion ? ending : render(ending);
+  const answer = await callForModel(context, name, input, options);
+  if (answer instanceof ConfirmationQuestion || !(answer instanceof ToolError)) return answer;
+  throw new ProtocolError(ProtocolErrorCode.InvalidParams, answer.message);
 }

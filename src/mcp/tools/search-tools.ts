@@ -3,10 +3,10 @@ import { checkArguments } from "../../runtime/arguments/check.ts";
 import { type Input, newCallState } from "../../runtime/core/call.ts";
 import type { RequestContext } from "../../runtime/core/context.ts";
 import { toToolError } from "../../runtime/core/to-tool-error.ts";
-import { ConfirmationQuestion, type ToolError } from "../../runtime/core/tool-error.ts";
-import { invoke } from "../../runtime/invoke.ts";
+import { ConfirmationQuestion, ToolError } from "../../runtime/core/tool-error.ts";
 import { record } from "../../runtime/stages/record.ts";
-import { render, renderError } from "../render/render.ts";
+import { renderError } from "../render/render.ts";
+import { callForModel } from "./call-for-model.ts";
 import { describe } from "./describe.ts";
 import type { ToolAnswer, ToolCallParams } from "./params.ts";
 import { search } from "./search.ts";
@@ -17,6 +17,7 @@ interface SearchInput {
   part?: string;
   arguments?: Input;
   fields?: string[];
+  more?: string;
   confirmation?: string;
 }
 
@@ -42,17 +43,10 @@ export async function useSearchTool(
     const readOnly = annotations.readOnlyHint ? READ_ONLY : undefined;
     const { confirmation } = given;
     const toolInput = { ...given.arguments, ...(confirmation && { confirmation }) };
-    const outcome = await invoke(context, given.name, toolInput, {
-      signal,
-      user,
-      onProgress,
-      readOnly,
-      flatArguments: true,
-    });
-    if (outcome instanceof ConfirmationQuestion) return outcome;
-    if (!outcome.ok && outcome.kind === "unknown_tool")
-      return renderError(withAdvice(toToolError(outcome, state)));
-    return render(outcome, { fields: given.fields?.length ? given.fields : undefined });
+    const options = { signal, user, onProgress, readOnly, flatArguments: true } as const;
+    const answer = await callForModel(context, given.name, toolInput, options, given);
+    if (answer instanceof ConfirmationQuestion || !(answer instanceof ToolError)) return answer;
+    return renderError(withAdvice(toToolError(answer, state)));
   } catch (thrown) {
     return renderError(withAdvice(record(context, state, toToolError(thrown, state))));
   }
@@ -70,7 +64,9 @@ function ownArguments(schema: ListedTool["inputSchema"], input: Input): SearchIn
     typeof present.arguments === "object" && !Array.isArray(present.arguments)
       ? present.arguments
       : undefined;
-  const closed = { ...schema, additionalProperties: false };
+  // A read may also be called through the write tool, which does not list `more`.
+  const more = schema.properties?.fields ? { more: { type: "string" as const } } : {};
+  const closed = { ...schema, properties: { ...schema.properties, ...more }, additionalProperties: false } as typeof schema;
   const checked = checkArguments(inner ? { ...present, arguments: {} } : present, closed, () => undefined);
   return { ...checked, ...(inner && { arguments: inner }) } as unknown as SearchInput;
 }

@@ -91,5 +91,5 @@ async function macOf({ env, server, caller, tool, input }: Call, payload: Uint8A
   return new Uint8Array(await crypto.subtle.sign("HMAC", key, encoder.encode(message)), 0, MAC_BYTES);
 }
 
-const sortKeys = (_key: string, value: unknown): unknown =>
+export const sortKeys = (_key: string, value: unknown): unknown =>
   isRecord(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;

@@ -109,11 +109,11 @@ describe("a success", () => {
     expect((await answered(typed(type, Buffer.from([0, 255])))).content).toEqual([block]);
   });
 
-  test("long JSON stays valid, keeps its cursor and says what went", async () => {
+  test("long JSON stays valid, holds back its cursor and says what went", async () => {
     const items = Array.from({ length: 100 }, (_, id) => ({ id, name: "x".repeat(20) }));
     const [body, note] = (await answered({ json: { items, nextCursor: "abc" } }, "small")).content;
-    expect(JSON.parse(body.text)).toEqual({ items: items.slice(0, 6), nextCursor: "abc" });
-    expect(note.text).toMatch(/items keeps 6 of 100 items\. Ask for less/);
+    expect(JSON.parse(body.text)).toEqual({ items: items.slice(0, 7) });
+    expect(note.text).toMatch(/lacks nextCursor; items has 1-7 of 100 items\..*\nmore: \S+$/s);
   });
 
   test("a secret is redacted before the text is cut", async () => {

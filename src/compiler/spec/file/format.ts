@@ -85,6 +85,7 @@ const output = section({
     .describe("Status to text, given as a normal answer."),
   errorSelect: jmesPath.optional(),
   includeStatus: z.boolean().optional(),
+  more: z.boolean().optional().describe("False takes the argument more off a read."),
   maxOutputChars,
 });
 

@@ -4,7 +4,8 @@ import { inlineSchema } from "../../../discovery/listing/inline.ts";
 import { didYouMean } from "../../../formats/text/nearest.ts";
 import type { SchemaObject } from "../../../formats/json-schema/schema.ts";
 import { counted } from "../../../formats/text/format.ts";
-import type { OutputPlan } from "../../../catalog/tool.ts";
+import { flattener } from "../../../formats/json-schema/flatten.ts";
+import { INCOMPLETE_KEY, type OutputPlan, PART_KEY } from "../../../catalog/tool.ts";
 import { referencedNames } from "../../schema/reachable.ts";
 import type { SourceNode } from "../../source/source-node.ts";
 import type { SpecContext } from "../file/context.ts";
@@ -23,6 +24,12 @@ const STATUS_ANSWER: SchemaObject = {
   properties: { status: { type: "integer" }, message: { type: "string" } },
   required: ["status", "message"],
   additionalProperties: false,
+};
+
+const PARTIAL_ANSWER: SchemaObject = {
+  type: "object",
+  properties: { [INCOMPLETE_KEY]: { type: "string" } },
+  required: [INCOMPLETE_KEY, PART_KEY],
 };
 
 export function defaultOutput({ spec: { defaults } }: SpecContext): OutputPlan {
@@ -64,8 +71,21 @@ function outputSchema(context: SpecContext, node: SourceNode, hasStatusAnswers: 
     referencedNames(written).size > 0
       ? inlineSchema(written, context.lookUp, MAX_OUTPUT_SCHEMA_CHARS)
       : written;
-  if (!hasStatusAnswers) return schema;
-  return { ...(schema.type === "object" && { type: "object" }), anyOf: [schema, STATUS_ANSWER] };
+  // An object that allows other members can say beside them that it is only a part.
+  const isOpen = schema.type === "object" && (schema.additionalProperties ?? true) === true;
+  const others = [...(hasStatusAnswers ? [STATUS_ANSWER] : []), ...(isOpen ? [] : [PARTIAL_ANSWER])];
+  if (others.length === 0) return schema;
+  return { ...(schema.type === "object" && { type: "object" }), anyOf: [schema, ...others] };
+}
+
+/** The name of a read's `more` argument, which gives way to one of the tool's own. */
+export function moreArgumentFor({ lookUp }: SpecContext, input: SchemaObject): string {
+  const flatten = flattener(lookUp);
+  const root = flatten(input);
+  const shapes = [root, ...(root.anyOf ?? []).map(flatten)];
+  let name = "more";
+  while (shapes.some(({ properties }) => own(properties, name) !== undefined)) name = `_${name}`;
+  return name;
 }
 
 /** The library's `compile` checks the syntax, and leaves functions until they are called. */

@@ -13,7 +13,7 @@ import { compileHttp } from "../request/http.ts";
 import { mergeRateLimits } from "../request/limits.ts";
 import { namingOf } from "../request/naming.ts";
 import { type ToolEntry, mapCurated, mapGenerated, type InputMapping } from "./input-mapping.ts";
-import { compileOutput, defaultOutput } from "./output.ts";
+import { compileOutput, defaultOutput, moreArgumentFor } from "./output.ts";
 import { defaultsOfReferences } from "../schemas/defaults.ts";
 import { type Upstream, usableOperationAt } from "../request/upstream.ts";
 import { inputAt } from "../schemas/written-schema.ts";
@@ -52,6 +52,10 @@ export function generateTool(upstream: Upstream, operation: Operation): Compiled
     confirm: isGuarded ? { by: "caller" } : undefined,
     rateLimit: context.spec.defaults?.rateLimit,
   };
+  if (operation.hints.readOnlyHint) {
+    tool.output.more = moreArgumentFor(context, input);
+    if (!context.spec.api?.flattenParameters) tool.output.fields = true;
+  }
   return { tool, chosen: false, keywords: [], ...searchable(operation) };
 }
 
@@ -107,6 +111,8 @@ export function compileTool(
     confirm: isGuarded ? compileGuard(context, upstream, entry, { ...mapping, output }) : undefined,
     rateLimit: mergeRateLimits(context.spec.defaults?.rateLimit, written.rateLimit),
   };
+  if (annotations.readOnlyHint && written.output?.more !== false)
+    tool.output.more = moreArgumentFor(context, mapping.input);
   return {
     tool,
     chosen: true,
