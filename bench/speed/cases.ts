@@ -132,7 +132,7 @@ export function casesFor(apiUrl: string) {
       inWorker("1 KB", pages, page("whole", "small", /^\{"total":4,.*\]\}$/)),
       inWorker("1 MB of text, served as bytes", pages, page("whole", "csv", /^id,name/)),
       inWorker("1 KB, select and redact", pages, page("selected", "small", selected)),
-      inWorker("1 MB, shortened", pages, page("whole", "large", /^\{"total":\d+,.*\nShortened/)),
+      inWorker("1 MB, shortened", pages, page("whole", "large", /^\{"total":\d+,.*\nShortened.*\nmore: /s)),
       inWorker("1 MB, select and redact", pages, page("selected", "large", selected)),
       inWorker("1 MB, select and redact, with a next page", pages, page("selected", "paged", selected)),
       inWorker(

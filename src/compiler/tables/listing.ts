@@ -24,7 +24,9 @@ export function listAll(server: CompiledServer): ListedTool[] {
     chars += JSON.stringify(listed).length;
     if (chars > LARGE_LISTING_CHARS) {
       // Descriptions that the operator wrote are not shortened.
-      return server.tools.map((each) => withViewArguments(listTool(each.tool, definitions, { maxChars, brief: !each.chosen }), each.tool));
+      return server.tools.map((each) =>
+        withViewArguments(listTool(each.tool, definitions, { maxChars, brief: !each.chosen }), each.tool),
+      );
     }
   }
   return whole;

@@ -11,7 +11,10 @@ export const LEADS_ON =
 
 function leadsOn(key: string, value: unknown, maxChars: number): boolean {
   if (sizeUpTo(value, maxChars) > maxChars) return false;
-  return LEADS_ON.test(key) || (isRecord(value) && Object.entries(value).some((entry) => leadsOn(...entry, maxChars)));
+  return (
+    LEADS_ON.test(key) ||
+    (isRecord(value) && Object.entries(value).some((entry) => leadsOn(...entry, maxChars)))
+  );
 }
 
 interface Arranged {

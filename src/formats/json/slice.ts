@@ -99,7 +99,12 @@ export function sliceJson(root: unknown, position: Position, maxChars: number, m
         isEmpty: room.isEmpty && index === start,
       };
       path.push(key);
-      const taken = take(member, index === start ? within : [], inner, typeof key === "number" && index > start);
+      const taken = take(
+        member,
+        index === start ? within : [],
+        inner,
+        typeof key === "number" && index > start,
+      );
       path.pop();
       if (!taken) return { kept, size, next: [index] };
       kept.push([key, taken.value]);
@@ -109,7 +114,13 @@ export function sliceJson(root: unknown, position: Position, maxChars: number, m
     return { kept, size, next: undefined };
   }
 
-  function noteSpan(unit: Span["unit"], [start = 0]: Position, count: number, total: number, pending?: string[]) {
+  function noteSpan(
+    unit: Span["unit"],
+    [start = 0]: Position,
+    count: number,
+    total: number,
+    pending?: string[],
+  ) {
     if (count < total) spans.push({ path: [...path], unit, start, end: start + count, total, pending });
   }
 

@@ -8,7 +8,7 @@ import { findRecords } from "./records.ts";
 const leadsInto = (path: string, key: string): boolean => path[key.length] === "." && path.startsWith(key);
 
 /** Keeps only the dotted `paths`. A path passes through lists, so `items.id` is every item's id. */
-function pickFields(value: unknown, paths: string[]): unknown {
+export function pickFields(value: unknown, paths: string[]): unknown {
   if (Array.isArray(value)) return value.map((item) => pickFields(item, paths));
   if (!isRecord(value)) return value;
   const fields = Object.entries(value).flatMap(([key, field]) => {
@@ -50,7 +50,9 @@ export function chooseFields(root: unknown, fields: string[], recordsPath = find
   }
   if (missing.length === written.length) return { notes };
   const keys = meansRecords ? Object.keys(root as object) : [];
-  const envelope = keys.filter((key) => key !== recordsPath?.[0] && (LEADS_ON.test(key) || /total|count/i.test(key)));
+  const envelope = keys.filter(
+    (key) => key !== recordsPath?.[0] && (LEADS_ON.test(key) || /total|count/i.test(key)),
+  );
   const implied = meansRecords ? ofRecords.map((path) => prefix + path) : [];
   return { value: pickFields(root, [...written, ...envelope, ...implied]), notes };
 }

@@ -61,7 +61,10 @@ export function fit(result: Exclude<ToolResult, { type: "bytes" }>, options: Fit
 const compact = (json: string): string =>
   MAY_HAVE_LAYOUT.test(json) ? json.replace(STRING_OR_SPACE, "$1") : json;
 
-function fitJson(result: ToolResult & { type: "json" }, { position, fields, mayThin, offersMore }: FitOptions): Fitted {
+function fitJson(
+  result: ToolResult & { type: "json" },
+  { position, fields, mayThin, offersMore }: FitOptions,
+): Fitted {
   const { source, paging } = result;
   const { maxOutputChars: maxChars, raw } = result.tool.output;
   const isStart = position.length === 0;

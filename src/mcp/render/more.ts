@@ -21,15 +21,19 @@ export const fingerprintOf = async (value: unknown): Promise<string> =>
   (await sha256(typeof value === "string" ? value : JSON.stringify(value))).slice(0, 8);
 
 /** A null argument means the same as none. */
-const canonical = (key: string, value: unknown) => (isRecord(value) ? sortKeys(key, value) : (value ?? undefined));
+const canonical = (key: string, value: unknown) =>
+  isRecord(value) ? sortKeys(key, value) : (value ?? undefined);
 
-const checkOf = (call: unknown, ...parts: unknown[]) => fingerprintOf(JSON.stringify([call, parts], canonical));
+const checkOf = (call: unknown, ...parts: unknown[]) =>
+  fingerprintOf(JSON.stringify([call, parts], canonical));
 
 /** `call` is whatever must stay the same from part to part. */
 export async function writeMore({ page, position, fingerprint }: Bookmark, call: unknown): Promise<string> {
   // Deep nesting makes a long run of zeros.
   const place = position.join("-").replace(/(?<!\d)(?:0-){3,}/g, (run) => `x${run.length / 2}-`);
-  return [place, fingerprint, await checkOf(call, place, fingerprint, page), ...(page ? [page] : [])].join(".");
+  return [place, fingerprint, await checkOf(call, place, fingerprint, page), ...(page ? [page] : [])].join(
+    ".",
+  );
 }
 
 export async function readMore(more: unknown, call: unknown): Promise<Bookmark> {

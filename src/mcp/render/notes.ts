@@ -37,10 +37,15 @@ export function partNotes(spans: Span[], isLast: boolean): string[] {
 
 /** While something is unshown, a header that leads to the next page would be a way to skip it. */
 export function headerNotes(headers: Record<string, string>, isAllShown: boolean): string[] {
-  return Object.entries(headers).flatMap(([name, value]) => {
+  const { link = "", ...others } = headers;
+  return Object.entries({ ...others, link }).flatMap(([name, value]) => {
     const [label, shown] =
-      name === "link" ? ["Next page", linksOf(value).get("next")] : [name === "location" ? "Location" : name, value];
-    return shown && (isAllShown || !LEADS_ON.test(label)) ? cutText(`${label}: ${shown}`, MAX_HEADER_CHARS) : [];
+      name === "link"
+        ? ["Next page", linksOf(value).get("next")]
+        : [name === "location" ? "Location" : name, value];
+    return shown && (isAllShown || !LEADS_ON.test(label))
+      ? cutText(`${label}: ${shown}`, MAX_HEADER_CHARS)
+      : [];
   });
 }
 
@@ -49,8 +54,10 @@ export function gapNotes({ paging, partial }: ToolResult, offersMore: boolean): 
   const notes = [
     partial === "range" && "This is only a range of the whole (status 206).",
     partial === "stream" && "The response had not ended: this is what had arrived.",
-    paging?.next && (offersMore ? "The API may have another page." : "This is one page, and the API may have others."),
-    paging?.isUncertain && "This may be one page of several. Look for paging arguments before you take it for all.",
+    paging?.next &&
+      (offersMore ? "The API may have another page." : "This is one page, and the API may have others."),
+    paging?.isUncertain &&
+      "This may be one page of several. Look for paging arguments before you take it for all.",
   ];
   return notes.flatMap((note) => note || []);
 }

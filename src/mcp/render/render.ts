@@ -3,6 +3,7 @@ import { toToolError } from "../../runtime/core/to-tool-error.ts";
 import { ConnectionNeeded, type ToolError } from "../../runtime/core/tool-error.ts";
 import type { ToolResult } from "../../runtime/core/tool-result.ts";
 import { redactionNotes } from "../../runtime/redaction/redactor.ts";
+import { noteGiven } from "../../runtime/stages/record.ts";
 import { bytesBlock } from "./bytes.ts";
 import { fit, type Fitted } from "./fit.ts";
 import { type Bookmark, fingerprintOf, writeMore } from "./more.ts";
@@ -42,10 +43,15 @@ async function renderResult(result: ToolResult, view: View): Promise<Rendered> {
   // A stream would not give the same again.
   const offersMore = output.more !== undefined && result.partial !== "stream";
   const isRepeatable = annotations.readOnlyHint && result.tool.kind === "http";
-  const mayThin = isRepeatable && !output.select && !output.schema && (view.isWrapped || output.fields === true);
+  const mayThin =
+    isRepeatable && !output.select && !output.schema && (view.isWrapped || output.fields === true);
   const { position } = view.bookmark;
   const fitted: Fitted =
-    result.type === "bytes" ? { text: "", notes: [] } : fit(result, { position, fields: view.fields, mayThin, offersMore });
+    result.type === "bytes"
+      ? { text: "", notes: [] }
+      : fit(result, { position, fields: view.fields, mayThin, offersMore });
+
+  if (result.type !== "bytes") noteGiven(result, [fitted.text, ...fitted.notes]);
 
   const notes = [
     ...(result.notes ?? []),
@@ -82,7 +88,9 @@ async function waysOn(result: ToolResult, { next, whole }: Fitted, view: View, o
   if (!offersMore) return next ? [withoutMore(result, isWrapped)] : [];
   const fingerprint = whole === undefined ? undefined : await fingerprintOf(whole);
   const notes = bookmark.fingerprint && bookmark.fingerprint !== fingerprint ? [CHANGED] : [];
-  const more = next ? await writeMore({ page: bookmark.page, position: next, fingerprint }, call) : result.paging?.next;
+  const more = next
+    ? await writeMore({ page: bookmark.page, position: next, fingerprint }, call)
+    : result.paging?.next;
   if (!more) return notes;
   const argument = isWrapped ? "more" : result.tool.output.more;
   return [...notes, `For what follows, repeat this call with "${argument}".`, `more: ${more}`];

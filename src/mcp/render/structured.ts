@@ -16,12 +16,21 @@ function placeholder(key: string, field: unknown): unknown {
  * Some clients show a model the structured content alone, so a part carries its notes there. They throw on
  * content that does not match the schema, so this is undefined if no form of it does.
  */
-export function structuredPart(part: unknown, whole: unknown, notes: string[], schema: SchemaObject): unknown {
+export function structuredPart(
+  part: unknown,
+  whole: unknown,
+  notes: string[],
+  schema: SchemaObject,
+): unknown {
   const said = { [INCOMPLETE_KEY]: notes.join("\n") };
   const forms: unknown[] = [];
   if (isRecord(part) && isRecord(whole)) {
-    const required = [schema, ...(schema.anyOf ?? [])].flatMap((each) => (isRecord(each) ? (each.required ?? []) : []));
-    const elsewhere = (required as string[]).filter((key) => Object.hasOwn(whole, key) && !Object.hasOwn(part, key));
+    const required = [schema, ...(schema.anyOf ?? [])].flatMap((each) =>
+      isRecord(each) ? (each.required ?? []) : [],
+    );
+    const elsewhere = (required as string[]).filter(
+      (key) => Object.hasOwn(whole, key) && !Object.hasOwn(part, key),
+    );
     const filled = Object.fromEntries(elsewhere.map((key) => [key, placeholder(key, whole[key])]));
     forms.push({ ...said, ...filled, ...part });
   }

@@ -5,9 +5,11 @@ import { listed } from "./notes.ts";
 import { findRecords, withRecords } from "./records.ts";
 
 /** What is kept of a nested object. */
-const IDENTIFIES = /^(?:u?u?id|login|(?:user|full|display|file)?_?name|title|summary|number|key|slug|sha|ref|path|state|status|date)$/i;
+const IDENTIFIES =
+  /^(?:u?u?id|login|(?:user|full|display|file)?_?name|title|summary|number|key|slug|sha|ref|path|state|status|date)$/i;
 /** What a record keeps besides. */
-const STAYS = /(?:_(?:id|name|at|date|time|state|status)|[a-z](?:Id|Name|At|Date|Time))$|^(?:type|created|updated|timestamp|user|author|owner|actor|assignees?|labels|tags)$/;
+const STAYS =
+  /(?:_(?:id|name|at|date|time|state|status)|[a-z](?:Id|Name|At|Date|Time))$|^(?:type|created|updated|timestamp|user|author|owner|actor|assignees?|labels|tags)$/;
 const LINK = /^(?!html_).+_url$/;
 const LINKS = "*_url";
 
@@ -35,7 +37,8 @@ function reduced(value: unknown, depth = 0): unknown {
   if (Array.isArray(value)) return value.map((item) => reduced(item, depth));
   if (!isRecord(value)) return value;
   const entries = Object.entries(value).flatMap(([key, field]) => {
-    if (isRecord(field)) return depth === 0 && (key === "author" || IDENTIFIES.test(key)) ? [[key, reduced(field, 1)]] : [];
+    if (isRecord(field))
+      return depth === 0 && (key === "author" || IDENTIFIES.test(key)) ? [[key, reduced(field, 1)]] : [];
     const isKept = IDENTIFIES.test(key) || key === "message";
     return isKept && sizeUpTo(field, MAX_NAME_CHARS) <= MAX_NAME_CHARS ? [[key, field]] : [];
   });
@@ -57,7 +60,9 @@ function stepsFor(sample: Record<string, unknown>[]): Step[] {
   if (![...sizes.keys()].some(stays)) return [];
   const steps = [...sizes].flatMap(([name, { whole, kept, isHollow }]): Step[] => {
     const reduces = kept < whole && !isHollow;
-    const reduce: Step[] = reduces ? [{ name, action: "reduce", saves: whole - kept, isLastResort: false }] : [];
+    const reduce: Step[] = reduces
+      ? [{ name, action: "reduce", saves: whole - kept, isLastResort: false }]
+      : [];
     if (stays(name) && (reduces || whole < 2 * MAX_NAME_CHARS)) return reduce;
     return [...reduce, { name, action: "omit", saves: reduces ? kept : whole, isLastResort: reduces }];
   });
@@ -68,7 +73,8 @@ function stepsFor(sample: Record<string, unknown>[]): Step[] {
 /** `root` with all of its records, less their bulkiest fields. Undefined if there is nothing to gain. */
 export function thin(root: unknown, maxChars: number, recordsPath = findRecords(root)?.path) {
   const records = recordsPath && valueAt(root, recordsPath);
-  if (!recordsPath || !Array.isArray(records) || records.length < 2 || !records.every(isRecord)) return undefined;
+  if (!recordsPath || !Array.isArray(records) || records.length < 2 || !records.every(isRecord))
+    return undefined;
   const room = maxChars - sizeUpTo(withRecords(root, recordsPath, []), maxChars);
   if (room < maxChars / 2) return undefined;
 
@@ -79,7 +85,10 @@ export function thin(root: unknown, maxChars: number, recordsPath = findRecords(
   const target = (room / records.length) * (stride > 1 ? 0.95 : 1);
   let excess = sizeOf(sample) / sample.length - target;
   const last = steps.findIndex(({ saves }) => (excess -= saves) <= 0);
-  const taken = last < 0 ? steps.filter((step) => step.saves >= BULKY_CHARS && !step.isLastResort) : steps.slice(0, last + 1);
+  const taken =
+    last < 0
+      ? steps.filter((step) => step.saves >= BULKY_CHARS && !step.isLastResort)
+      : steps.slice(0, last + 1);
   if (taken.length === 0) return undefined;
 
   const actions = new Map<string, Action>();

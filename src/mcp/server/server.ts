@@ -45,7 +45,10 @@ export function createServer(
   const { name, title, version, description, instructions } = context.endpoint.info;
   const server = new RevisionServer(
     { name, version, ...(title && { title }), ...(description && { description }) },
-    { ...OPTIONS, instructions: instructions ? `${instructions}\n\n${VIEW_INSTRUCTIONS}` : VIEW_INSTRUCTIONS },
+    {
+      ...OPTIONS,
+      instructions: instructions ? `${instructions}\n\n${VIEW_INSTRUCTIONS}` : VIEW_INSTRUCTIONS,
+    },
   );
   if (revision) server.useRevision(revision);
   const progress = reportsProgress ? new ProgressReporter() : undefined;

@@ -44,13 +44,23 @@ export async function callForModel(
   }
   const { page, position } = view.bookmark;
   const goesOn = page !== undefined || position.length > 0;
-  const outcome = await invoke(context, name, input, goesOn ? { ...options, page, readOnly: NO_SECOND_WRITE } : options);
-  if (outcome instanceof ConfirmationQuestion || (!outcome.ok && outcome.kind === "unknown_tool")) return outcome;
+  const outcome = await invoke(
+    context,
+    name,
+    input,
+    goesOn ? { ...options, page, readOnly: NO_SECOND_WRITE } : options,
+  );
+  if (outcome instanceof ConfirmationQuestion || (!outcome.ok && outcome.kind === "unknown_tool"))
+    return outcome;
   return render(outcome, view);
 }
 
 /** A tool may have a `more` or `fields` of its own, which stays in its input. */
-async function splitArguments({ endpoint }: RequestContext, name: string, input: Input): Promise<[ViewArguments, Input]> {
+async function splitArguments(
+  { endpoint }: RequestContext,
+  name: string,
+  input: Input,
+): Promise<[ViewArguments, Input]> {
   if (!Object.keys(input).some((key) => /^(?:_*more|fields)$/.test(key))) return [{}, input];
   const located = endpoint.locate(name);
   const { more, fields } = (await located?.server.tool(located.name))?.output ?? {};
@@ -60,9 +70,13 @@ async function splitArguments({ endpoint }: RequestContext, name: string, input:
 
 function fieldsIn(given: unknown): string[] | undefined {
   // Some clients send a list as JSON text.
-  const paths = typeof given === "string" ? given.replace(/^\[(?=\s*["\]])|\]$|["\s]/g, "").split(",") : (given ?? []);
+  const paths =
+    typeof given === "string" ? given.replace(/^\[(?=\s*["\]])|\]$|["\s]/g, "").split(",") : (given ?? []);
   if (!Array.isArray(paths) || paths.length > MAX_FIELDS || paths.some((path) => typeof path !== "string"))
-    throw new ToolError("invalid", `fields must be a list of up to ${MAX_FIELDS} paths, such as ["id","user.login"].`);
+    throw new ToolError(
+      "invalid",
+      `fields must be a list of up to ${MAX_FIELDS} paths, such as ["id","user.login"].`,
+    );
   const written = (paths as string[]).filter(Boolean);
   return written.length > 0 ? written : undefined;
 }

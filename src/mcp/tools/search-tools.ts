@@ -66,7 +66,11 @@ function ownArguments(schema: ListedTool["inputSchema"], input: Input): SearchIn
       : undefined;
   // A read may also be called through the write tool, which does not list `more`.
   const more = schema.properties?.fields ? { more: { type: "string" as const } } : {};
-  const closed = { ...schema, properties: { ...schema.properties, ...more }, additionalProperties: false } as typeof schema;
+  const closed = {
+    ...schema,
+    properties: { ...schema.properties, ...more },
+    additionalProperties: false,
+  } as typeof schema;
   const checked = checkArguments(inner ? { ...present, arguments: {} } : present, closed, () => undefined);
   return { ...checked, ...(inner && { arguments: inner }) } as unknown as SearchInput;
 }

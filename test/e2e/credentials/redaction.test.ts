@@ -87,7 +87,7 @@ test("no secret survives in Location, Link or the log", async () => {
     const target = `https://a.example/?key=${encodeURIComponent(secret)}`;
     upstream.answer = () => ({ json: 1, headers: { location: target, link: `<${target}>; rel=next` } });
     expect((await client.call("read")).text).toBe(
-      `1\nLocation: https://a.example/?key=[redacted]\nNext page: https://a.example/?key=[redacted]\n${REDACTION_NOTE}`,
+      `1\nLocation: https://a.example/?key=[redacted]\nNext page: https://a.example/?key=[redacted]\n${REDACTION_NOTE}\nThis may be one page of several. Look for paging arguments before you take it for all.`,
     );
   }
   // Log lines arrive later than answers, and in order.

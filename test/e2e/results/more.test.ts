@@ -6,7 +6,8 @@ import { startPostern } from "../../support/postern.ts";
 import { startUpstream } from "../../support/upstream.ts";
 
 const upstream = await startUpstream();
-const tool = (name, rest, http = "") => `  - { name: ${name}, http: { url: "${upstream.url}/x", ${http} }, ${rest} }`;
+const tool = (name, rest, http = "") =>
+  `  - { name: ${name}, http: { url: "${upstream.url}/x", ${http} }, ${rest} }`;
 const small = (output = "") => `output: { maxOutputChars: 300, ${output} }`;
 const document = {
   openapi: "3.1.0",
@@ -29,17 +30,21 @@ ${tool("typed_list", small("schema: { type: array }"))}
   "specs/b.yaml": "specVersion: 1\napi: { document: ./openapi/b.json, expose: all }",
   "specs/c.yaml": "specVersion: 1\nlisting: search\napi: { document: ./openapi/b.json, expose: all }",
 });
-const [client, generated, searching] = await Promise.all(["a", "b", "c"].map((name) => postern.connect(name)));
+const [client, generated, searching] = await Promise.all(
+  ["a", "b", "c"].map((name) => postern.connect(name)),
+);
 afterAll(() => Promise.all([postern.close(), upstream.close()]));
 
 const moreIn = ({ content }) => /^more: (\S+)$/.exec(content[1]?.text.split("\n").at(-1))?.[1];
 const dataOf = ({ content }) => parseExact(content[0].text);
-const records = (count, more = {}) => Array.from({ length: count }, (_, id) => ({ id, name: `n${id}`, ...more }));
+const records = (count, more = {}) =>
+  Array.from({ length: count }, (_, id) => ({ id, name: `n${id}`, ...more }));
 const serve = (json) => (upstream.answer = () => ({ json }));
 
 async function follow(name, input = {}, by = client, argument = "more") {
   const parts = [await by.call(name, input)];
-  for (let more; (more = moreIn(parts.at(-1)));) parts.push(await by.call(name, { ...input, [argument]: more }));
+  for (let more; (more = moreIn(parts.at(-1)));)
+    parts.push(await by.call(name, { ...input, [argument]: more }));
   expect(parts.filter(({ isError }) => isError)).toEqual([]);
   return parts;
 }
@@ -49,14 +54,20 @@ function join(before, part, [index, ...within]) {
   if (before === undefined) return part;
   if (typeof part === "string") return before + part;
   if (!Array.isArray(part)) {
-    const joined = Object.entries(part).map(([key, field]) => [key, Object.hasOwn(before, key) ? join(before[key], field, within) : field]);
+    const joined = Object.entries(part).map(([key, field]) => [
+      key,
+      Object.hasOwn(before, key) ? join(before[key], field, within) : field,
+    ]);
     return Object.fromEntries([...Object.entries(before), ...joined]);
   }
   return [...before.slice(0, index), join(before[index], part[0], within), ...part.slice(1)];
 }
 
 test("the slices of any JSON value or text join to the whole", async () => {
-  const values = fc.oneof(fc.jsonValue({ depthSize: "large", stringUnit: "binary" }), fc.array(fc.jsonValue(), { size: "medium" }));
+  const values = fc.oneof(
+    fc.jsonValue({ depthSize: "large", stringUnit: "binary" }),
+    fc.array(fc.jsonValue(), { size: "medium" }),
+  );
   await fc.assert(
     fc.property(values, fc.integer({ min: 1, max: 400 }), (value, limit) => {
       let whole;
@@ -82,7 +93,10 @@ test("following more gives every record once and in order, across pages, and no 
   const names = fc.array(fc.string({ unit: "binary", maxLength: 20 }), { maxLength: 40, size: "max" });
   await fc.assert(
     fc.asyncProperty(names, fc.integer({ min: 5, max: 25 }), fc.boolean(), async (all, size, isWrapped) => {
-      const items = all.map((name, index) => ({ id: JSON.rawJSON(`${7318349394477056123n + BigInt(index)}`), name }));
+      const items = all.map((name, index) => ({
+        id: JSON.rawJSON(`${7318349394477056123n + BigInt(index)}`),
+        name,
+      }));
       upstream.answer = ({ query }) => {
         const end = Number(query.get("page") ?? 1) * size;
         const link = `<${upstream.url}/x?page=${end / size + 1}>; rel="next"`;
@@ -91,7 +105,9 @@ test("following more gives every record once and in order, across pages, and no 
         return { json, headers: end < items.length ? { link } : {} };
       };
       const parts = await follow("read");
-      expect(JSON.stringify(parts.map(dataOf).flatMap((data) => (isWrapped ? (data.items ?? []) : data)))).toBe(JSON.stringify(items));
+      expect(
+        JSON.stringify(parts.map(dataOf).flatMap((data) => (isWrapped ? (data.items ?? []) : data))),
+      ).toBe(JSON.stringify(items));
       for (const { text, content } of parts) {
         expect(content[0].text.length).toBeLessThanOrEqual(300);
         expect(text).not.toMatch(/has changed|Next page.*Shortened/s);
@@ -118,8 +134,15 @@ test("a change is reported, and a forged or foreign more is refused unsent", asy
   serve(records(40).slice(1));
   expect((await client.call("read", { more })).text).toMatch(/has changed/);
   upstream.requests.length = 0;
-  for (const [name, input] of [["read", { more: `1${more}` }], ["read", { more: 5 }], ["typed", { more }]])
-    expect(await client.call(name, input)).toMatchObject({ isError: true, text: expect.stringMatching(/does not belong/) });
+  for (const [name, input] of [
+    ["read", { more: `1${more}` }],
+    ["read", { more: 5 }],
+    ["typed", { more }],
+  ])
+    expect(await client.call(name, input)).toMatchObject({
+      isError: true,
+      text: expect.stringMatching(/does not belong/),
+    });
   expect(upstream.requests).toEqual([]);
   for (const absent of ["", null]) expect((await client.call("read", { more: absent })).isError).toBe(false);
 });
@@ -140,9 +163,13 @@ test("a tool's own more still reaches the API", async () => {
 test.each(["2026", "2025"])("structured content says that it is a part, to the %s client", async (via) => {
   const checking = await postern.connect("a", { via });
   await checking.list();
-  for (const [name, json] of [["typed", { total: 40, items: records(40) }], ["typed_list", records(40)]]) {
+  for (const [name, json] of [
+    ["typed", { total: 40, items: records(40) }],
+    ["typed_list", records(40)],
+  ]) {
     serve(json);
-    for (const part of await follow(name, {}, checking)) expect(JSON.stringify(part.structuredContent)).toContain("_incomplete");
+    for (const part of await follow(name, {}, checking))
+      expect(JSON.stringify(part.structuredContent)).toContain("_incomplete");
   }
 });
 
@@ -158,12 +185,17 @@ test("a long list is thinned, and fields brings back what went", async () => {
 
 test("fields finds the records in an envelope, and says what is there", async () => {
   serve({ total: 2, items: records(2) });
-  expect((await generated.call("list", { fields: ["name"] })).text).toBe('{"total":2,"items":[{"name":"n0"},{"name":"n1"}]}');
-  expect((await generated.call("list", { fields: ["nam"] })).text).toMatch(/"n1".*No field matches nam\. There are: total, items, items\.id, items\.name/s);
+  expect((await generated.call("list", { fields: ["name"] })).text).toBe(
+    '{"total":2,"items":[{"name":"n0"},{"name":"n1"}]}',
+  );
+  expect((await generated.call("list", { fields: ["nam"] })).text).toMatch(
+    /"n1".*No field matches nam\. There are: total, items, items\.id, items\.name/s,
+  );
 });
 
 test("bytes over the limit are described, unless a model can take them as an image", async () => {
-  const bytes = (type) => (upstream.answer = () => ({ body: Buffer.alloc(5000, 255), headers: { "content-type": type } }));
+  const bytes = (type) =>
+    (upstream.answer = () => ({ body: Buffer.alloc(5000, 255), headers: { "content-type": type } }));
   bytes("application/zip");
   expect((await client.call("read")).text).toMatch(/5,000 bytes of application\/zip/);
   bytes("image/png");

@@ -93,7 +93,7 @@ describe("a success", () => {
         },
       },
       "plain",
-      `1\nLocation: /x/1\nNext page: https://a.example/?p=3&k=[redacted]\n${REDACTION_NOTE}`,
+      `1\nLocation: /x/1\nNext page: https://a.example/?p=3&k=[redacted]\n${REDACTION_NOTE}\nThis may be one page of several. Look for paging arguments before you take it for all.`,
     ],
   ])("%s", async (_name, reply, name, text) => {
     expect(await answered(reply, name)).toMatchObject({ isError: false, text });
