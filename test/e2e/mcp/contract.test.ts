@@ -115,7 +115,7 @@ describe.each(TRANSPORTS)("through the %s client", (via) => {
     const { outputSchema } = (await client.list()).find(({ name }) => name === "list_tags");
     const { structuredContent } = await client.call("list_tags");
     const tags = ["new", "sale"];
-    expect([outputSchema.type, structuredContent]).toEqual(
+    expect([(outputSchema.anyOf?.[0] ?? outputSchema).type, structuredContent]).toEqual(
       via === "2026" ? ["array", tags] : ["object", { result: tags }],
     );
   });

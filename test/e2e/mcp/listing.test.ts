@@ -46,7 +46,7 @@ test.each([
   { via: "2026", want: "array" },
 ])("an output schema is fitted to the $via era", async ({ via, want }) => {
   const [, counts] = await (await postern.connect("api", { via })).list();
-  expect(counts.outputSchema.type).toBe(want);
+  expect((counts.outputSchema.anyOf?.[0] ?? counts.outputSchema).type).toBe(want);
 });
 
 test("a batch may hold a listing beside a call", async () => {

@@ -71,11 +71,15 @@ function outputSchema(context: SpecContext, node: SourceNode, hasStatusAnswers: 
     referencedNames(written).size > 0
       ? inlineSchema(written, context.lookUp, MAX_OUTPUT_SCHEMA_CHARS)
       : written;
-  // An object that allows other members can say beside them that it is only a part.
-  const isOpen = schema.type === "object" && (schema.additionalProperties ?? true) === true;
-  const others = [...(hasStatusAnswers ? [STATUS_ANSWER] : []), ...(isOpen ? [] : [PARTIAL_ANSWER])];
-  if (others.length === 0) return schema;
-  return { ...(schema.type === "object" && { type: "object" }), anyOf: [schema, ...others] };
+  // A part says that it is one: beside an object's members, or else in an object of its own.
+  const isObjectSchema = schema.type === "object";
+  const listed =
+    isObjectSchema && (schema.additionalProperties ?? true) !== true
+      ? { ...schema, properties: { ...schema.properties, ...PARTIAL_ANSWER.properties } }
+      : schema;
+  const others = [...(hasStatusAnswers ? [STATUS_ANSWER] : []), ...(isObjectSchema ? [] : [PARTIAL_ANSWER])];
+  if (others.length === 0) return listed;
+  return { ...(isObjectSchema && { type: "object" }), anyOf: [listed, ...others] };
 }
 
 /** The name of a read's `more` argument, which gives way to one of the tool's own. */
