@@ -20,7 +20,9 @@ test("dev makes a private key, follows changes, and keeps the last good build an
   const folder = project({ "specs/notes.yaml": notesSpec(api), ".dev.vars": "NOTES_KEY=first-secret" });
   const dev = await folder.dev();
   expect(folder.read(".dev.vars")).toMatch(
-    new RegExp(`^NOTES_KEY=first-secret\nPOSTERN_KEY=${dev.key}\nPOSTERN_STORAGE_KEY=postern_[0-9a-f]{64}\n$`),
+    new RegExp(
+      `^NOTES_KEY=first-secret\nPOSTERN_KEY=${dev.key}\nPOSTERN_STORAGE_KEY=postern_[0-9a-f]{64}\n$`,
+    ),
   );
   expect(statSync(folder.path(".dev.vars")).mode & 0o777).toBe(0o600);
   expect(folder.read(".gitignore")).toContain(".dev.vars");

@@ -75,7 +75,7 @@ describe.each(TRANSPORTS)("through the %s client", (via) => {
   test("the server introduces itself", async () => {
     const { sdk } = await connect();
     expect(sdk.getServerVersion()).toMatchObject({ name: "shop", title: "The Shop", version: "2.1.0" });
-    expect(sdk.getInstructions()).toBe("Look before you cancel.");
+    expect(sdk.getInstructions()).toMatch(/^Look before you cancel\.\n\nA result that ends in "more: X"/);
   });
 
   test("no key, no connection", async () => {
