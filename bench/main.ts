@@ -25,6 +25,7 @@ const GROUPS: Record<string, () => Promise<Row[]>> = {
   calls: () => measureWarm(cases.calls, rounds),
   lists: () => measureWarm(cases.lists, rounds),
   search: () => measureWarm(cases.search, rounds),
+  scripts: () => measureWarm(cases.scripts, rounds),
   doors: () => measureWarm(cases.doors, rounds),
   sse: benchSse,
   responses: () => measureWarm(cases.responses, rounds),

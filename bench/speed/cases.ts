@@ -78,6 +78,13 @@ export function casesFor(apiUrl: string) {
   const page = (tool: string, name: string, expected: RegExp) => calling(tool, { page: name }, expected);
   const selected = /^\[\{"id":0,"name":"Rex 0","owner":\{"name":"Ada"\}\}/;
 
+  const script = (code: string, expected: RegExp) => calling("run_read_script", { code }, expected);
+  const fetchingPets = (count: number) =>
+    script(
+      `const pets = Array.from({ length: ${count} }, (_, petId) => call("getPetById", { petId })); return (await Promise.all(pets)).length`,
+      new RegExp(`^${count}$`),
+    );
+
   const compared = [
     inWorker("call, floor", floor, CALLS.other),
     inWorker("call, Petstore", petstore, CALLS.petstore),
@@ -118,6 +125,11 @@ export function casesFor(apiUrl: string) {
       inWorker("search for ten needs, GitHub", githubSearch, searchForTen),
       inWorker("describe_tool, GitHub", githubSearch, describe),
       inWorker("call_read_tool, GitHub", githubSearch, CALLS.wrapped),
+    ],
+    scripts: [
+      inWorker("script with no call", petstoreSearch, script("return 1", /^1$/)),
+      inWorker("script of 50 calls", petstoreSearch, fetchingPets(50)),
+      inWorker("script of 500 calls", petstoreSearch, fetchingPets(500)),
     ],
     doors: [
       inWorker("call with a key, Petstore", petstore, CALLS.petstore),

@@ -3,6 +3,7 @@ import { manyLargeBodies } from "./memory.ts";
 import { mixedCalls } from "./mixed.ts";
 import { badRequests } from "./requests.ts";
 import type { Trial } from "./rig.ts";
+import { runawayScripts } from "./scripts.ts";
 import { inThread } from "./thread.ts";
 import { badUpstreams } from "./upstreams.ts";
 
@@ -10,6 +11,7 @@ export const TRIALS: Record<string, Trial> = {
   upstreams: badUpstreams,
   requests: badRequests,
   memory: manyLargeBodies,
+  scripts: runawayScripts,
   mixed: mixedCalls,
   specs: inThread("./specs.ts"),
   fuzz: inThread("./fuzz.ts"),

@@ -119,6 +119,7 @@ program
   .argument("<server>")
   .argument("<tool>")
   .argument("[json]", "the arguments; - reads them from standard input")
+  .option("--script <file>", "the code for run_read_script or run_write_script; - is standard input")
   .addOption(
     new Option("--dry-run", "show the upstream request with secrets masked, and send nothing").conflicts(
       "url",
@@ -135,6 +136,7 @@ program
     examples(
       `call shop get_product '{"productId": "p-101"}'`,
       `call shop cancel_order '{"orderId": "o-1001"}' --dry-run`,
+      "call petstore run_read_script --script count.js",
       "call shop search_products --url https://mcp.example.com",
     ),
   )

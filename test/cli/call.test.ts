@@ -113,3 +113,20 @@ test("--as takes a key's own secret and rules", async () => {
   expect((await folder.run(["call", "notes", "erase", "--as", "acme"])).stderr).toContain("Unknown tool");
   expect(api.requests).toMatchObject([{ headers: { "x-key": "acme's-secret" } }]);
 });
+
+test("a script comes from a file, and a later invocation confirms what it queued", async () => {
+  const api = await upstream();
+  const folder = project({
+    "specs/notes.json": {
+      specVersion: 1,
+      scripts: true,
+      tools: [{ name: "erase", http: { method: "DELETE", url: api.url }, confirm: true }],
+    },
+    "erase.js": `await call("erase");`,
+  });
+  const command = ["call", "notes", "run_write_script", "--script", folder.path("erase.js")];
+  const { stdout, stderr } = await folder.run(command);
+  expect(api.requests).toEqual([]);
+  await folder.run([...command, JSON.stringify({ confirmation: tokenIn({ text: stdout + stderr }) })]);
+  expect(api.requests).toMatchObject([{ method: "DELETE" }]);
+});

@@ -3,7 +3,7 @@ import { callerWithKeyHash } from "../../auth/callers/keys.ts";
 import { allowsTool, coversServer } from "../../policy/rules.ts";
 import { confirmationNamed } from "../../runtime/confirmation/ask.ts";
 import type { Confirmation } from "../../runtime/confirmation/confirmation.ts";
-import type { ConfirmationState, Proposal } from "../../runtime/confirmation/state.ts";
+import type { ConfirmationState } from "../../runtime/confirmation/state.ts";
 import { askObjectWithRetry } from "../../runtime/core/ask-object.ts";
 import type { Caller } from "../../runtime/core/caller.ts";
 import type { WorkerContext } from "../../runtime/core/context.ts";
@@ -39,7 +39,7 @@ export function approve(context: WorkerContext, token: string): Promise<Response
       throw new HttpError(400, `The decision must be "approve" or "decline".`);
     const keyHash = await keyHashIn(form, askLink);
     const approver = keyHash && (await ifInForce(context, await callerWithKeyHash(context, keyHash)));
-    if (!approver || !mayDecide(approver, approval.proposal))
+    if (!approver || !mayDecide(approver, approval))
       return answerKeyPage(approval, {
         status: 403,
         text: "That is not the key of an approver for this call.",
@@ -85,11 +85,14 @@ function approvalIn(state: ConfirmationState | null): Approval {
 }
 
 /** An approver's rules say which calls it may decide. */
-function mayDecide({ id, rules }: Caller, { server, tool, callerId }: Proposal): boolean {
-  if (id === callerId) return true;
+function mayDecide({ id, rules }: Caller, { proposal, batch }: Approval): boolean {
+  if (id === proposal.callerId) return true;
+  const guarded = batch?.calls.filter(({ by }) => by) ?? [];
   return (
     Boolean(rules.approver) &&
-    coversServer(rules, server) &&
-    allowsTool({ ...rules, approver: false }, tool, false)
+    (guarded.length > 0 ? guarded : [proposal]).every(
+      ({ server, tool }) =>
+        coversServer(rules, server) && allowsTool({ ...rules, approver: false }, tool, false),
+    )
   );
 }

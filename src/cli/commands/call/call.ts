@@ -2,14 +2,23 @@ import { text } from "node:stream/consumers";
 import type { CallToolResult } from "@modelcontextprotocol/client";
 import { callTool, parseArguments, printResult } from "../../client/mcp.ts";
 import { keyFor, originOf } from "../../client/deployment.ts";
+import { textIfExists } from "../../files/files.ts";
+import { CliError } from "../../terminal/error.ts";
 import type { LocalCall } from "./local.ts";
 import { isInteractive, printJson } from "../../terminal/output.ts";
 
 interface Options extends Pick<LocalCall, "project" | "envFile" | "env" | "as"> {
   url?: string;
   header?: Record<string, string>;
+  script?: string;
   dryRun?: boolean;
   json?: boolean;
+}
+
+async function scriptIn(file: string): Promise<string> {
+  const code = file === "-" ? await text(process.stdin) : textIfExists(file);
+  if (code === undefined) throw new CliError(`There is no file ${file}.`);
+  return code;
 }
 
 export async function call(
@@ -19,6 +28,7 @@ export async function call(
   options: Options,
 ): Promise<void> {
   const input = parseArguments(json === "-" ? await text(process.stdin) : json);
+  if (options.script) input.code = await scriptIn(options.script);
   // The Worker ignores a confirmation token from a client that can ask, so do not ask if one was given.
   const mayAsk = isInteractive() && !options.json && !json?.includes(`"confirmation"`);
   const ask = mayAsk

@@ -1,6 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import type { CallToolResult } from "@modelcontextprotocol/client";
 import { type Request, Response } from "miniflare";
+import { withUsedTools } from "../../../catalog/tool.ts";
 import { isTransportHeader } from "../../../formats/http/headers.ts";
 import { requiredEnv } from "../../../policy/required-env.ts";
 import { randomKey } from "../../env/key.ts";
@@ -35,7 +36,7 @@ export async function dryRun(call: LocalCall, asJson = false): Promise<CallToolR
 
   const tool = targetOf(server, call);
   if (tool?.confirm) console.error(`${tool.name} is guarded: this is what it sends once confirmed.`);
-  delete tool?.confirm;
+  for (const each of withUsedTools(server.tools.map((compiled) => compiled.tool))) delete each.confirm;
 
   const requests: CapturedRequest[] = [];
   async function outbound(request: Request): Promise<Response> {

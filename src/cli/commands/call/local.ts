@@ -2,6 +2,7 @@ import type { CallToolResult } from "@modelcontextprotocol/client";
 import { didYouMean } from "../../../formats/text/nearest.ts";
 import { OWNER_KEY_SECRET, STORAGE_KEY_SECRET } from "../../../catalog/settings.ts";
 import type { Tool } from "../../../catalog/tool.ts";
+import { SCRIPT_TOOLS } from "../../../discovery/listing/script-tools.ts";
 import { type ListedServer, toolList } from "../../../compiler/tables/listing-mode.ts";
 import type { Project } from "../../../compiler/project.ts";
 import { callTool, type Connection } from "../../client/mcp.ts";
@@ -22,6 +23,8 @@ export interface LocalCall extends VarSources, Pick<Connection, "headers" | "ask
   as?: string;
 }
 
+const LINK_HAS_ENDED = `That link ended with this command. Run "postern dev", then call with --url.`;
+
 /** The tool that will run. In search mode, its name is an argument of the call tool. */
 export function targetOf(server: ListedServer, { tool: name, input }: LocalCall): Tool | undefined {
   const tools = server.tools.map(({ tool }) => tool);
@@ -31,7 +34,7 @@ export function targetOf(server: ListedServer, { tool: name, input }: LocalCall)
     throw new CliError(`${server.info.name} has no tool "${name}".${advice}`);
   }
   return (
-    tools.find((tool) => tool.name === name) ??
+    [...tools, ...SCRIPT_TOOLS].find((tool) => tool.name === name) ??
     tools.find((tool) => name.startsWith("call_") && tool.name === input.name)
   );
 }
@@ -39,9 +42,11 @@ export function targetOf(server: ListedServer, { tool: name, input }: LocalCall)
 export async function callLocally(call: LocalCall): Promise<CallToolResult> {
   const { project, server } = await compileOne(call.project, call.server);
   const vars = await localVars(call, project);
-  const guard = targetOf(server, call)?.confirm;
-  if (!guard) return callInRuntime(call, project, randomKey(), { vars });
-  if (guard.by === "person")
+  const target = targetOf(server, call);
+  const guard = target?.confirm;
+  if (!guard && !(target?.kind === "script" && target.mayQueue))
+    return callInRuntime(call, project, randomKey(), { vars });
+  if (guard?.by === "person")
     throw new CliError(
       `This tool waits for a person's approval, on a page that must stay up. Run "postern dev", then call it with --url.`,
     );
@@ -73,7 +78,12 @@ export async function callInRuntime(
       call.tool,
       call.input,
     );
-    return linksToApproval(result, url) ? declined(call) : result;
+    if (!linksToApproval(result, url)) return result;
+    // A script's result must stay, since it tells of writes that were made before anything was queued.
+    const isBatch = JSON.stringify(result.content).includes("None of the queued calls");
+    return isBatch
+      ? { ...result, content: [...result.content, { type: "text", text: LINK_HAS_ENDED }] }
+      : declined(call);
   } finally {
     await miniflare.dispose();
   }

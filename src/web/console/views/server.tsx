@@ -6,6 +6,7 @@ import type { ServerCatalog } from "../../../runtime/core/catalog.ts";
 import { envValue } from "../../../runtime/platform/env.ts";
 import { Copyable } from "./copyable.tsx";
 import { Filter } from "./list.tsx";
+import { ScriptLinks } from "./scripts.tsx";
 import { ServerBadges, summaryOf } from "./servers.tsx";
 import { toolPanel } from "./tool.tsx";
 import { toolList } from "./tools.tsx";
@@ -79,6 +80,7 @@ export async function serverView(viewer: Viewer, access: Access) {
         <span class="muted">{summaryOf(info)}</span>
       </div>
       {unsetVariables(viewer, access.server)}
+      <ScriptLinks viewer={viewer} access={access} />
       <div class={place.tool ? "columns with-tool" : "columns"}>
         <section class="card tools" aria-label="Tools">
           <Filter label="Filter tools" place={place} />

@@ -1,8 +1,9 @@
 import { CONFIRMATION_ARGUMENT } from "../../../catalog/tool.ts";
-import { describedTool, estimateTokens } from "../../../discovery/listing/directory.ts";
+import { describedTool, estimateTokens, TRAITS } from "../../../discovery/listing/directory.ts";
 import { HttpError } from "../../../runtime/core/http-error.ts";
 import { linkTo } from "../shared/place.ts";
 import { Fields } from "./fields.tsx";
+import { CodeField, scriptToolsOf } from "./scripts.tsx";
 import { ToolFacts } from "./tools.tsx";
 import { type Access, toolsOf, type Viewer } from "./viewer.ts";
 
@@ -38,15 +39,20 @@ const Outcome = () => (
 export async function toolPanel(viewer: Viewer, access: Access, name: string) {
   const { server } = access;
   const entry = (await toolsOf(access)).find(([each]) => each === name);
-  const tool = entry && (await server.tool(name));
+  const tool = entry ? await server.tool(name) : scriptToolsOf(access).find((each) => each.name === name);
   if (!tool) throw new HttpError(404, "No such tool for this key.");
 
   const described = describedTool(tool, await server.definitions());
-  const [, , traits, tokens = estimateTokens(described)] = entry;
+  const [, , traits, tokens = estimateTokens(described)] = entry ?? [
+    name,
+    "",
+    tool.annotations.readOnlyHint ? TRAITS.readOnly : TRAITS.destructive,
+  ];
+  const guard = tool.confirm?.by ?? (tool.kind === "script" && tool.mayQueue ? "caller" : undefined);
   const { inputSchema } = described;
   // The script fills this one in, once the person has seen the preview.
   const asked = Object.entries(inputSchema.properties ?? {}).filter(
-    ([field]) => !tool.confirm || field !== CONFIRMATION_ARGUMENT,
+    ([field]) => !guard || field !== CONFIRMATION_ARGUMENT,
   );
   return (
     <section class="card panel">
@@ -63,9 +69,13 @@ export async function toolPanel(viewer: Viewer, access: Access, name: string) {
         <ToolFacts traits={traits} tokens={tokens} />
       </div>
       <Description text={tool.description} />
-      <form id="call" data-server={server.info.name} data-tool={name} data-guard={tool.confirm?.by}>
+      <form id="call" data-server={server.info.name} data-tool={name} data-guard={guard}>
         <fieldset id="fields">
-          <Fields schema={{ ...inputSchema, properties: Object.fromEntries(asked) }} />
+          {entry ? (
+            <Fields schema={{ ...inputSchema, properties: Object.fromEntries(asked) }} />
+          ) : (
+            <CodeField />
+          )}
         </fieldset>
         <fieldset id="written" hidden disabled>
           <label for="arguments">Arguments as JSON</label>
