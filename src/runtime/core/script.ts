@@ -16,6 +16,8 @@ export const SCRIPT_LIMITS = {
   memoryBytes: 40 * MIB,
   /** Of all arguments and values together. */
   transferChars: 32 * MIB,
+  /** Of one `all`, whose pages the Worker holds until the last. */
+  listChars: 10 * MIB,
   codeChars: 100_000,
   resultChars: MIB,
   logChars: 4000,

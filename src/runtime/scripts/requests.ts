@@ -2,6 +2,7 @@ import { cutText } from "../../formats/text/cut.ts";
 import { parseUnrounded } from "../arguments/unrounded.ts";
 import type { Call, PageOptions } from "../core/call.ts";
 import type { ScriptReply, ScriptRequest } from "../core/engine.ts";
+import { SCRIPT_LIMITS } from "../core/script.ts";
 import { toToolError } from "../core/to-tool-error.ts";
 import { ToolError, type ToolErrorKind } from "../core/tool-error.ts";
 import type { ToolResult } from "../core/tool-result.ts";
@@ -82,15 +83,19 @@ export class Requests {
   }
 
   async #all(request: ScriptRequest): Promise<string> {
+    let chars = 0;
     const records = await allRecords(async (options) => {
       if (options.page) this.#script.spend(1, 0);
       const result = await this.#step(request, options);
       if (!result.ok) return result;
       // Page by page, so that a list without end is stopped before it fills the Worker's memory.
-      this.#script.spend(
-        0,
-        ((result.type === "json" && result.source) || JSON.stringify(result.value)).length,
-      );
+      const { length } = (result.type === "json" && result.source) || JSON.stringify(result.value);
+      this.#script.spend(0, length);
+      if ((chars += length) > SCRIPT_LIMITS.listChars)
+        return new ToolError(
+          "too_large",
+          `The list is over ${SCRIPT_LIMITS.listChars / 2 ** 20} MiB. Narrow it with a filter.`,
+        );
       return result.partial
         ? new ToolError("bad_response", `${request.name} gave only a part of its answer.`)
         : result;

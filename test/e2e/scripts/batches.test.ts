@@ -38,7 +38,7 @@ const postern = await startPostern({
   ...api.files({
     items: { ...SEARCH, tools: [remove("caller")] },
     strict: { ...SEARCH, tools: [remove("person")] },
-    jobs: { scripts: true, api: { confirm: "destructive" }, tools: TOOLS },
+    jobs: { scripts: true, tools: TOOLS },
   }),
   "postern.yaml": {
     rateLimit: "off",

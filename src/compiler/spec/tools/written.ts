@@ -58,7 +58,14 @@ export function writtenTools(
     const objection = operation && upstream.whyUnusable(operation);
     if (!operation || objection) return objection ? node.error(objection) : undefined;
     const names = new Set([name, operation.toolName, operation.operationId ?? name]);
-    return { names: [...names], tool: generateTool(upstream, operation).tool };
+    const { tool } = generateTool(upstream, operation);
+    // Naming a curated tool's operation must not be a way around that tool's confirmation.
+    const guards = entries
+      .filter(({ written }) => written.operation && !written.script)
+      .map((curated) => compile(curated, users)?.tool)
+      .flatMap((curated) => (curated?.operation === operation.label && curated.confirm) || []);
+    const guard = guards.find(({ by }) => by === "person") ?? guards[0];
+    return { names: [...names], tool: guard ? { ...tool, confirm: { by: guard.by } } : tool };
   }
 
   return entries.flatMap((entry) => compile(entry, []) ?? []);
