@@ -107,6 +107,7 @@ describe("a curated tool", () => {
       "q",
       "X-Trace",
       "reason",
+      "more",
     ]);
     expect(schema).toMatchObject({
       required: ["text"],
