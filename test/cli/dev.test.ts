@@ -1,6 +1,7 @@
 import { mkdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { expect, test, vi } from "vitest";
 import { PACKAGE_DIR } from "../../src/compiler/package.ts";
+import { loggedCalls } from "../support/activity.ts";
 import { connect, tokenIn } from "../support/clients.ts";
 import { OWNER_KEY } from "../support/postern.ts";
 import { BIN, launch, notesApi, notesSpec, POLLING, project, upstream } from "./support.ts";
@@ -88,6 +89,7 @@ test("dev does not start on a busy port, a broken spec or a short key", async ()
 });
 
 test("npm start serves the shop, and its curl works as pasted", async () => {
+  const since = Date.now();
   const run = launch(process.execPath, ["examples/start.ts", "--port", "0"], {
     cwd: PACKAGE_DIR,
     env: { POSTERN_KEY: OWNER_KEY },
@@ -99,6 +101,9 @@ test("npm start serves the shop, and its curl works as pasted", async () => {
     client.call("search_products", { query: "kettle" }),
   );
   expect(found.text).toContain("Stovetop kettle");
+  expect(run.stdout).toMatch(/SHOP_API_KEY=\S+/);
+  const seeded = await loggedCalls({ url }, { since, outcome: "failed" }, 3);
+  expect(seeded.map(({ status }) => status)).toEqual([expect.any(Number), null, 404]);
   expect((await run.stop()).code).toBe(0);
 });
 
