@@ -85,7 +85,7 @@ describe("the worked examples, over the parts of their documents that they use",
   test("GitHub gives one curated tool, search over the reads, and no write", async () => {
     const client = await postern.connect("github");
     const pathParameters = { owner: "a", repo: "b" };
-    expect(await client.list()).toHaveLength(5);
+    expect(await client.list()).toHaveLength(7);
     expect((await client.call("list_issues", pathParameters)).text).toBe(
       '[{"number":1,"title":"Bug","state":"open","author":"someone"}]',
     );
