@@ -9,6 +9,8 @@ process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 const STAMP = "dist/.built";
 /** A script's memory limit counts what is in use. This also bounds the gaps between. */
 const MOST_ENGINE_BYTES = 56 * 1024 * 1024;
+/** The rest are for native extensions, and each export slows every script's start. */
+const ENGINE_EXPORTS = /^(?:qjs_|wasm_|memory$|_initialize$|__stack_pointer$)/;
 
 /** `import "node:fs"` also loads all that Node would load on demand, which is most of what `--help` costs. */
 const lazyBuiltins = {
@@ -90,7 +92,10 @@ if (!isForCheckout || !isFresh()) {
   ]);
   const { meter } = await import("./meter.js");
   const quickJs = readFileSync(new URL(import.meta.resolve("quickjs-wasi/quickjs.wasm")));
-  writeFileSync("dist/engine/quickjs.wasm", meter(quickJs, MOST_ENGINE_BYTES));
+  writeFileSync(
+    "dist/engine/quickjs.wasm",
+    meter(quickJs, { maxBytes: MOST_ENGINE_BYTES, keptExports: ENGINE_EXPORTS }),
+  );
   // Only an installed package needs declarations, and they take longer than all the rest.
   if (!isForCheckout) {
     execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "src/tsconfig.types.json"], {

@@ -39,6 +39,17 @@ function append({ bytes }, ...entries) {
   return join(encode(count + entries.length), bytes.subarray(next), ...entries);
 }
 
+function onlyExports({ bytes }, pattern) {
+  const kept = [];
+  for (let at = decode(bytes, 0).next; at < bytes.length;) {
+    const { number: length, next: nameAt } = decode(bytes, at);
+    const { next: end } = decode(bytes, nameAt + length + 1);
+    if (pattern.test(bytes.toString("utf8", nameAt, nameAt + length))) kept.push(bytes.subarray(at, end));
+    at = end;
+  }
+  return { bytes: join(encode(kept.length), ...kept) };
+}
+
 function meteredCode(wasm, section, fuel, scratch) {
   const spendOne = [GET, ...fuel, CONST, 1, SUBTRACT, SET, ...fuel];
   const perTurn = [...spendOne, GET, ...fuel, CONST, 0, LESS, IF, NO_RESULT, UNREACHABLE, END];
@@ -89,7 +100,7 @@ function meteredCode(wasm, section, fuel, scratch) {
 }
 
 /** `wasm` must define its one memory, and import no global. */
-export function meter(wasm, maxBytes) {
+export function meter(wasm, { maxBytes, keptExports }) {
   const sections = sectionsOf(wasm);
   const globalCount = decode(sections.find(({ id }) => id === SECTION.global).bytes, 0).number;
   const [fuel, scratch] = [encode(globalCount), encode(globalCount + 1)];
@@ -98,7 +109,8 @@ export function meter(wasm, maxBytes) {
     [SECTION.memory]: ({ bytes }) =>
       join([1, HAS_MAXIMUM], encode(decode(bytes, 2).number), encode(maxBytes / 65536)),
     [SECTION.global]: (section) => append(section, counter, counter),
-    [SECTION.export]: (section) => append(section, join(sized(Buffer.from("fuel")), [GLOBAL], fuel)),
+    [SECTION.export]: (section) =>
+      append(onlyExports(section, keptExports), join(sized(Buffer.from("fuel")), [GLOBAL], fuel)),
     [SECTION.code]: (section) => meteredCode(wasm, section, fuel, scratch),
   };
   const metered = join(
