@@ -1,6 +1,6 @@
 import { Hono } from "hono";
 import { getPathNoStrict } from "hono/utils/url";
-import { admit } from "./auth/admit.ts";
+import { admit, admitToAll } from "./auth/admit.ts";
 import { checkHost, checkOrigin } from "./auth/guards.ts";
 import { oauth } from "./auth/oauth/routes.ts";
 import { requireHttps } from "./auth/require-https.ts";
@@ -20,6 +20,7 @@ export const app = new Hono<RouterEnv>({
 app.use(checkHost);
 app.get("/health", (c) => c.json({ status: "ok" }));
 app.use(requireHttps);
+app.all("/mcp", checkOrigin, async (c) => serveStreamable(await admitToAll(c.env.context)));
 app.all("/:server/mcp", checkOrigin, async (c) =>
   serveStreamable(await admit(c.env.context, c.req.param("server"))),
 );

@@ -33,7 +33,7 @@ async function outcomesOf(set: QuerySet): Promise<Outcome[]> {
   const operations = new Map(server.tools.map(({ tool }) => [tool.name, tool.operation]));
   return Promise.all(
     set.queries.map(async ({ query, answers }) => {
-      const { hits } = await answerNeeds([query], read, () => true);
+      const { hits } = await answerNeeds([query], [{ read, mayCall: () => true }]);
       return {
         place: hits.findIndex(({ name }) => answers.includes(operations.get(name) ?? "")) + 1 || Infinity,
         tokens: await countTokens(JSON.stringify({ tools: hits })),

@@ -24,6 +24,9 @@ export const isBound = (url: URL, binding: ServiceBinding | undefined): boolean 
 export const isSecure = (url: URL, binding: ServiceBinding | undefined): boolean =>
   url.protocol === "https:" || isLoopback(url.hostname) || isBound(url, binding);
 
+/** Stands for a server's name where `/mcp`, the endpoint of all servers, is meant. No file can have it. */
+export const ALL_SERVERS = "*";
+
 /** What the Worker knows of a server without opening any of its tables. */
 export interface ServerInfo {
   /** Its file's name, and the first segment of its URLs. */
@@ -36,8 +39,8 @@ export interface ServerInfo {
   subject?: string;
   public?: true;
   listing: "full" | "search";
-  /** It offers `run_read_script` and `run_write_script`. */
-  scripts?: true;
+  /** Whether it offers `run_read_script` and `run_write_script`. Where the spec says false, no script at `/mcp` reaches it either. */
+  scripts?: boolean;
   toolCount: number;
   secrets: Record<string, SecretBinding>;
   /** The Worker variables that its templates read. */

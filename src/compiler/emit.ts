@@ -33,7 +33,8 @@ function tablesOf(server: ListedServer): Record<string, Table> {
     [TABLES.definitions]: server.definitions,
     [TABLES.listing]: new Map(server.listed.map((tool) => [listingKey(tool), tool])),
     ...buildDirectory(server),
-    ...(server.listing === "search" && buildSearchTables(server)),
+    // A server that lists in full is still searched at `/mcp`.
+    ...buildSearchTables(server),
   };
 }
 

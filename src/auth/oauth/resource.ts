@@ -1,5 +1,9 @@
+import { ALL_SERVERS } from "../../catalog/server.ts";
 import { isLoopback } from "../../formats/http/hosts.ts";
 import { TOKEN_PREFIX } from "../../policy/credentials.ts";
+import { coversServer } from "../../policy/rules.ts";
+import type { Caller } from "../../runtime/core/caller.ts";
+import type { ServerCatalog } from "../../runtime/core/catalog.ts";
 import { routeOf, type WorkerContext } from "../../runtime/core/context.ts";
 
 /**
@@ -24,12 +28,16 @@ export const ENDPOINTS = {
 /** For what the provider does apart from any server: it cannot be made without a resource. */
 export const NO_RESOURCE: Resource = { server: "-", transport: "mcp" };
 
+const JOINT_RESOURCE: Resource = { server: ALL_SERVERS, transport: "mcp" };
+
 const PATH_FORM = /^\/(?!\.)([\w.-]{1,64})\/(mcp|sse)\/?$/;
 const TOKEN_FORM = /^postern-oauth(\/[^:]+):[\w-]{16}:[\w-]{32}$/;
 
-export const pathOf = ({ server, transport }: Resource): string => `/${server}/${transport}`;
+export const pathOf = ({ server, transport }: Resource): string =>
+  server === ALL_SERVERS ? `/${transport}` : `/${server}/${transport}`;
 
 export function resourceAt(path: string): Resource | undefined {
+  if (path === "/mcp" || path === "/mcp/") return JOINT_RESOURCE;
   const [, server, transport] = PATH_FORM.exec(path) ?? [];
   return server && transport ? { server, transport } : undefined;
 }
@@ -50,7 +58,7 @@ export function trimResourceSlash(parameters: URLSearchParams): void {
  * The provider starts each code and token with the grant's "user". Ours names the resource, so that a
  * token is told from a key, and from another server's, before KV is read.
  */
-export const userOf = ({ server, transport }: Resource): string => `${TOKEN_PREFIX}${server}/${transport}`;
+export const userOf = (resource: Resource): string => TOKEN_PREFIX + pathOf(resource).slice(1);
 
 export function resourceOfToken(token: string): Resource | undefined {
   const path = TOKEN_FORM.exec(token)?.[1];
@@ -69,3 +77,13 @@ export function challengeFor(context: WorkerContext, hadCredential: boolean): st
   const metadata = `resource_metadata="${url.origin}${RESOURCE_METADATA_PATH}${url.pathname}"`;
   return `Bearer ${metadata}${hadCredential ? `, error="invalid_token"` : ""}`;
 }
+
+/** The servers that a grant for this one name would open to a caller, beyond public ones. */
+export const serversOpenedBy = (
+  { catalog }: WorkerContext,
+  name: string,
+  { rules }: Caller,
+): ServerCatalog[] =>
+  [...catalog.servers.values()].filter(
+    ({ info }) => (name === ALL_SERVERS || name === info.name) && coversServer(rules, info.name),
+  );

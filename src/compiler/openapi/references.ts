@@ -1,6 +1,6 @@
 import { dirname, posix, relative, resolve, sep } from "node:path";
 import { isObject } from "../../formats/json/objects.ts";
-import type { Problems } from "../source/problems.ts";
+import { Problems } from "../source/problems.ts";
 import { parseSource, readProjectFile } from "../source/read.ts";
 import { type DataPath, type Source, valueAt } from "../source/source.ts";
 import { fileAt, followPointer, isPointer, isRemote, splitReference } from "./address.ts";
@@ -28,6 +28,7 @@ export class References {
   readonly #problems: Problems;
   /** A file, or why it cannot be used. */
   readonly #files = new Map<string, Source | string>();
+  readonly #unparsable = new Set<string>();
   readonly #indexes = new Map<Source, ReferenceIndex>();
   readonly #targets = new Map<string, Located | BrokenReference>();
 
@@ -55,6 +56,7 @@ export class References {
 
   /** The value at `ref`, for a reader that can do without it: a broken reference is not reported. */
   peek(ref: string): unknown {
+    if (!this.#canBeParsed(splitReference(ref)[0])) return undefined;
     const found = this.#search(ref);
     return (typeof found === "string" ? this.#guess(ref) : found)?.value;
   }
@@ -119,6 +121,19 @@ export class References {
     if (address === self || address === posix.basename(self)) return "";
     const folder = self.slice(0, self.lastIndexOf("/") + 1);
     return address.startsWith(folder) ? address.slice(folder.length) : address;
+  }
+
+  /** Tries a file aside, since reading it for good reports its syntax errors and so fails the build. */
+  #canBeParsed(address: string): boolean {
+    const local = this.#relativeToSelf(address);
+    const file = fileAt(local, this.#entry.file);
+    if (isRemote(local) || this.#files.has(file)) return true;
+    if (this.#unparsable.has(file)) return false;
+    const read = readProjectFile(this.#projectDir, file);
+    const problems = new Problems();
+    if ("text" in read) parseSource(read.file, read.text, problems);
+    if (problems.errorCount > 0) this.#unparsable.add(file);
+    return problems.errorCount === 0;
   }
 
   #file(file: string): Source | string {

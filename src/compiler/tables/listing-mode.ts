@@ -55,6 +55,7 @@ export async function chooseListing(server: CompiledServer, problems: Problems):
         `"${name}" is one of search mode's own tools. Give yours another name.`,
       );
   }
+  if (server.scripts === false) offered.info = { ...offered.info, scripts: false };
   if (server.scripts ?? offered.listing === "search") {
     offered.info = { ...offered.info, scripts: true };
     for (const { name } of LISTED_SCRIPT_TOOLS.filter((own) =>

@@ -1,4 +1,5 @@
 import type { ServerInfo } from "../../catalog/server.ts";
+import { SIGNATURE_NOTATION } from "../../discovery/signature/notation.ts";
 import { cutAtWord } from "../../formats/text/cut.ts";
 import { counted } from "../../formats/text/format.ts";
 import { firstSentence } from "../../formats/text/prose.ts";
@@ -9,8 +10,6 @@ const BRIEF = { title: 32, topics: 36 };
 const WHOLE = { title: 80, topics: 200 };
 const LONGEST_DESCRIPTION = 200;
 const NO_TOPIC = /^(?:|apis?|rest|default|v?[\d.]+|\{.*\})$/i;
-const NOTATION =
-  "In a signature ? is optional, an untyped argument is a string, and … is more that describe_tool shows.";
 
 /** What a server in search mode says of its API, of which its listing shows nothing. */
 export function overviewOf({ info, tools }: CompiledServer): Pick<ServerInfo, "subject" | "instructions"> {
@@ -21,7 +20,7 @@ export function overviewOf({ info, tools }: CompiledServer): Pick<ServerInfo, "s
   const sentences = [
     `${counted(tools.length, "tool")} of ${named(WHOLE)}, found with search_tools.`,
     info.description && firstSentence(info.description, LONGEST_DESCRIPTION),
-    NOTATION,
+    SIGNATURE_NOTATION,
   ];
   return { subject: named(BRIEF), instructions: info.instructions ?? sentences.filter(Boolean).join(" ") };
 }

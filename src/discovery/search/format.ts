@@ -26,7 +26,11 @@ export type HitRecord = [
 export interface Found {
   name: string;
   readOnly: boolean;
-  record: HitRecord;
+  /** Its key in `hits`. */
+  number: number;
+  score: number;
+  /** The query is its name or operation. */
+  isExact: boolean;
 }
 
 /** Packed pairs of numbers: how far a tool's number is from the one before, and the tool's score. */

@@ -48,6 +48,7 @@ export function addUp(
 /** Score and tool share one number, so that the sort is native. Of equals, the earlier tool wins. */
 const TOOLS_PER_SCORE = 2 ** 24;
 export const toolIn = (entry: number): number => TOOLS_PER_SCORE - 1 - (entry % TOOLS_PER_SCORE);
+export const scoreIn = (entry: number): number => Math.floor(entry / TOOLS_PER_SCORE);
 const entryOf = (tool: number, score: number): number => (Math.ceil(score) + 1) * TOOLS_PER_SCORE - 1 - tool;
 
 /** An entry for each tool that scored, best first, after those of the `exact` tools. */

@@ -1,7 +1,6 @@
 import {
   exactKey,
   type Found,
-  type HitRecord,
   NAMES_PER_BLOCK,
   READ_ONLY,
   type TermRecord,
@@ -9,14 +8,14 @@ import {
   unpack,
 } from "./format.ts";
 import { parseQuery } from "./query.ts";
-import { addUp, rank, toolIn } from "./rank.ts";
+import { addUp, rank, scoreIn, toolIn } from "./rank.ts";
 
 export type ReadRecord = <T>(table: string, key: string) => Promise<T | undefined>;
 export type MayCall = (name: string, readOnly: boolean) => boolean;
 
 const LONGEST_QUERY = 500;
-const MOST_HITS = 5;
-const LEAST_SHARE_OF_BEST = 0.2;
+export const MOST_HITS = 5;
+export const LEAST_SHARE_OF_BEST = 0.2;
 const NAME_OR_OPERATION = /^(?:[\w.-]+|[a-z]+\s+\/\S*)$/i;
 
 /** The tools that best answer `query`, best first, among those that the caller may call. */
@@ -32,7 +31,7 @@ export async function searchTools(query: string, read: ReadRecord, mayCall: MayC
   const ranked = rank(addUp(terms, records, traits.length / 2), traits, intent, exact);
 
   const blocks: string[][] = [];
-  const hits: Promise<Found>[] = [];
+  const hits: Found[] = [];
   let least = 0;
   for (let place = 0; place < ranked.length && hits.length < MOST_HITS; place++) {
     const entry = ranked[place] ?? 0;
@@ -44,11 +43,9 @@ export async function searchTools(query: string, read: ReadRecord, mayCall: MayC
     const readOnly = (traits[2 * tool] ?? 0) >= READ_ONLY;
     if (!mayCall(name, readOnly)) continue;
     least = Math.max(least, LEAST_SHARE_OF_BEST * entry);
-    hits.push(readHit(read, tool, name, readOnly));
+    // A rare word is worth more in a larger API, so scores are scaled to compare between servers.
+    const score = scoreIn(entry) / Math.log(2 + traits.length / 2);
+    hits.push({ name, readOnly, number: tool, score, isExact: exact.includes(tool) });
   }
-  return Promise.all(hits);
-}
-
-async function readHit(read: ReadRecord, tool: number, name: string, readOnly: boolean): Promise<Found> {
-  return { name, readOnly, record: (await read<HitRecord>("hits", String(tool))) as HitRecord };
+  return hits;
 }

@@ -39,3 +39,7 @@ export function scalarOf(schema: SchemaObject, maxChars: number): string {
 
 export const fieldsOf = ({ properties = {} }: SchemaObject): [string, Schema][] =>
   Object.entries(properties).filter(([, field]) => field !== false);
+
+/** For a server's instructions. */
+export const SIGNATURE_NOTATION =
+  "In a signature ? is optional, an untyped argument is a string, and … is more that describe_tool shows.";

@@ -7,6 +7,7 @@ import {
   type ServerOptions,
 } from "@modelcontextprotocol/server";
 import { VIEW_INSTRUCTIONS } from "../../discovery/listing/view-arguments.ts";
+import { ALL_SERVERS } from "../../catalog/server.ts";
 import type { RequestContext } from "../../runtime/core/context.ts";
 import { ConfirmationQuestion } from "../../runtime/core/tool-error.ts";
 import type { RawFragments } from "../messages/raw-fragments.ts";
@@ -44,7 +45,12 @@ export function createServer(
 ): Server {
   const { name, title, version, description, instructions } = context.endpoint.info;
   const server = new RevisionServer(
-    { name, version, ...(title && { title }), ...(description && { description }) },
+    {
+      name: name === ALL_SERVERS ? "postern" : name,
+      version,
+      ...(title && { title }),
+      ...(description && { description }),
+    },
     {
       ...OPTIONS,
       instructions: instructions ? `${instructions}\n\n${VIEW_INSTRUCTIONS}` : VIEW_INSTRUCTIONS,

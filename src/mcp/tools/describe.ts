@@ -12,9 +12,9 @@ const LONGEST_PART = 1000;
 
 /** Answers `describe_tool`. */
 export async function describe(context: RequestContext, name: string, part?: string): Promise<Rendered> {
-  const { server, tool } = await resolve(context, name);
-  if (!allowsTool(context.caller.rules, tool.name, tool.annotations.readOnlyHint)) throw unknownTool(name);
-  const described: Described = { tool, definitions: await server.definitions() };
+  const { server, tool, caller } = await resolve(context, name);
+  if (!allowsTool(caller.rules, tool.name, tool.annotations.readOnlyHint)) throw unknownTool(name);
+  const described: Described = { tool: { ...tool, name }, definitions: await server.definitions() };
   const returns = await server.read<string>("returns", tool.name);
   if (returns) {
     const definitions = await server.definitions(TABLES.results);

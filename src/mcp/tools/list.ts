@@ -9,8 +9,9 @@ export async function listTools(
   { endpoint, caller: { rules } }: RequestContext,
   fragments?: RawFragments,
 ): Promise<unknown[]> {
-  const listings = await Promise.all(endpoint.servers.map((server) => server.listing()));
-  const allowed = listings.flat().filter(({ name, readOnly }) => allowsTool(rules, name, readOnly));
+  const allowed = (await endpoint.own.listing()).filter(({ name, readOnly }) =>
+    allowsTool(rules, name, readOnly),
+  );
   const texts = allowed.map(({ text }) => text);
 
   // The SDK has to see an output schema, which it fits to the client's era.

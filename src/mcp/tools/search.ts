@@ -1,3 +1,4 @@
+import type { SearchIndex } from "../../discovery/search/across.ts";
 import { answerNeeds } from "../../discovery/search/answer.ts";
 import { excerpt } from "../../formats/json/path.ts";
 import { allowsTool } from "../../policy/rules.ts";
@@ -16,15 +17,16 @@ export async function search(
   const needs = typeof query === "string" ? needsIn(query) : query;
   if (needs.length > MOST_NEEDS)
     throw new ToolError("invalid", `One search takes up to ${MOST_NEEDS} needs; got ${needs.length}.`);
-  const mayCall = (name: string, readOnly: boolean) => allowsTool(caller.rules, name, readOnly);
-  const answers = await Promise.all(
-    endpoint.servers.map((server) => answerNeeds(needs, (table, key) => server.read(table, key), mayCall)),
-  );
-  const unmatched = needs.filter((need) => answers.every((answer) => answer.unmatched.includes(need)));
-  const answer = {
-    tools: answers.flatMap(({ hits }) => hits),
-    ...(unmatched.length > 0 && { unmatched: unmatched.map(excerpt) }),
-  };
+  const indexes = endpoint.servers.map((server): SearchIndex => {
+    const { rules } = endpoint.callerAt(server, caller);
+    return {
+      read: (table, key) => server.read(table, key),
+      mayCall: (name, readOnly) => allowsTool(rules, name, readOnly),
+      prefix: endpoint.prefixOf(server),
+    };
+  });
+  const { hits, unmatched } = await answerNeeds(needs, indexes);
+  const answer = { tools: hits, ...(unmatched.length > 0 && { unmatched: unmatched.map(excerpt) }) };
   return { content: [textBlock(JSON.stringify(answer))] };
 }
 

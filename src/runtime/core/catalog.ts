@@ -37,14 +37,14 @@ export class Catalog {
 /** One server's part of the catalog. Nothing is loaded or parsed until it is asked for. */
 export class ServerCatalog {
   readonly info: ServerInfo;
-  readonly #source: CatalogSource;
+  readonly #source: Pick<CatalogSource, "load">;
   readonly #unpacked = new WeakMap<PackedTool, Tool>();
   readonly #shardCounts: Record<string, number>;
   readonly #records = new BoundedMap<string, unknown>(PARSED_RECORDS_KEPT);
   readonly #definitions: Record<string, Definitions> = {};
   #listing?: ListingEntry[];
 
-  constructor({ shardCounts, ...info }: Manifest["servers"][number], source: CatalogSource) {
+  constructor({ shardCounts, ...info }: Manifest["servers"][number], source: Pick<CatalogSource, "load">) {
     this.#source = source;
     this.info = info;
     this.#shardCounts = shardCounts;

@@ -1,5 +1,6 @@
 import type { Identity } from "../../auth/callers/identity.ts";
 import { askProvider } from "../../auth/oauth/provider.ts";
+import { serversOpenedBy } from "../../auth/oauth/resource.ts";
 import { askAccount } from "../../runtime/accounts/ask.ts";
 import { connectUrl, slotsOf } from "../../runtime/accounts/slot.ts";
 import type { Caller } from "../../runtime/core/caller.ts";
@@ -26,14 +27,25 @@ export async function offerToConnect(
   caller: Caller,
   identity: Identity,
 ): Promise<Response | undefined> {
-  const server = context.catalog.servers.get(consent.server);
-  const slots = server && hasStorageKey(context.env) ? slotsOf(server.info, caller) : [];
-  if (slots.length === 0) return undefined;
-  if (!(await askAccount(context, caller.id, "credentials", slots, [])).includes("none")) return undefined;
+  const servers = hasStorageKey(context.env) ? serversOpenedBy(context, consent.server, caller) : [];
+  const wanted = servers.flatMap(({ info }) =>
+    slotsOf(info, caller).map((slot) => ({ server: info.name, slot })),
+  );
+  if (wanted.length === 0) return undefined;
+  const stored = await askAccount(
+    context,
+    caller.id,
+    "credentials",
+    wanted.map(({ slot }) => slot),
+    [],
+  );
+  // One server is offered now. Any other gives its link when it is first called.
+  const missing = wanted[stored.indexOf("none")];
+  if (!missing) return undefined;
   const id = randomId();
   const pending: PendingApp = { consent, callerId: caller.id, identity };
   return withCookies(
-    seeOther(`${await connectUrl(context, consent.server, caller)}?app=${id}`),
+    seeOther(`${await connectUrl(context, missing.server, caller)}?app=${id}`),
     await cookieWith(context, `app-${id}`, pending, TRIP_SECONDS),
     await sessionCookie(context, identity),
   );

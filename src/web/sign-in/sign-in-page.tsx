@@ -1,4 +1,5 @@
 import type { ConsentDescription } from "@cloudflare/workers-oauth-provider";
+import { ALL_SERVERS } from "../../catalog/server.ts";
 import { cutText } from "../../formats/text/cut.ts";
 import { visible } from "../../formats/text/visible.ts";
 import type { WorkerContext } from "../../runtime/core/context.ts";
@@ -20,6 +21,7 @@ interface SignIn {
 export function answerSignInPage({ context, client, server, problem }: SignIn): Response {
   const { host } = new URL(context.request.url);
   const { settings, servers } = context.catalog;
+  const isForAll = server === ALL_SERVERS;
   const hasProviders = settings.providers.length > 0;
   const mayConnect =
     hasStorageKey(context.env) &&
@@ -47,12 +49,12 @@ export function answerSignInPage({ context, client, server, problem }: SignIn): 
         </dd>
         <dt>Server</dt>
         <dd>
-          {server && <strong>{server}</strong>} on {host}
+          {server && <strong>{isForAll ? "All that you may use" : server}</strong>} on {host}
         </dd>
       </dl>
       <p>
-        The app will be able to do on this server all that {hasProviders ? "you" : "your key"} can. Go on only
-        if you just asked it to connect.
+        The app will be able to do on {isForAll ? "these servers" : "this server"} all that{" "}
+        {hasProviders ? "you" : "your key"} can. Go on only if you just asked it to connect.
       </p>
       <Problem text={problem} />
       {!server && (

@@ -1,5 +1,5 @@
 import { askProvider } from "../../auth/oauth/provider.ts";
-import { coversServer } from "../../policy/rules.ts";
+import { serversOpenedBy } from "../../auth/oauth/resource.ts";
 import type { WorkerContext } from "../../runtime/core/context.ts";
 import { readOwnForm } from "../pages/form.ts";
 import { showingErrors } from "../pages/page.tsx";
@@ -18,7 +18,7 @@ export function signIn(context: WorkerContext): Promise<Response> {
 }
 
 async function answer(context: WorkerContext): Promise<Response> {
-  const { request, catalog } = context;
+  const { request } = context;
   const form = request.method === "POST" ? await readOwnForm(request) : undefined;
   const query = new URL(request.url).search;
   const app = await readAppRequest(context, query);
@@ -41,7 +41,7 @@ async function answer(context: WorkerContext): Promise<Response> {
   const { caller, identity } = (hasKey ? await visitorOf(context, form) : undefined) ?? {};
   if (!caller || !identity) return show("That key is not valid. It may have expired or been revoked.");
   if (caller.rules.approver) return show("That key only approves calls. Use one that may make them.");
-  if (!catalog.servers.has(server) || !coversServer(caller.rules, server))
+  if (serversOpenedBy(context, server, caller).length === 0)
     return show("That key opens no server of this name. Check the key, and the URL that you gave the app.");
 
   const offer = form.has("connect") ? await offerToConnect(context, consent, caller, identity) : undefined;

@@ -34,6 +34,7 @@ export function indexed(tools, definitions = {}) {
   return {
     reads,
     operationOf: (hit) => tools.find(({ tool }) => tool.name === hit?.name)?.tool.operation,
-    search: async (query, mayCall = () => true) => (await answerNeeds([query].flat(), read, mayCall)).hits,
+    search: async (query, mayCall = () => true) =>
+      (await answerNeeds([query].flat(), [{ read, mayCall }])).hits,
   };
 }
