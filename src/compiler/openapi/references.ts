@@ -56,9 +56,23 @@ export class References {
 
   /** The value at `ref`, for a reader that can do without it: a broken reference is not reported. */
   peek(ref: string): unknown {
+    const known = this.#targets.get(ref);
+    if (known) return known instanceof BrokenReference ? undefined : known.value;
     if (!this.#canBeParsed(splitReference(ref)[0])) return undefined;
     const found = this.#search(ref);
-    return (typeof found === "string" ? this.#guess(ref) : found)?.value;
+    const target = typeof found === "string" ? this.#guess(ref) : found;
+    if (target) this.#targets.set(ref, target);
+    return target?.value;
+  }
+
+  /** As `follow`, but a broken reference stands for an empty object and is not reported. */
+  peekAtEnd(value: unknown): Fields {
+    let fields = objectIn(value);
+    for (let links = 0; typeof fields.$ref === "string" && links < MAX_CHAIN; links++) {
+      const { $ref, ...beside } = fields;
+      fields = { ...objectIn(this.peek($ref)), ...beside };
+    }
+    return fields;
   }
 
   /** The objects from `start` to the end of its chain of references. */

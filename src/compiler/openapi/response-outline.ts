@@ -1,7 +1,6 @@
 import type { ResponseOutline } from "./api.ts";
 import type { Context } from "./context.ts";
 import { type Fields, listIn, objectIn, textIn, textsIn } from "./fields.ts";
-import { BrokenReference } from "./references.ts";
 
 const MAX_DEPTH = 3;
 const MAX_SCHEMAS = 300;
@@ -14,7 +13,7 @@ export function outlineResponse(operation: Fields, { references }: Context): Res
 
   function visit(written: unknown, path: string[]): void {
     if (budget-- <= 0) return;
-    const schema = references.follow(written);
+    const schema = references.peekAtEnd(written);
     const parts = [schema.allOf, schema.anyOf, schema.oneOf].flatMap(listIn);
     const members = Object.entries(objectIn(schema.properties));
     const types = textsIn(schema.type);
@@ -29,20 +28,15 @@ export function outlineResponse(operation: Fields, { references }: Context): Res
 
   // Breadth first, so that the budget runs out on the inner members.
   const pending: [schema: unknown, path: string[]][] = [];
-  try {
-    const responses = objectIn(operation.responses);
-    const status = Object.keys(responses).find((code) => code.startsWith("2")) ?? "default";
-    const response = references.follow(responses[status]);
-    const content = Object.entries(objectIn(response.content));
-    const schema =
-      response.schema ??
-      objectIn((content.find(([type]) => type.includes("json")) ?? content[0])?.[1]).schema;
-    outline.headers = Object.keys(objectIn(response.headers)).map((name) => name.toLowerCase());
-    if (schema) pending.push([schema, []]);
-    for (const [member, path] of pending) visit(member, path);
-  } catch (error) {
-    if (!(error instanceof BrokenReference)) throw error;
-  }
+  const responses = objectIn(operation.responses);
+  const status = Object.keys(responses).find((code) => code.startsWith("2")) ?? "default";
+  const response = references.peekAtEnd(responses[status]);
+  const content = Object.entries(objectIn(response.content));
+  const schema =
+    response.schema ?? objectIn((content.find(([type]) => type.includes("json")) ?? content[0])?.[1]).schema;
+  outline.headers = Object.keys(objectIn(response.headers)).map((name) => name.toLowerCase());
+  if (schema) pending.push([schema, []]);
+  for (const [member, path] of pending) visit(member, path);
 
   const pageable = objectIn(operation["x-ms-pageable"]);
   if (operation["x-ms-pageable"]) {
