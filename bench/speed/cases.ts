@@ -1,9 +1,9 @@
 import { type Ask, type Era, httpClient, sseClient } from "../harness/client.ts";
 import { OWNER_KEY } from "../harness/project.ts";
 import type { Packed } from "../harness/workerd.ts";
-import { LONG_ID_PREFIX } from "./api.ts";
+import { API_TOKEN, LONG_ID_PREFIX } from "./api.ts";
 import { startPeer } from "./peer.ts";
-import { githubProject, KEY, pagesProject, petstoreProject } from "./projects.ts";
+import { githubProject, KEY, pagesProject, personalProject, petstoreProject } from "./projects.ts";
 import {
   calling,
   CALLS,
@@ -56,6 +56,7 @@ export function casesFor(apiUrl: string) {
   const github = once(() => packPostern(githubProject(apiUrl, "off", "full")));
   const githubSearch = once(() => packPostern(githubProject(apiUrl, "off", "auto")));
   const githubDefault = once(() => packPostern(githubProject(apiUrl, "default", "auto")));
+  const personal = once(() => packPostern(personalProject(apiUrl)));
   const pages = once(() => packPostern(pagesProject(apiUrl)));
   const inPeer = (name: string, exchange: Exchange): Case => ({
     name,
@@ -136,6 +137,11 @@ export function casesFor(apiUrl: string) {
       inWorker("call with an OAuth token, Petstore", petstore, CALLS.petstore, async (origin) =>
         httpClient(`${origin}/api/mcp`, await obtainToken(`${origin}/api/mcp`, KEY)),
       ),
+      inWorker("call with a stored credential, Petstore", personal, CALLS.petstore, async (origin) => {
+        const stored = { method: "PUT", headers: { "x-api-key": KEY }, body: API_TOKEN };
+        await fetch(`${origin}/api/credentials/API_TOKEN`, stored);
+        return httpClient(`${origin}/api/mcp`, KEY);
+      }),
       inWorker("call over SSE, Petstore", petstore, CALLS.petstore, (origin) =>
         sseClient(`${origin}/api/sse`, KEY),
       ),

@@ -43,6 +43,13 @@ export function petstoreProject(apiUrl: string, limits: Limits = "off", listing 
   return project(apiUrl, limits, { api, listing }, petstore);
 }
 
+/** Petstore, where each caller stores their own token. */
+export function personalProject(apiUrl: string): ProjectFiles {
+  const api = { ...apiAt(apiUrl), exclude: { operations: ["logoutUser"] } };
+  const secrets = [{ name: "API_TOKEN", perCaller: true }];
+  return project(apiUrl, "off", { api, secrets }, petstore);
+}
+
 export function githubProject(apiUrl: string, limits: Limits, listing: "full" | "auto"): ProjectFiles {
   return project(apiUrl, limits, { api: apiAt(apiUrl), listing }, readFileSync(githubDocument(), "utf8"));
 }

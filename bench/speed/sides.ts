@@ -7,7 +7,10 @@ import { type Packed, packWorker } from "../harness/workerd.ts";
 import { API_TOKEN, recordOf } from "./api.ts";
 
 export async function packPostern(project: ProjectFiles): Promise<Packed> {
-  return packWorker({ files: await buildWorker(project), vars: { POSTERN_KEY: OWNER_KEY, API_TOKEN } });
+  return packWorker({
+    files: await buildWorker(project),
+    vars: { POSTERN_KEY: OWNER_KEY, POSTERN_STORAGE_KEY: OWNER_KEY, API_TOKEN },
+  });
 }
 
 /** One of the Workers in `workers/`. */

@@ -1,4 +1,6 @@
+import { referencesAmong } from "../../catalog/oauth-client.ts";
 import { entriesOf } from "../../catalog/settings.ts";
+import { hostOf } from "../../formats/http/hosts.ts";
 import { own } from "../../formats/json/objects.ts";
 import type { Call } from "../core/call.ts";
 import { Catalog } from "../core/catalog.ts";
@@ -48,9 +50,14 @@ export function noteNamesSent(host: string, names: Iterable<string>): void {
   for (const name of names) namesSent.remember(host, () => new Set()).add(name.toLowerCase());
 }
 
-/** Each server's secrets, and every caller's own value for them. */
+/** Each provider's and server's secrets, and every caller's own value for them. */
 function holdWorkerSecrets({ catalog, env }: Call): void {
   indexedEnvs.set(catalog, env);
+  for (const { issuer, clientSecret } of catalog.settings.providers) {
+    const [secret] = referencesAmong(clientSecret);
+    const value = secret?.kind === "secret" && envValue(env, secret.name);
+    if (value) index.add(value, [hostOf(new URL(issuer))], true);
+  }
   const entries = entriesOf(catalog.settings);
   for (const { info } of catalog.servers.values()) {
     for (const [name, { hosts }] of Object.entries(info.secrets)) {

@@ -1,8 +1,10 @@
 import { parseExact } from "../../formats/json/exact.ts";
 import { visible } from "../../formats/text/visible.ts";
 import type { ConfirmationState, Proposal } from "../../runtime/confirmation/state.ts";
+import type { WorkerContext } from "../../runtime/core/context.ts";
 import { answerPage } from "../pages/page.tsx";
 import { KeyField, Problem } from "../pages/parts.tsx";
+import { ProviderButtons } from "../session/provider-buttons.tsx";
 
 export type Approval = ConfirmationState & { proposal: Proposal };
 
@@ -28,10 +30,15 @@ interface PageProblem {
 }
 
 /** All that the link alone shows. It travels through chats and logs, so it says nothing of the call. */
-export function answerKeyPage({ proposal }: Approval, problem?: PageProblem): Response {
+export function answerKeyPage(
+  context: WorkerContext,
+  token: string,
+  { proposal }: Approval,
+  problem?: PageProblem,
+): Response {
   const title = "Review a call";
   return answerPage(
-    { title, status: problem?.status },
+    { title, status: problem?.status, leavesSite: context.catalog.settings.providers.length > 0 },
     <form class="card" method="post">
       <h1>{title}</h1>
       <Problem text={problem?.text} />
@@ -42,11 +49,12 @@ export function answerKeyPage({ proposal }: Approval, problem?: PageProblem): Re
       <div class="actions">
         <button class="primary">Show the call</button>
       </div>
+      <ProviderButtons context={context} returnTo={`/approve/${token}`} />
     </form>,
   );
 }
 
-/** `pass` stands for the key when the decision is posted. */
+/** `pass` stands for the key when the decision is posted. It is empty for a person, whose cookie does. */
 export function answerApprovalPage(
   approval: Approval,
   { pass, problem }: { pass?: string; problem?: PageProblem } = {},
@@ -86,7 +94,7 @@ export function answerApprovalPage(
           <pre>{visible(indented(proposal.preview))}</pre>
         </>
       )}
-      {pass && <Decision pass={pass} />}
+      {pass !== undefined && <Decision pass={pass} />}
     </form>,
   );
 }

@@ -1,5 +1,4 @@
-import { ifInForce } from "../../auth/callers/in-force.ts";
-import { callerWithKeyHash } from "../../auth/callers/keys.ts";
+import { callerWithIdentity } from "../../auth/callers/identity.ts";
 import { allowsTool, coversServer } from "../../policy/rules.ts";
 import { confirmationNamed } from "../../runtime/confirmation/ask.ts";
 import type { Confirmation } from "../../runtime/confirmation/confirmation.ts";
@@ -12,6 +11,7 @@ import { sha256 } from "../../runtime/platform/digest.ts";
 import { isRandomId } from "../../runtime/platform/random-id.ts";
 import { readOwnForm } from "../pages/form.ts";
 import { showingErrors } from "../pages/page.tsx";
+import { visitorOf } from "../session/visitor.ts";
 import { answerApprovalPage, answerKeyPage, type Approval } from "./approval-page.tsx";
 
 type AskLink = <T>(ask: (confirmation: DurableObjectStub<Confirmation>) => Promise<T>) => Promise<T>;
@@ -19,7 +19,7 @@ type AskLink = <T>(ask: (confirmation: DurableObjectStub<Confirmation>) => Promi
 const unknownLink = () =>
   new HttpError(404, "This link has expired, or is not complete. Ask for the call to be made again.");
 
-/** The link asks for a key, the key shows the call, and a decision takes the key or the page's pass. */
+/** The link asks for a key or a sign-in, which shows the call. A decision takes either, or the page's pass. */
 export function approve(context: WorkerContext, token: string): Promise<Response> {
   const { request } = context;
   const askLink: AskLink = async (ask) => {
@@ -32,23 +32,32 @@ export function approve(context: WorkerContext, token: string): Promise<Response
     const form = request.method === "POST" ? await readOwnForm(request) : undefined;
     if (!isRandomId(token)) throw unknownLink();
     const approval = approvalIn(await askLink<ConfirmationState | null>((link) => link.state()));
-    if (!form) return answerKeyPage(approval);
-
-    const decision = form.get("decision");
+    const decision = form?.get("decision") ?? null;
     if (decision !== null && decision !== "approve" && decision !== "decline")
       throw new HttpError(400, `The decision must be "approve" or "decline".`);
-    const keyHash = await keyHashIn(form, askLink);
-    const approver = keyHash && (await ifInForce(context, await callerWithKeyHash(context, keyHash)));
+    const keyHash = form && (await keyHashIn(form, askLink));
+    const approver = keyHash ? await callerWithIdentity(context, { keyHash }) : await personAt(context);
+    if (!form && !approver) return answerKeyPage(context, token, approval);
     if (!approver || !mayDecide(approver, approval))
-      return answerKeyPage(approval, {
+      return answerKeyPage(context, token, approval, {
         status: 403,
-        text: "That is not the key of an approver for this call.",
+        text:
+          approver?.role === "person"
+            ? `You are signed in as ${approver.name}, who is not an approver for this call.`
+            : "That is not the key of an approver for this call.",
       });
 
     if (decision) return decide(context, approval, decision, approver, askLink);
     if (approval.status !== "waiting") return answerApprovalPage(approval);
-    return answerApprovalPage(approval, { pass: await askLink((link) => link.issuePass(keyHash)) });
+    const pass = keyHash ? await askLink((link) => link.issuePass(keyHash)) : "";
+    return answerApprovalPage(approval, { pass });
   });
+}
+
+/** A key is asked for each time, so a key's session does not count here. */
+async function personAt(context: WorkerContext): Promise<Caller | undefined> {
+  const { caller, identity } = (await visitorOf(context)) ?? {};
+  return identity && "person" in identity ? caller : undefined;
 }
 
 async function keyHashIn(form: URLSearchParams, askLink: AskLink): Promise<string | null> {
@@ -85,7 +94,10 @@ function approvalIn(state: ConfirmationState | null): Approval {
 }
 
 /** An approver's rules say which calls it may decide. */
-function mayDecide({ id, rules }: Caller, { proposal, batch }: Approval): boolean {
+function mayDecide(
+  { id, rules: own, approves: rules = own }: Caller,
+  { proposal, batch }: Approval,
+): boolean {
   if (id === proposal.callerId) return true;
   const guarded = batch?.calls.filter(({ by }) => by) ?? [];
   return (

@@ -1,6 +1,9 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
+import { Client as ClientV1 } from "@modelcontextprotocol/sdk/client/index.js";
+import { SSEClientTransport } from "@modelcontextprotocol/sdk/client/sse.js";
+import { ElicitRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { afterAll, describe, expect, test } from "vitest";
 import { tokenIn } from "../../support/clients.ts";
 import { keyEntry, keyOf } from "../../support/identities.ts";
@@ -22,10 +25,10 @@ function specFor({ url }, more = {}) {
     { name: "read", http },
     { name: "pay", http: { ...http, method: "POST" }, confirm: true },
   ];
-  return { specVersion: 1, secrets: [{ name: "TOKEN", perCaller: true }], tools, ...more };
+  return { specVersion: 1, scripts: true, secrets: [{ name: "TOKEN", perCaller: true }], tools, ...more };
 }
 
-const NAMES = ["ada", "bob", "cy", "di", "ed", "flo", "gus", "hal", "ivy", "jo"];
+const NAMES = ["ada", "bob", "cy", "di", "ed", "flo", "gus", "hal", "ivy", "jo", "kim"];
 const postern = await startDeployment(
   {
     "specs/a.json": specFor(api),
@@ -108,6 +111,17 @@ test("replacing a credential voids a confirmation", async () => {
   expect((await call("di", "pay", { confirmation: tokenIn(refused) })).isError).toBe(false);
 });
 
+test("a script is given the link, and its queued calls are bound to the account", async () => {
+  const run = (input = {}) => call("kim", "run_write_script", { code: `await call("pay")`, ...input });
+  expect(linkIn(await run())).toBeDefined();
+  await store("kim");
+  const confirmation = tokenIn(await run());
+  await store("kim", valueOf("another-account"));
+  const before = api.requests.length;
+  expect((await run({ confirmation })).text).toContain("has changed since");
+  expect(api.requests).toHaveLength(before);
+});
+
 test("a value that the API rejects is sent once, and gives the link", async () => {
   await store("ed", valueOf("stale"));
   const before = api.requests.length;
@@ -161,6 +175,20 @@ describe("the link", () => {
     expect(asked).toEqual([expect.stringContaining("/connect/a/")]);
     expect(result.isError ?? false).toBe(isError);
     expect(linkIn(result.content[0])).toBe(isError ? asked[0] : undefined);
+  });
+
+  test("is put to the user over SSE too, and then given as text", async () => {
+    const client = new ClientV1(
+      { name: "test", version: "1" },
+      { capabilities: { elicitation: { url: {} } } },
+    );
+    const asked = [];
+    client.setRequestHandler(ElicitRequestSchema, ({ params }) => (asked.push(params), { action: "accept" }));
+    const requestInit = { headers: { "x-api-key": keyOf("hal") } };
+    await client.connect(new SSEClientTransport(new URL(`${postern.url}/a/sse`), { requestInit }));
+    const result = await client.callTool({ name: "read", arguments: {} });
+    await client.close();
+    expect(asked).toMatchObject([{ mode: "url", url: linkIn(result.content[0]) }]);
   });
 
   test("is offered while an app signs in with a key", async () => {
