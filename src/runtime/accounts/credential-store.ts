@@ -1,5 +1,6 @@
 import type { WorkerContext } from "../core/context.ts";
 import { clientOfFlow } from "../oauth-client/client.ts";
+import { ProviderError } from "../oauth-client/error.ts";
 import { refreshTokens } from "../oauth-client/tokens.ts";
 import { type Grant, needsRefresh, refreshed, unlessEnded } from "./grant.ts";
 import type { SealedRows } from "./sealed-rows.ts";
@@ -46,7 +47,8 @@ export class CredentialStore {
       PREFIX + id,
       (stored) => stored.kind === "oauth" && needsRefresh(stored, rejected),
       async (stored) => {
-        if (stored.kind !== "oauth" || !flow) return undefined;
+        // Another server that shares the slot may have the flow, so the grant is kept.
+        if (stored.kind !== "oauth" || !flow) throw new ProviderError("refused", "This server has no OAuth flow.");
         const client = await clientOfFlow(this.#context, flow, binding);
         const issued = await refreshTokens(client, stored.tokens).catch(unlessEnded);
         return issued && { kind: "oauth", ...refreshed(stored, issued.tokens, rejected) };
