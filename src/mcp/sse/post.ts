@@ -62,5 +62,10 @@ function routeOf(message: JSONRPCMessage): PostedMessage["route"] {
 /** Only what a later request needs, so that a client cannot choose how much is stored. */
 function declaredIn(message: JSONRPCMessage) {
   if (!isInitializeRequest(message)) return undefined;
-  return takesForms(message.params.capabilities) ? { elicitation: { form: {} } } : {};
+  const { capabilities } = message.params;
+  const modes = {
+    ...(takesForms(capabilities) && { form: {} }),
+    ...(capabilities.elicitation?.url && { url: {} }),
+  };
+  return modes.form || modes.url ? { elicitation: modes } : {};
 }

@@ -48,7 +48,8 @@ export class CredentialStore {
       (stored) => stored.kind === "oauth" && needsRefresh(stored, rejected),
       async (stored) => {
         // Another server that shares the slot may have the flow, so the grant is kept.
-        if (stored.kind !== "oauth" || !flow) throw new ProviderError("refused", "This server has no OAuth flow.");
+        if (stored.kind !== "oauth" || !flow)
+          throw new ProviderError("refused", "This server has no OAuth flow.");
         const client = await clientOfFlow(this.#context, flow, binding);
         const issued = await refreshTokens(client, stored.tokens).catch(unlessEnded);
         return issued && { kind: "oauth", ...refreshed(stored, issued.tokens, rejected) };
