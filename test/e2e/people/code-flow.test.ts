@@ -142,3 +142,14 @@ test("a person removes what their sign-in connected, and connects it again", asy
   await visitor.press("Log in", { login: "fickle" });
   expect((await client.call("whoami")).text).toContain(`"user":"fickle"`);
 });
+
+test("over https, no other host or script can set or read a trip's cookie", async () => {
+  const response = await bySignIn.miniflare.dispatchFetch("https://localhost/agents/sign-in", {
+    method: "POST",
+    body: "provider=acme",
+    redirect: "manual",
+  });
+  expect(response.headers.get("set-cookie")).toMatch(
+    /^__Host-postern\.agents-trip-\w+=[^;]+; Max-Age=900; Path=\/; HttpOnly; Secure; SameSite=Lax$/,
+  );
+});
