@@ -12,9 +12,13 @@ export interface Download {
   text: string;
 }
 
-export interface DownloadOptions {
-  /** From `--header`. Sent only to `origin`. */
+export interface Login {
   headers?: Record<string, string>;
+  query?: Record<string, string>;
+}
+
+export interface DownloadOptions extends Login {
+  /** The only origin that the login is sent to. */
   origin: string;
   /** The only origin that a redirect may lead to. Set for a URL from a document; the user's own may go anywhere. */
   within?: string;
@@ -22,6 +26,15 @@ export interface DownloadOptions {
 
 /** The server says that it has no such file, so asking again would not help. */
 export class NotFoundError extends CliError {}
+
+export class LoginError extends CliError {
+  readonly reason: string;
+
+  constructor(reason: string) {
+    super(`${reason} Send credentials with --header "Name: value".`);
+    this.reason = reason;
+  }
+}
 
 const TIMEOUT_MS = 120_000;
 const MAX_REDIRECTS = 5;
@@ -42,7 +55,10 @@ export function locate(written: string, folder: string): URL {
 export const shown = (url: URL): string =>
   url.protocol === "file:" ? fileURLToPath(url) : url.origin + url.pathname;
 
-export async function download(start: URL, { headers, origin, within }: DownloadOptions): Promise<Download> {
+export async function download(
+  start: URL,
+  { headers, query = {}, origin, within }: DownloadOptions,
+): Promise<Download> {
   if (start.protocol === "file:") {
     if (!existsSync(start)) throw new NotFoundError(`${shown(start)} does not exist.`);
     return { url: start, text: readUserFile(shown(start)) };
@@ -50,7 +66,10 @@ export async function download(start: URL, { headers, origin, within }: Download
   const signal = AbortSignal.timeout(TIMEOUT_MS);
   for (let url = start, redirects = 0; ; redirects++) {
     const accept = "application/json, application/yaml, */*;q=0.5";
-    const response = await request(url, {
+    const target = new URL(url);
+    if (url.origin === origin)
+      for (const [name, value] of Object.entries(query)) target.searchParams.set(name, value);
+    const response = await request(target, {
       signal,
       headers: { accept, ...(url.origin === origin && headers) },
     });
@@ -60,10 +79,10 @@ export async function download(start: URL, { headers, origin, within }: Download
     const { status } = response;
     const location = status < 400 ? response.headers.get("location") : null;
     const next = location === null ? null : URL.parse(location, url.href);
-    const advice = status === 401 || status === 403 ? ` Send credentials with --header "Name: value".` : "";
+    if (status === 401 || status === 403) throw new LoginError(`${shown(url)} answered ${status}.`);
     if (!next)
       throw new (status === 404 || status === 410 ? NotFoundError : CliError)(
-        `${shown(url)} answered ${status}.${advice}`,
+        `${shown(url)} answered ${status}.`,
       );
     if (redirects === MAX_REDIRECTS)
       throw new CliError(`${shown(start)} redirects more than ${MAX_REDIRECTS} times.`);
@@ -71,6 +90,7 @@ export async function download(start: URL, { headers, origin, within }: Download
       throw new NotFoundError(
         `${shown(url)} redirects to ${next.protocol}//${next.host}, which is not followed.`,
       );
+    for (const name of Object.keys(query)) next.searchParams.delete(name);
     url = next;
   }
 }

@@ -1,23 +1,16 @@
 import { posix } from "node:path";
 import { counted } from "../../formats/text/format.ts";
-import { splitReference } from "../../compiler/openapi/address.ts";
-import { isOpenApiDocument } from "../../compiler/openapi/load.ts";
-import { prepareFile } from "../../compiler/openapi/prepare.ts";
-import { Problems } from "../../compiler/source/problems.ts";
-import { parseSource } from "../../compiler/source/read.ts";
 import { CliError } from "../terminal/error.ts";
 import { withProgress } from "../terminal/output.ts";
-import { NotFoundError, download, type Download, shown } from "./download.ts";
-
-export interface ParsedFile extends Download {
-  data: unknown;
-  /** The file part of each `$ref`, as written, and the URL that it resolves to. */
-  links: Map<string, string>;
-}
+import { NotFoundError, download, type Login, shown } from "./download.ts";
+import { findDocument } from "./find.ts";
+import { parseFile, type ParsedFile } from "./parse.ts";
 
 /** A document and the files that it refers to. */
 export interface Bundle {
   entry: ParsedFile;
+  /** Where to fetch it again: the URL that was given, or the one that its page named. */
+  source: URL;
   /** By the URL that was asked for. The entry is among them. */
   files: Map<string, ParsedFile>;
   /** Why some references were not followed. */
@@ -30,28 +23,6 @@ const MAX_FILES = 5000;
 const MAX_TOTAL_MEGABYTES = 200;
 const CONCURRENT_DOWNLOADS = 8;
 
-function parse({ url, text }: Download): ParsedFile {
-  if (/^\s*</.test(text))
-    throw new NotFoundError(
-      `${shown(url)} is a web page, not an OpenAPI document. Look on it for a link to openapi.json or swagger.json.`,
-    );
-  const problems = new Problems();
-  const source = parseSource(posix.basename(url.pathname), text, problems);
-  if (!source) throw new CliError(`${shown(url)}:${problems.all[0]?.line}: ${problems.all[0]?.message}`);
-
-  const addresses = new Set<string>();
-  const anchors = prepareFile(source, (ref) => {
-    addresses.add(splitReference(ref)[0]);
-    return ref;
-  });
-  const links = new Map<string, string>();
-  for (const address of addresses) {
-    const target = address && !anchors.has(`$id ${address}`) && URL.parse(address, url.href);
-    if (target) links.set(address, target.href);
-  }
-  return { url, text, data: source.data, links };
-}
-
 /** A document must not be able to have this machine's private files copied into a repository. */
 function mayFollow(target: URL, entry: URL): boolean {
   if (entry.protocol !== "file:") return target.origin === entry.origin && target.protocol === entry.protocol;
@@ -62,17 +33,15 @@ function mayFollow(target: URL, entry: URL): boolean {
   );
 }
 
-export const gather = (start: URL, headers?: Record<string, string>): Promise<Bundle> =>
+export const gather = (start: URL, login: Login = {}): Promise<Bundle> =>
   withProgress(`Fetching ${shown(start)}…`, async (say) => {
-    const entry = parse(await download(start, { headers, origin: start.origin }));
-    if (!isOpenApiDocument(entry.data))
-      throw new CliError(
-        `${shown(start)} is not an OpenAPI document: it has no "openapi" or "swagger" version.`,
-      );
+    const options = { ...login, origin: start.origin };
+    const { entry, source, notes } = await findDocument(start, options);
     const bundle: Bundle = {
       entry,
+      source,
       files: new Map([[entry.url.href, entry]]),
-      notes: new Set(),
+      notes: new Set(notes),
       failures: new Map(),
     };
     const seen = new Set([entry.url.href]);
@@ -94,7 +63,7 @@ export const gather = (start: URL, headers?: Record<string, string>): Promise<Bu
     };
     const fetchOne = async (url: URL) => {
       try {
-        return parse(await download(url, { headers, origin: start.origin, within: entry.url.origin }));
+        return parseFile(await download(url, { ...options, within: entry.url.origin }));
       } catch (error) {
         if (!(error instanceof NotFoundError)) throw error;
         return error.message;

@@ -1,7 +1,8 @@
 import { posix } from "node:path";
 import { isPair, isScalar, parseDocument, visit } from "yaml";
 import { fileAt, isRemote, splitReference } from "../../compiler/openapi/address.ts";
-import type { Bundle, ParsedFile } from "./gather.ts";
+import type { Bundle } from "./gather.ts";
+import type { ParsedFile } from "./parse.ts";
 
 export const extensionFor = ({ text }: ParsedFile): string => (/^\s*\{\s*"/.test(text) ? ".json" : ".yaml");
 

@@ -30,3 +30,9 @@ export const likelyReadLines = (labels: string[]): string[] =>
     `${counted(labels.length, "POST")} named like a read. A POST stays a write until it is under api.reads.operations:`,
     labels.map((label) => `- ${inline(label)}`),
   );
+
+export const credentialReadLines = (names: string[]): string[] =>
+  listed(
+    `Caution: ${counted(names.length, "read")} may return a credential, even to a read-only key (remove with api.exclude):`,
+    names,
+  );

@@ -13,5 +13,5 @@ export const askSecret = async (message: string): Promise<string> =>
 export const askText = async (message: string, initialValue?: string): Promise<string> =>
   (await answerTo(text({ message, initialValue }))) ?? "";
 
-export const askYesNo = async (message: string): Promise<boolean> =>
-  (await confirm({ message, initialValue: false })) === true;
+export const askYesNo = async (message: string, initialValue = false): Promise<boolean> =>
+  (await confirm({ message, initialValue })) === true;

@@ -89,6 +89,7 @@ test.for([
   { given: "Swagger Petstore - OpenAPI 3.0", want: "petstore" },
   { given: "Acme's Café REST API v2", want: "acme-cafe" },
   { given: "A very long title that goes on and on", want: "a-very-long-title-that" },
+  { given: "Prefect Prefect REST API", want: "prefect" },
   { given: "商店", want: "api" },
 ])("a document called $given is served as $want", ({ given, want }) => {
   expect(defaultName({ url: new URL(SOURCE), data: { info: { title: given } } })).toBe(want);

@@ -1,33 +1,30 @@
 import { mkdirSync } from "node:fs";
-import type { Api } from "../../../compiler/openapi/api.ts";
-import { isPlainAddress } from "../../../compiler/spec/templates/url.ts";
+import { type AccessOptions, findAccess } from "./access.ts";
+import { guideFirstCall, hasWorked, printTrial, runTrial } from "./first-call.ts";
+import { gatherWithLogin, valuesIn } from "./login.ts";
+import { mayReturnCredential, simpleReads } from "./reads.ts";
 import { costsOf, costTables } from "./costs.ts";
 import { credentialsFor } from "./credentials.ts";
 import { locate } from "../../documents/download.ts";
-import { gather, type ParsedFile } from "../../documents/gather.ts";
 import { extensionFor, layOut } from "../../documents/layout.ts";
 import { likelyReadsOf } from "../../../compiler/spec/operations/inferred-hints.ts";
 import { checkNameIsFree, defaultName, envNamesInUse, sourceToKeep } from "./names.ts";
-import { askForEnvValues, printAdded, printNextCommands } from "./report.ts";
+import { printAdded, printNextCommands } from "./report.ts";
 import { exposeFor, type Selection } from "./selection.ts";
-import { type Servers, serversOf } from "./servers.ts";
 import { type Draft, specText } from "./spec-text.ts";
 import { storeDocument } from "../../documents/store.ts";
 import { TrialBuild } from "../../documents/trial-build.ts";
-import { CliError } from "../../terminal/error.ts";
 import { gitIgnore } from "../../files/files.ts";
 import { lock } from "../../files/lock.ts";
 import { schemaHint } from "../../package/schema-hint.ts";
 import { isInteractive, printJson, printWarnings } from "../../terminal/output.ts";
 import { DEV_VARS_PATTERN } from "../../env/vars.ts";
 
-interface Options extends Selection {
+interface Options extends Selection, AccessOptions {
   project: string;
   name?: string;
-  baseUrl?: string;
-  auth?: string[];
   header?: Record<string, string>;
-  list?: boolean;
+  try?: boolean;
   yes?: boolean;
   json?: boolean;
 }
@@ -36,7 +33,7 @@ export async function add(source: string, options: Options): Promise<void> {
   const { project } = options;
   const mayAsk = isInteractive() && !options.yes && !options.json;
   const start = locate(source, ".");
-  const bundle = await gather(start, options.header);
+  const { bundle, headers: login } = await gatherWithLogin(start, options.header, mayAsk);
   printWarnings([...bundle.notes]);
 
   const name = options.name ?? defaultName(bundle.entry);
@@ -48,15 +45,26 @@ export async function add(source: string, options: Options): Promise<void> {
   mkdirSync(project, { recursive: true });
   const trial = new TrialBuild(project, files, document);
   const api = await trial.api();
-  const servers = await chooseServers(api, bundle.entry, options, mayAsk);
+  const {
+    servers,
+    observed,
+    headers = {},
+  } = await findAccess(api, bundle.entry, { origin: start.origin, headers: login }, options, mayAsk);
   const taken = envNamesInUse(project, options.name !== undefined);
   const draft: Draft = {
     schemaHint: schemaHint(project, file, "spec"),
     title: api.title,
     document,
-    source: sourceToKeep(project, start),
+    source: sourceToKeep(project, bundle.source),
     servers,
-    credentials: credentialsFor(api, { server: name, urls: servers.urls, taken, wanted: options.auth }),
+    credentials: credentialsFor(api, {
+      server: name,
+      urls: servers.urls,
+      taken,
+      wanted: options.auth,
+      data: bundle.entry.data,
+      observed,
+    }),
     likelyReads: likelyReadsOf(api.operations),
     example: api.operations[0]?.toolName,
   };
@@ -78,38 +86,28 @@ export async function add(source: string, options: Options): Promise<void> {
   gitIgnore(project, [DEV_VARS_PATTERN]);
   storeDocument(project, document, files, [file, text]);
   release();
-  await printAdded(server, draft, [file, ...files.keys()], options.json);
-  if (mayAsk) await askForEnvValues(project, server);
-  if (!options.json) printNextCommands(project, server);
-}
 
-async function chooseServers(
-  api: Api,
-  entry: ParsedFile,
-  { baseUrl, list }: Options,
-  mayAsk: boolean,
-): Promise<Servers> {
-  if (api.operations.length === 0)
-    throw new CliError(
-      `The document has no operation that can be served. ${api.skipped[0]?.reason ?? ""}`.trim(),
-    );
-  const documented = baseUrl === undefined ? serversOf(api, entry) : undefined;
-  if (documented) return documented;
-  // Costs do not depend on the address.
-  const given =
-    baseUrl ??
-    (list
-      ? "https://api.example.com"
-      : mayAsk
-        ? await (
-            await import("../../terminal/prompts.ts")
-          ).askText("The document does not say where the API is. Its base URL")
-        : undefined);
-  if (given === undefined)
-    throw new CliError("The document does not say where the API is. Give its address with --base-url.");
-  if (!isPlainAddress(given))
-    throw new CliError(
-      "The base URL must be absolute, such as https://api.example.com/v1, with no query or password.",
-    );
-  return { baseUrl: given.replace(/\/+$/, ""), urls: [new URL(given)], elsewhere: [] };
+  const exposed = new Set(server.tools.map(({ tool }) => tool.operation));
+  const reads = api.operations.filter(({ label, hints }) => exposed.has(label) && hints.readOnlyHint);
+  const [read] = simpleReads(reads);
+  const call = {
+    project,
+    server,
+    read,
+    baseUrl: servers.baseUrl,
+    values: valuesIn(headers, draft.credentials),
+  };
+  const tried = options.try && !mayAsk && read ? await runTrial(call, read) : undefined;
+  const credentialReads = reads.filter(mayReturnCredential).map(({ toolName }) => toolName);
+  await printAdded(
+    server,
+    draft,
+    { files: [file, ...files.keys()], credentialReads, trial: tried },
+    options.json,
+  );
+  if (tried && !options.json) printTrial(tried);
+  if (options.try && !read) printWarnings(["No read was tried, since each needs arguments."]);
+  const last = mayAsk ? await guideFirstCall(call, options.try) : tried;
+  if (options.try && last && !hasWorked(last)) process.exitCode = 1;
+  if (!options.json) printNextCommands(project, server, read?.toolName);
 }

@@ -1,17 +1,33 @@
 import { hostOf } from "../../../formats/http/hosts.ts";
 import { didYouMean } from "../../../formats/text/nearest.ts";
-import type { Api, SecurityScheme } from "../../../compiler/openapi/api.ts";
+import type { Api } from "../../../compiler/openapi/api.ts";
 import { CliError } from "../../terminal/error.ts";
 import { slug } from "../../files/slug.ts";
+import {
+  type DescribedScheme,
+  isBasic,
+  placeOf,
+  prefixIn,
+  schemesNeeded,
+  takesToken,
+  usableSchemes,
+} from "./schemes.ts";
 import { isInsecure } from "./servers.ts";
+import type { CredentialHeader } from "./undeclared.ts";
 
 /** An entry of `api.auth`, with the secret and variable that it reads. */
 export interface Credential {
   scheme: string;
+  /** It goes under `api.headers`, and `scheme` is the header's name. */
+  isHeader?: boolean;
   value: string | Record<string, string>;
   secret: { name: string; hosts: string[] };
   /** A user name or client id. It is a variable, because it may be too short to redact as a secret. */
   variable?: string;
+  /** Nothing says what stands before the token, so the secret is the header's whole value. */
+  isWholeHeader?: boolean;
+  /** As `placeOf` gives it. */
+  place: string;
   /** An unused entry is written as a comment. */
   isUsed: boolean;
 }
@@ -23,17 +39,22 @@ interface CredentialOptions {
   taken: Set<string>;
   /** The user's choice of schemes. */
   wanted?: string[];
+  /** The document, for what its descriptions say. */
+  data?: unknown;
+  /** A credential that the API is known to take, whatever the document says. */
+  observed?: CredentialHeader;
 }
 
 export const shortHost = (url: URL): string => hostOf(url).replace(/:443$/, "");
 
-const GENERIC_SCHEMES = new Map<string, SecurityScheme>([
+const GENERIC_SCHEMES = new Map<string, DescribedScheme>([
   ["bearer", { kind: "http", scheme: "bearer" }],
   ["basic", { kind: "http", scheme: "basic" }],
 ]);
 
-export function credentialsFor(api: Api, { server, urls, taken, wanted }: CredentialOptions): Credential[] {
-  const declared = new Map([...api.securitySchemes].filter(([, { kind }]) => kind !== "unsupported"));
+export function credentialsFor(api: Api, options: CredentialOptions): Credential[] {
+  const { urls, wanted, observed } = options;
+  const declared = usableSchemes(api, options.data);
   const known = [...declared.keys(), ...GENERIC_SCHEMES.keys(), "none"];
   const unknown = wanted?.find((name) => !known.includes(name));
   if (unknown)
@@ -42,13 +63,63 @@ export function credentialsFor(api: Api, { server, urls, taken, wanted }: Creden
     );
 
   const used = new Set(wanted ?? schemesNeeded(api, declared));
+  const undeclared = new Map<string, DescribedScheme>();
+  if (observed && !wanted && declared.size === 0) {
+    const generic = observed.prefix?.trim().toLowerCase() ?? "";
+    used.add(GENERIC_SCHEMES.has(generic) ? generic : observed.name);
+    if (!used.has(generic))
+      undeclared.set(observed.name, { kind: "apiKey", in: "header", name: observed.name });
+  }
   const generic = [...GENERIC_SCHEMES].filter(
-    ([name]) => used.has(name) || (name === "bearer" && declared.size === 0),
+    ([name]) => used.has(name) || (name === "bearer" && declared.size + used.size === 0),
   );
+
+  const nameFor = envNamer(options);
+  const tokenByPlace = new Map<string, string>();
+  return [...new Map([...generic, ...undeclared, ...declared])]
+    .sort(([a], [b]) => Number(used.has(b)) - Number(used.has(a)))
+    .map(([name, scheme]): Credential => {
+      const [place, isUsed, isHeader] = [placeOf(scheme), used.has(name), undeclared.has(name)];
+      const entry = { scheme: name, place, isUsed, isHeader };
+      const hosts = [...new Set(urls.map(shortHost))];
+      const pair = takesToken(scheme) ? undefined : pairOf(scheme, urls, (suffix) => nameFor(name, suffix));
+      if (pair)
+        return { ...entry, ...pair, secret: { name: pair.secret.name, hosts: pair.secret.hosts ?? hosts } };
+
+      const prefix = prefixOf(scheme, observed);
+      const isWholeHeader = isHeader && prefix === undefined;
+      const suffix = isWholeHeader
+        ? "AUTHORIZATION"
+        : scheme.kind === "apiKey" && !prefix
+          ? "API_KEY"
+          : "TOKEN";
+      const secret = (isUsed && tokenByPlace.get(place)) || nameFor(name, suffix);
+      tokenByPlace.set(place, secret);
+      return {
+        ...entry,
+        isWholeHeader,
+        value: `${prefix ?? ""}{{secrets.${secret}}}`,
+        secret: { name: secret, hosts },
+      };
+    });
+}
+
+/** An `apiKey` is sent as it is, so the spec must add any word that goes before it. */
+function prefixOf(scheme: DescribedScheme, observed?: CredentialHeader): string | undefined {
+  if (scheme.kind !== "apiKey" || scheme.in !== "header") return undefined;
+  const isObserved =
+    observed?.name.toLowerCase() === scheme.name.toLowerCase() && !/^basic/i.test(observed.prefix ?? "");
+  const described = /authorization$/i.test(scheme.name) ? prefixIn(scheme.description) : undefined;
+  return described ?? (isObserved ? observed.prefix : undefined);
+}
+
+const capitals = (text: string): string => slug(text, 64).replaceAll("-", "_").toUpperCase();
+
+/** Names secrets and variables. A second one with the same suffix also gets its scheme's name. */
+function envNamer({ server, taken }: CredentialOptions): (scheme: string, suffix: string) => string {
   const prefix = capitals(server).replace(/^(?=\d|POSTERN(?:_|$))/, "API_");
   const given = new Set<string>();
-  /** Names a secret or variable. A second one with the same suffix also gets its scheme's name. */
-  const nameFor = (scheme: string, suffix: string): string => {
+  return (scheme, suffix) => {
     const stem = [prefix, given.has(suffix) && capitals(scheme), suffix].filter(Boolean).join("_");
     let name = stem;
     for (let count = 2; taken.has(name); count++) name = `${stem}_${count}`;
@@ -56,62 +127,32 @@ export function credentialsFor(api: Api, { server, urls, taken, wanted }: Creden
     taken.add(name);
     return name;
   };
-  return [...new Map([...generic, ...declared])]
-    .sort(([a], [b]) => Number(used.has(b)) - Number(used.has(a)))
-    .map(([name, scheme]) => ({
-      scheme: name,
-      isUsed: used.has(name),
-      ...credentialOf(scheme, urls, (suffix) => nameFor(name, suffix)),
-    }));
 }
 
-const capitals = (text: string): string => slug(text, 64).replaceAll("-", "_").toUpperCase();
-
-/** A small set of schemes that covers every operation. OAuth user tokens expire, so they are chosen last. */
-function schemesNeeded({ operations }: Api, usable: Map<string, SecurityScheme>): Set<string> {
-  const expires = (name: string) => {
-    const scheme = usable.get(name);
-    return scheme?.kind === "oauth" && !scheme.tokenUrl;
-  };
-  const anyOne = [...usable.keys()].map((name) => ({ [name]: [] }));
-  const declaresNoSecurity = operations.every(({ security }) => security === undefined);
-  const needed = new Set<string>();
-  for (const { security = declaresNoSecurity ? anyOne : [] } of operations) {
-    const choices = security.map(Object.keys).filter((names) => names.every((name) => usable.has(name)));
-    if (choices.some((names) => names.every((name) => needed.has(name)))) continue;
-    for (const name of choices.find((names) => !names.some(expires)) ?? choices[0] ?? []) needed.add(name);
-  }
-  return needed;
-}
-
-function credentialOf(
-  scheme: SecurityScheme,
-  urls: URL[],
-  nameFor: (suffix: string) => string,
-): Pick<Credential, "value" | "secret" | "variable"> {
-  const hosts = [...new Set(urls.map(shortHost))];
-  if (scheme.kind === "http" && scheme.scheme === "basic") {
+/** A user name and password, or a client's id and secret. */
+function pairOf(scheme: DescribedScheme, urls: URL[], nameFor: (suffix: string) => string) {
+  if (isBasic(scheme)) {
     const [variable, name] = [nameFor("USERNAME"), nameFor("PASSWORD")];
-    return {
-      value: { username: `{{env.${variable}}}`, password: `{{secrets.${name}}}` },
-      secret: { name, hosts },
-      variable,
+    const value: Record<string, string> = {
+      username: `{{env.${variable}}}`,
+      password: `{{secrets.${name}}}`,
     };
+    return { value, secret: { name }, variable };
   }
   const tokenUrl =
-    scheme.kind === "oauth" &&
-    scheme.tokenUrl &&
-    URL.parse(scheme.tokenUrl, `${urls[0]?.href.replace(/\/$/, "")}/`);
-  if (tokenUrl && /^https?:$/.test(tokenUrl.protocol)) {
-    if (isInsecure(tokenUrl)) tokenUrl.protocol = "https:";
-    const [variable, name] = [nameFor("CLIENT_ID"), nameFor("CLIENT_SECRET")];
-    const value = {
-      clientId: `{{env.${variable}}}`,
-      clientSecret: `{{secrets.${name}}}`,
-      tokenUrl: tokenUrl.href.replaceAll("{{", "%7B%7B"),
-    };
-    return { value, secret: { name, hosts: [shortHost(tokenUrl)] }, variable };
-  }
-  const name = nameFor(scheme.kind === "apiKey" ? "API_KEY" : "TOKEN");
-  return { value: `{{secrets.${name}}}`, secret: { name, hosts } };
+    scheme.kind === "oauth" && URL.parse(scheme.tokenUrl ?? "", `${urls[0]?.href.replace(/\/$/, "")}/`);
+  if (!tokenUrl || !/^https?:$/.test(tokenUrl.protocol)) return undefined;
+  if (isInsecure(tokenUrl)) tokenUrl.protocol = "https:";
+  const [variable, name] = [nameFor("CLIENT_ID"), nameFor("CLIENT_SECRET")];
+  const value: Record<string, string> = {
+    clientId: `{{env.${variable}}}`,
+    clientSecret: `{{secrets.${name}}}`,
+    tokenUrl: tokenUrl.href.replaceAll("{{", "%7B%7B"),
+  };
+  return { value, secret: { name, hosts: [shortHost(tokenUrl)] }, variable };
 }
+
+/** The secrets in use, each once. */
+export const secretsOf = (credentials: Credential[]): Credential["secret"][] => [
+  ...new Map(credentials.filter(({ isUsed }) => isUsed).map(({ secret }) => [secret.name, secret])).values(),
+];

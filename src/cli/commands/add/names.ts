@@ -7,7 +7,7 @@ import { filesUnder, textIfExists } from "../../files/files.ts";
 import { slug } from "../../files/slug.ts";
 import { allVars } from "../../env/vars.ts";
 import { shown } from "../../documents/download.ts";
-import type { ParsedFile } from "../../documents/gather.ts";
+import type { ParsedFile } from "../../documents/parse.ts";
 import { folderOf } from "../../documents/layout.ts";
 
 /** Some clients put the server's name before each tool's, within 64 characters for both. */
@@ -20,7 +20,7 @@ export function defaultName({ url, data }: ParsedFile): string {
   const names = candidates.map((each) =>
     slug(typeof each === "string" ? each.replace(FILLER_WORDS, " ") : "", Infinity),
   );
-  const name = names.find(Boolean) ?? "api";
+  const name = [...new Set((names.find(Boolean) ?? "api").split("-"))].join("-");
   return name.length > MAX_DEFAULT_LENGTH
     ? name.slice(0, MAX_DEFAULT_LENGTH + 1).replace(/-[^-]*$/, "")
     : name;

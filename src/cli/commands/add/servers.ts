@@ -1,7 +1,7 @@
 import { isLoopback } from "../../../formats/http/hosts.ts";
 import type { Api, Operation } from "../../../compiler/openapi/api.ts";
 import { valueAt } from "../../../compiler/source/source.ts";
-import type { ParsedFile } from "../../documents/gather.ts";
+import type { ParsedFile } from "../../documents/parse.ts";
 
 /** Where a document's operations are sent. */
 export interface Servers {
@@ -16,6 +16,11 @@ export interface Servers {
 
 export const isInsecure = ({ protocol, hostname }: URL): boolean =>
   protocol === "http:" && !isLoopback(hostname);
+
+/** Nothing in the document says where the API is, not even by a path. */
+export const namesNoServer = (data: unknown, { operations }: Api): boolean =>
+  [["servers", 0], ["host"], ["basePath"]].every((path) => valueAt(data, path) === undefined) &&
+  operations.every(({ serverUrl }) => !serverUrl);
 
 /** A relative server URL is resolved against the document's URL. Undefined if that gives no address. */
 export function serversOf({ operations }: Api, { url: source, data }: ParsedFile): Servers | undefined {

@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import type { Selector } from "../../../compiler/spec/file/format.ts";
 import { oneLine } from "../../terminal/output.ts";
 import { inline } from "../../files/yaml-text.ts";
-import { type Credential, shortHost } from "./credentials.ts";
+import { type Credential, secretsOf, shortHost } from "./credentials.ts";
 import { isInsecure, type Servers } from "./servers.ts";
 
 export interface Draft {
@@ -33,6 +33,15 @@ export function specText(draft: Draft, expose: Selector[]): string {
   const { title, servers, credentials, example, likelyReads = [] } = draft;
   const { baseUrl, urls, elsewhere } = servers;
   const [first] = expose;
+  const unused = credentials.filter(({ isUsed }) => !isUsed).map(({ secret }) => secret);
+  const entriesOf = (key: string, entries: Credential[]) =>
+    entries.length === 0
+      ? []
+      : optional(
+          "  ",
+          key,
+          entries.map(({ scheme, value, isUsed }) => [`${inline(scheme)}: ${inline(value)}`, isUsed]),
+        );
   return [
     draft.schemaHint,
     "specVersion: 1",
@@ -43,7 +52,10 @@ export function specText(draft: Draft, expose: Selector[]): string {
     ...optional(
       "",
       "secrets",
-      credentials.map(({ secret, isUsed }) => [`- ${inline(secret)}`, isUsed]),
+      [...secretsOf(credentials), ...unused].map((secret) => [
+        `- ${inline(secret)}`,
+        !unused.includes(secret),
+      ]),
     ),
     "",
     ...when(
@@ -62,10 +74,13 @@ export function specText(draft: Draft, expose: Selector[]): string {
       "  # The document says http. To use that, also set defaults.http.allowInsecureHttp.",
     ),
     ...when(baseUrl, `  baseUrl: ${inline(baseUrl ?? "")}`),
-    ...optional(
-      "  ",
+    ...entriesOf(
       "auth",
-      credentials.map(({ scheme, value, isUsed }) => [`${inline(scheme)}: ${inline(value)}`, isUsed]),
+      credentials.filter(({ isHeader }) => !isHeader),
+    ),
+    ...entriesOf(
+      "headers",
+      credentials.filter(({ isHeader }) => isHeader),
     ),
     "  # What becomes a tool: reads, all, or a list of { tags, operations, methods, paths, readOnly }.",
     ...(typeof first === "string"

@@ -90,7 +90,7 @@ async function updateDocument(
   { project, header, yes, json }: Options,
 ) {
   const say = (text: string) => !json && console.log(text);
-  const bundle = await gather(source, header);
+  const bundle = await gather(source, { headers: header });
   await checkDownloadIsWhole(project, document, bundle);
   printWarnings([...bundle.notes]);
   const files = layOut(bundle, document);
