@@ -5,6 +5,7 @@ import { type ListedServer, tokensOf, toolList } from "../../compiler/tables/lis
 import { inferredHintLines } from "../project/inferred-hints.ts";
 import { pagingFacts, pagingLines } from "../project/paging.ts";
 import { printProblems } from "../project/problems.ts";
+import { warnOfIpAddresses, warnOfUnmatchedFields } from "../project/warnings.ts";
 import { buildFailure, summaryOf } from "../project/compile.ts";
 import { capped, oneLine, paint, printJson, withProgress } from "../terminal/output.ts";
 import { warnOfUnset } from "../env/unset.ts";
@@ -17,6 +18,8 @@ const LONGEST_COUNTED = 50;
 export async function check(options: VarSources & { json?: boolean }): Promise<void> {
   const built = await withProgress("Building…", () => buildProject(options.project));
   warnOfUnset(built, await localVars(options, built));
+  warnOfUnmatchedFields(options.project, built);
+  warnOfIpAddresses(built);
 
   if (options.json) {
     printJson({ servers: await Promise.all(built.servers.map(factsOf)), problems: built.problems.all });

@@ -2,6 +2,8 @@ import { isDeepStrictEqual } from "node:util";
 import type { Tool } from "../../../catalog/tool.ts";
 import type { CompiledServer } from "../../../compiler/types/compiled.ts";
 import { referencedNames } from "../../../compiler/schema/reachable.ts";
+import { unmatchedFields } from "../../project/unmatched-fields.ts";
+import { type ArgumentChange, argumentChanges } from "./arguments.ts";
 
 export interface ToolChange {
   name: string;
@@ -9,6 +11,11 @@ export interface ToolChange {
   writes: boolean;
   /** For a tool that stays: the parts of it that differ. */
   parts?: string[];
+  arguments?: ArgumentChange[];
+  /** What it has become, if it was the other. */
+  turned?: "read" | "write";
+  /** Fields that its `select` reads, and that the response no longer has. */
+  lostFields?: string[];
 }
 
 export interface Changes {
@@ -27,8 +34,18 @@ const PARTS: Record<string, (keyof Tool)[]> = {
   confirmation: ["confirm"],
 };
 
-export function changesBetween(before: ServerVersion, after: ServerVersion): Changes {
-  const [old, now] = [before, after].map(({ tools }) => new Map(tools.map(({ tool }) => [tool.name, tool])));
+const lookUpIn =
+  ({ definitions }: ServerVersion) =>
+  (name: string) =>
+    definitions.get(name);
+
+/** `writes` has the label of each operation that writes in the new document, exposed or not. */
+export function changesBetween(
+  before: ServerVersion,
+  after: ServerVersion,
+  writes: Set<string | undefined>,
+): Changes {
+  const [old, now] = [before, after].map(({ tools }) => new Map(tools.map((each) => [each.tool.name, each])));
   const altered = alteredDefinitions(before, after);
   const entry = ({ name, operation, annotations }: Tool): ToolChange => ({
     name,
@@ -36,18 +53,45 @@ export function changesBetween(before: ServerVersion, after: ServerVersion): Cha
     writes: !annotations.readOnlyHint,
   });
 
-  const changed = after.tools.flatMap(({ tool }) => {
-    const was = old?.get(tool.name);
-    if (!was) return [];
+  const [oldDefinitions, definitions] = [lookUpIn(before), lookUpIn(after)];
+
+  const changed = after.tools.flatMap((compiled): ToolChange | [] => {
+    const { tool } = compiled;
+    const earlier = old?.get(tool.name);
+    if (!earlier) return [];
+    const was = earlier.tool;
     const refersToAltered = [...referencedNames(tool.input)].some((name) => altered.has(name));
     const differs = (field: keyof Tool) =>
       !isDeepStrictEqual(was[field], tool[field]) || (field === "input" && refersToAltered);
     const parts = Object.entries(PARTS).flatMap(([part, fields]) => (fields.some(differs) ? part : []));
-    return parts.length > 0 ? { ...entry(tool), parts } : [];
+    const missingBefore = new Set(unmatchedFields(earlier).map(({ name }) => name));
+    const lostFields = unmatchedFields(compiled).flatMap(({ name }) => (missingBefore.has(name) ? [] : name));
+    if (lostFields.length > 0) parts.push("response");
+    if (parts.length === 0) return [];
+
+    const isRead = tool.annotations.readOnlyHint;
+    return {
+      ...entry(tool),
+      parts,
+      ...(differs("input") && {
+        arguments: argumentChanges(
+          { input: was.input, definitions: oldDefinitions },
+          { input: tool.input, definitions },
+        ),
+      }),
+      ...(isRead !== was.annotations.readOnlyHint && { turned: isRead ? "read" : "write" }),
+      ...(lostFields.length > 0 && { lostFields }),
+    };
   });
   return {
     added: after.tools.filter(({ tool }) => !old?.has(tool.name)).map(({ tool }) => entry(tool)),
-    removed: before.tools.filter(({ tool }) => !now?.has(tool.name)).map(({ tool }) => entry(tool)),
+    removed: before.tools
+      .filter(({ tool }) => !now?.has(tool.name))
+      .map(({ tool }) => ({
+        ...entry(tool),
+        // `expose: reads` drops an operation that has begun to act.
+        ...(tool.annotations.readOnlyHint && writes.has(tool.operation) && { turned: "write" }),
+      })),
     changed,
   };
 }

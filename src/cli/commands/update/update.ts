@@ -3,7 +3,10 @@ import { Problems } from "../../../compiler/source/problems.ts";
 import { compileProject } from "../../../compiler/project.ts";
 import { readSource } from "../../../compiler/source/read.ts";
 import { serverNameOf, specFilesOf } from "../../../compiler/source/spec-files.ts";
-import { type Changes, changesBetween, type ToolChange } from "./changes.ts";
+import { changesBetween } from "./changes.ts";
+import { describe } from "./describe.ts";
+import { loginFor } from "./login.ts";
+import { localVars, type VarSources } from "../../env/vars.ts";
 import { locate } from "../../documents/download.ts";
 import { gather } from "../../documents/gather.ts";
 import { layOut } from "../../documents/layout.ts";
@@ -13,17 +16,10 @@ import { CliError, reportError } from "../../terminal/error.ts";
 import { readUserFile, textIfExists } from "../../files/files.ts";
 import { lock } from "../../files/lock.ts";
 import { specFileOf, stopOnErrors } from "../../project/compile.ts";
-import {
-  isInteractive,
-  paint,
-  printJson,
-  printWarnings,
-  table,
-  withProgress,
-} from "../../terminal/output.ts";
+import { isInteractive, paint, printJson, printWarnings, withProgress } from "../../terminal/output.ts";
 
-interface Options {
-  project: string;
+interface Options extends VarSources {
+  check?: boolean;
   source?: string;
   header?: Record<string, string>;
   yes?: boolean;
@@ -83,14 +79,15 @@ function readerOf(projectDir: string, file: string): SpecReference | undefined {
   return { file, document, source };
 }
 
-async function updateDocument(
-  document: string,
-  source: URL,
-  specFiles: string[],
-  { project, header, yes, json }: Options,
-) {
+async function updateDocument(document: string, source: URL, specFiles: string[], options: Options) {
+  const { project, header, yes, json, check } = options;
   const say = (text: string) => !json && console.log(text);
-  const bundle = await gather(source, { headers: header });
+  const current = await withProgress("Building…", () => compileProject(project, specFiles));
+  const vars = header ? {} : await localVars(options, current);
+  const login = header
+    ? { headers: header }
+    : current.servers.map((server) => loginFor(source, server, vars)).find(Boolean);
+  const bundle = await gather(source, login);
   await checkDownloadIsWhole(project, document, bundle);
   printWarnings([...bundle.notes]);
   const files = layOut(bundle, document);
@@ -101,11 +98,17 @@ async function updateDocument(
   }
 
   const trial = new TrialBuild(project, files, document);
+  const { operations } = await trial.api();
+  const writes = new Set(operations.filter(({ hints }) => !hints.readOnlyHint).map(({ label }) => label));
   const servers = [];
   for (const file of specFiles) {
     const after = await trial.server(file, readUserFile(join(project, file)));
-    const [before] = (await withProgress("Comparing…", () => compileProject(project, [file]))).servers;
-    const changes = changesBetween(before ?? { tools: [], definitions: new Map() }, after);
+    const before = current.servers.find((server) => server.file === file) ?? {
+      tools: [],
+      definitions: new Map(),
+    };
+    const changes = changesBetween(before, after, writes);
+    if (check && Object.values(changes).some((tools) => tools.length > 0)) process.exitCode = 1;
     say(`${paint("bold", after.info.name)}\n${describe(changes)}`);
     servers.push({ name: after.info.name, ...changes });
   }
@@ -114,26 +117,17 @@ async function updateDocument(
     yes ??
     (isInteractive() &&
       !json &&
+      !check &&
       (await (await import("../../terminal/prompts.ts")).askYesNo(`Write ${document}?`)));
   if (written) {
     const release = await lock(project, "update");
     storeDocument(project, document, files);
     release();
   }
-  say(written ? `Wrote ${document}.` : "Nothing was written. Add --yes to take the new document.");
-  return servers.map((server) => ({ ...server, written }));
-}
-
-function describe({ added, removed, changed }: Changes): string {
-  const rows = (mark: string, tools: ToolChange[]) =>
-    tools.map(({ name, operation = "", writes, parts }) => [
-      `${mark} ${name}`,
-      operation,
-      writes ? "writes" : "reads",
-      parts?.join(", ") ?? "",
-    ]);
-  return (
-    table([...rows("appears ", added), ...rows("vanishes", removed), ...rows("changes ", changed)], "  ") ||
-    "  The document differs, and no exposed tool does."
+  say(
+    written
+      ? `Wrote ${document}.`
+      : `Nothing was written. ${check ? "Run it with --yes in place of --check" : "Add --yes"} to take the new document.`,
   );
+  return servers.map((server) => ({ ...server, written }));
 }
