@@ -1,4 +1,5 @@
 import { mkdirSync } from "node:fs";
+import { suggestPathRules } from "../../../compiler/openapi/path-rules.ts";
 import { type AccessOptions, findAccess } from "./access.ts";
 import { guideFirstCall, hasWorked, printTrial, runTrial } from "./first-call.ts";
 import { gatherWithLogin, valuesIn } from "./login.ts";
@@ -65,6 +66,7 @@ export async function add(source: string, options: Options): Promise<void> {
       data: bundle.entry.data,
       observed,
     }),
+    pathRules: suggestPathRules(api),
     likelyReads: likelyReadsOf(api.operations),
     example: api.operations[0]?.toolName,
   };

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import type { Selector } from "../../../compiler/spec/file/format.ts";
 import { oneLine } from "../../terminal/output.ts";
-import { inline } from "../../files/yaml-text.ts";
+import { fieldsOf, inline } from "../../files/yaml-text.ts";
 import { type Credential, secretsOf, shortHost } from "./credentials.ts";
 import { isInsecure, type Servers } from "./servers.ts";
 
@@ -12,6 +12,8 @@ export interface Draft {
   source: string;
   servers: Servers;
   credentials: Credential[];
+  /** For `api.arguments`. */
+  pathRules: Record<string, object>;
   /** An operation to show as an example of a curated tool. */
   example?: string;
   /** POSTs to propose for `api.reads`. */
@@ -33,6 +35,7 @@ export function specText(draft: Draft, expose: Selector[]): string {
   const { title, servers, credentials, example, likelyReads = [] } = draft;
   const { baseUrl, urls, elsewhere } = servers;
   const [first] = expose;
+  const pathRules = fieldsOf(draft.pathRules).map((line) => `    ${line}`);
   const unused = credentials.filter(({ isUsed }) => !isUsed).map(({ secret }) => secret);
   const entriesOf = (key: string, entries: Credential[]) =>
     entries.length === 0
@@ -82,6 +85,12 @@ export function specText(draft: Draft, expose: Selector[]): string {
       "headers",
       credentials.filter(({ isHeader }) => isHeader),
     ),
+    ...when(
+      pathRules.length,
+      "  # These look like paths, so their slashes are sent as slashes.",
+      "  arguments:",
+    ),
+    ...pathRules,
     "  # What becomes a tool: reads, all, or a list of { tags, operations, methods, paths, readOnly }.",
     ...(typeof first === "string"
       ? [`  expose: ${first}`]
