@@ -93,3 +93,9 @@ export function startShop({ port = 0, apiKey }: { port?: number; apiKey: string 
   app.notFound((c) => c.json({ code: "not_found", message: "There is no such route." }, 404));
   return listen(app, port);
 }
+
+if (import.meta.main) {
+  const { PORT = "8788", SHOP_API_KEY = "sample-shop-key" } = process.env;
+  const { url } = await startShop({ port: Number(PORT), apiKey: SHOP_API_KEY });
+  console.log(`The sample shop's document is at ${url}/openapi.json, and its key is ${SHOP_API_KEY}`);
+}

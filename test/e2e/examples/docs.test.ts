@@ -48,3 +48,9 @@ test.each(pages)("the links on %s lead somewhere", (page) => {
   );
   expect(broken.map(([link]) => link)).toEqual([]);
 });
+
+test("the index links every page", () => {
+  const index = repoFile("docs/README.md");
+  const isLinked = (page) => index.includes(`](${posix.relative("docs", page)})`);
+  expect(pages.filter((page) => !page.endsWith("README.md") && !isLinked(page))).toEqual([]);
+});
