@@ -1,5 +1,5 @@
 import { afterAll, afterEach, beforeEach, describe, expect, test } from "vitest";
-import { startBrowser } from "../support/browser.ts";
+import { screenshot, startBrowser } from "../support/browser.ts";
 import { keyOf, MARKUP, startConsole } from "../support/console.ts";
 import { OWNER_KEY } from "../support/postern.ts";
 import { startUpstream } from "../support/upstream.ts";
@@ -139,10 +139,86 @@ describe("the form", () => {
     expect(JSON.parse(await editor.inputValue())).toEqual({ requestBody: { title: "Hello", options: {} } });
     await editor.fill('{"requestBody": {"title": "", "options": {}, "note": null}}');
     await press(page, "Back to the form");
-    await press(page, "Edit as JSON");
-    await editor.waitFor();
+    await see(page, "The form cannot hold requestBody.title");
     await outcomeOf(page);
     expect(upstream.requests[0].body).toBe('{"title":"","options":{},"note":null}');
+  });
+
+  test("takes back what was edited as JSON", async () => {
+    const page = await signIn(CREATE);
+    await field(page, "title").fill("Old");
+    await field(page, "price").fill("3");
+    await press(page, "Edit as JSON");
+    const requestBody = {
+      title: "New",
+      options: { quiet: true },
+      level: 2,
+      labels: ["a"],
+      lines: [{ n: 1 }],
+    };
+    await page.getByLabel("Arguments as JSON").fill(JSON.stringify({ requestBody }));
+    await press(page, "Back to the form");
+    await field(page, "title").waitFor();
+    await outcomeOf(page);
+    expect(JSON.parse(upstream.requests[0].body)).toEqual(requestBody);
+  });
+
+  test("keeps line breaks, and a version that looks like a number", async () => {
+    const page = await signIn(CREATE);
+    await field(page, "title").fill("a\nb");
+    await field(page, "title").press("Enter");
+    for (const version of ["2.0", "1.10", "007", "7"]) {
+      await field(page, "version").fill(version);
+      await outcomeOf(page);
+    }
+    expect(upstream.requests.map(({ body }) => JSON.parse(body))).toEqual(
+      ["2.0", "1.10", "007", 7].map((version) => ({ title: "a\nb\n", options: {}, version })),
+    );
+    await see(page, `[{"n"?: any}]`);
+  });
+
+  test("a double click writes once, however quick the answer", async () => {
+    const page = await signIn(CREATE);
+    await field(page, "title").fill("Once");
+    await page.evaluate(() => {
+      const button = document.getElementById("submit");
+      new MutationObserver(() => button.click()).observe(document.getElementById("verdict"), {
+        childList: true,
+      });
+    });
+    await outcomeOf(page);
+    expect([await page.locator("#verdict").innerText(), upstream.requests.length]).toEqual([
+      expect.stringContaining("Done"),
+      1,
+    ]);
+  });
+
+  test("a running call replaces the last result, and outlasts a visit to another tool", async () => {
+    const page = await signIn(CREATE);
+    await field(page, "title").fill("Slow");
+    await outcomeOf(page);
+    const { promise, resolve } = Promise.withResolvers();
+    upstream.answer = () => promise;
+    await press(page, "Call");
+    await see(page, "Calling…");
+    expect(await page.locator("#outcome").innerText()).not.toMatch(/Done|ok/);
+    await page.getByRole("link", { name: "ping" }).click();
+    await page.locator("#tool", { hasText: "ping" }).waitFor();
+    resolve({ json: { id: "t-9" } });
+    await page.getByRole("link", { name: "create_ticket: Done" }).click();
+    await see(page, "t-9");
+    await expect.poll(() => field(page, "title").inputValue()).toBe("Slow");
+  });
+
+  test.each([
+    ["cut", (route) => route.abort()],
+    ["cut in its answer", (route) => route.fulfill({ body: '{"resu' })],
+    ["ended by a gateway", (route) => route.fulfill({ status: 502, body: "Bad gateway" })],
+  ])("a write that is %s may have happened", async (_name, answer) => {
+    const page = await signIn(CREATE);
+    await page.route("**/desk/mcp", answer);
+    await field(page, "title").fill("Lost");
+    expect(await outcomeOf(page)).toContain("The write may have happened");
   });
 
   test("a second press while it waits sends nothing", async () => {
@@ -203,11 +279,43 @@ describe("a guarded tool", () => {
     expect(await confirmButton.isVisible()).toBe(false);
   });
 
+  test("shows no token and no advice for a model, and a double tap on a phone confirms nothing", async () => {
+    const page = await signIn("server=desk&tool=close_ticket", OWNER_KEY, {
+      viewport: { width: 360, height: 620 },
+    });
+    await field(page, "id").fill("7");
+    await page.evaluate(() => {
+      const tap = () => document.getElementById("confirm").click();
+      new MutationObserver(tap).observe(document.getElementById("verdict"), { childList: true });
+    });
+    const shown = await outcomeOf(page, "Preview");
+    expect(shown).toContain("Waiting for your confirmation");
+    expect(shown).not.toMatch(/[0-9a-f]{32}|call again|the user/);
+    expect(upstream.requests).toEqual([]);
+    await screenshot(page, "console-preview");
+  });
+
+  test("drops a preview whose form changed while it loaded", async () => {
+    const page = await signIn("server=desk&tool=close_ticket");
+    const { promise, resolve } = Promise.withResolvers();
+    await page.route("**/desk/mcp", (route) => promise.then(() => route.continue()));
+    await field(page, "id").fill("70");
+    await press(page, "Preview");
+    await see(page, "Previewing…");
+    await field(page, "id").fill("71");
+    resolve();
+    await (await page.waitForResponse("**/desk/mcp")).finished();
+    expect(await page.locator("#outcome").isVisible()).toBe(false);
+    await outcomeOf(page, "Preview");
+    await outcomeOf(page, "Confirm and call");
+    expect(upstream.requests).toMatchObject([{ path: "/tickets/71" }]);
+  });
+
   test("waits for a person's approval", async () => {
     const page = await signIn("server=desk&tool=refund_ticket");
     await field(page, "id").fill("7");
     await outcomeOf(page, "Preview");
-    expect(await outcomeOf(page, "Confirm and call")).toContain("nobody has approved this yet");
+    expect(await outcomeOf(page, "Confirm and call")).toContain("Nobody has approved this yet");
     expect(upstream.requests).toEqual([]);
 
     const [approval] = await Promise.all([
@@ -234,6 +342,15 @@ test("one of 1,234 tools is found and called by keyboard", async () => {
   for (const key of ["Tab", "Tab", "Enter"]) await keyboard.press(key);
   await see(page, "Done in");
   expect(upstream.requests).toMatchObject([{ path: "/things/700" }]);
+});
+
+test("the filter finds what a model's search would, and a phone shows the tools at once", async () => {
+  const page = await signIn("server=desk", OWNER_KEY, { viewport: { width: 360, height: 620 } });
+  await page.getByLabel("Filter tools").fill("refund the tickets");
+  await see(page, "found");
+  const first = page.locator(".rows code").first();
+  expect(await first.innerText()).toBe("refund_ticket");
+  expect((await first.boundingBox()).y).toBeLessThan(620);
 });
 
 test("paging and filtering leave a half-filled form alone", async () => {

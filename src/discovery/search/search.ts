@@ -19,7 +19,12 @@ export const LEAST_SHARE_OF_BEST = 0.2;
 const NAME_OR_OPERATION = /^(?:[\w.-]+|[a-z]+\s+\/\S*)$/i;
 
 /** The tools that best answer `query`, best first, among those that the caller may call. */
-export async function searchTools(query: string, read: ReadRecord, mayCall: MayCall): Promise<Found[]> {
+export async function searchTools(
+  query: string,
+  read: ReadRecord,
+  mayCall: MayCall,
+  most = MOST_HITS,
+): Promise<Found[]> {
   const text = query.slice(0, LONGEST_QUERY).trim();
   const { intent, terms } = parseQuery(text);
   const [packedTraits, exact = [], records] = await Promise.all([
@@ -33,7 +38,7 @@ export async function searchTools(query: string, read: ReadRecord, mayCall: MayC
   const blocks: string[][] = [];
   const hits: Found[] = [];
   let least = 0;
-  for (let place = 0; place < ranked.length && hits.length < MOST_HITS; place++) {
+  for (let place = 0; place < ranked.length && hits.length < most; place++) {
     const entry = ranked[place] ?? 0;
     if (entry < least) break;
     const tool = toolIn(entry);

@@ -1,4 +1,5 @@
 import { parseExact } from "../../formats/json/exact.ts";
+import { PENDING_META_KEY } from "../../clients/pending.ts";
 import { toToolError } from "../../runtime/core/to-tool-error.ts";
 import { ConnectionNeeded, type ToolError } from "../../runtime/core/tool-error.ts";
 import type { ToolResult } from "../../runtime/core/tool-result.ts";
@@ -24,6 +25,7 @@ export interface View {
 export const renderError = (error: ToolError): Rendered => ({
   isError: true,
   content: [textBlock(error.text)],
+  ...(error.pending && { _meta: { [PENDING_META_KEY]: error.pending } }),
   ...(error instanceof ConnectionNeeded &&
     (error.effect ?? "not sent") === "not sent" && { connectUrl: error.url }),
 });

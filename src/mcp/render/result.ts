@@ -5,6 +5,7 @@ import type { SchemaObject } from "../../formats/json-schema/schema.ts";
 export interface Rendered {
   content: ContentBlock[];
   isError?: true;
+  _meta?: Record<string, unknown>;
   /** Where the user connects the account that the call lacked. The call may then be repeated. */
   connectUrl?: string;
   structuredContent?: unknown;

@@ -1,7 +1,7 @@
 import { CONFIRMATION_ARGUMENT, type Guard } from "../../catalog/tool.ts";
 import type { Call } from "../core/call.ts";
 import { toToolError } from "../core/to-tool-error.ts";
-import { ConfirmationQuestion, ToolError, unconfirmed } from "../core/tool-error.ts";
+import { ConfirmationQuestion, notMadeYet, ToolError } from "../core/tool-error.ts";
 import type { ToolResult } from "../core/tool-result.ts";
 import { limit } from "../stages/limit.ts";
 import { nothingDone } from "./batch.ts";
@@ -53,12 +53,14 @@ export async function confirm(call: Call, act: () => Promise<ToolResult>): Promi
     case "spent":
       throw alreadyUsed(verdict);
     case "declined":
-      throw unconfirmed(
+      throw notMadeYet(
+        { status: "declined", token: id },
         `${nothingDone(call)}: this call was declined. Do not try again unless the user asks.`,
       );
     case "waiting":
       return limit(call, "poll", () => {
-        throw unconfirmed(
+        throw notMadeYet(
+          { status: "waiting", token: id },
           `${nothingDone(call)}: nobody has approved this yet. Once it is approved at ${token.approvalUrl}, call again with the same confirmation.`,
         );
       });

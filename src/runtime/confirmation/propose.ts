@@ -2,7 +2,7 @@ import { CONFIRMATION_ARGUMENT, type Guard } from "../../catalog/tool.ts";
 import { mapScalars } from "../../formats/json/exact.ts";
 import { visibleLine } from "../../formats/text/visible.ts";
 import { type Call, type Input, newCallState } from "../core/call.ts";
-import { ConfirmationQuestion, ToolError, unconfirmed } from "../core/tool-error.ts";
+import { ConfirmationQuestion, notMadeYet, ToolError } from "../core/tool-error.ts";
 import { prepareExchange } from "../exchange/prepare.ts";
 import { runExchange } from "../exchange/run.ts";
 import { TemplateContext } from "../request/template-context.ts";
@@ -46,7 +46,9 @@ export async function propose(
   if (offered?.isApproved) nextStep = "A person has approved this. To make the call,";
   else if (channel === "approval")
     nextStep = `A person must approve this at ${token.approvalUrl}\nAfter that,`;
-  throw unconfirmed(
+  const status = offered?.isApproved ? "approved" : channel === "approval" ? "waiting" : "unconfirmed";
+  throw notMadeYet(
+    { status, token: token.id, shown },
     `${nothingDone(call)} yet.`,
     ...shown,
     `${nextStep} call again with the same arguments and this one added.`,

@@ -1,3 +1,5 @@
+import type { PendingCall } from "../../clients/pending.ts";
+
 export type ToolErrorKind =
   | "unknown_tool"
   | "invalid"
@@ -39,6 +41,8 @@ export class ToolError extends Error {
   problem?: string;
   /** For the activity log, which never gets the message. It quotes no argument and no response. */
   detail?: string;
+  /** Where a guarded call stands. */
+  pending?: PendingCall;
 
   constructor(kind: ToolErrorKind, message: string, options?: ErrorOptions) {
     super(message, options);
@@ -90,6 +94,9 @@ export function misconfigured(problem: string, advice = ""): ToolError {
 
 export const unconfirmed = (...lines: string[]): ToolError =>
   new ToolError("unconfirmed", lines.filter(Boolean).join("\n"));
+
+export const notMadeYet = (pending: PendingCall, ...lines: string[]): ToolError =>
+  Object.assign(unconfirmed(...lines), { pending });
 
 export const unknownTool = (name: string): ToolError =>
   new ToolError("unknown_tool", `Unknown tool: ${JSON.stringify(name.slice(0, 128))}.`);

@@ -1,6 +1,6 @@
 import { isJsonNumber, isUnsafeInteger } from "../../../formats/json/numbers.ts";
 import { parseExact } from "../../../formats/json/exact.ts";
-import type { FieldKind } from "../shared/field-kind.ts";
+import { type FieldKind, isPlain, type PlainKind } from "../shared/field-kind.ts";
 
 type Control = HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement;
 
@@ -27,7 +27,18 @@ function numberIn(typed: string): unknown {
   return isUnsafeInteger(text) ? text : parseExact(text);
 }
 
+/** Whether sending it as a number would change nothing of what was typed. */
+const isPlainNumber = (text: string): boolean => isJsonNumber(text) && String(Number(text)) === text;
+
+function plainIn(kind: PlainKind, text: string): unknown {
+  if (kind === "number") return numberIn(text);
+  const isNumber = kind === "textOrNumber" || (kind === "textOrInteger" && /^-?\d+$/.test(text));
+  return isNumber && isPlainNumber(text) && !isUnsafeInteger(text) ? Number(text) : text;
+}
+
 export function jsonIn(control: Control): unknown {
+  if (control.dataset.kind === "any" && isJsonNumber(control.value))
+    return plainIn("textOrNumber", control.value);
   try {
     return parseExact(control.value);
   } catch (error) {
@@ -46,14 +57,19 @@ async function valueOf(element: HTMLElement): Promise<unknown> {
 
   const control = element as Control;
   if (control.value === "") return undefined;
-  const read = (text: string) => (kind === "text" ? text : numberIn(text));
+  if (!isPlain(kind)) return jsonIn(control);
+  const read = (text: string) => plainIn(kind, text);
   if ("lines" in control.dataset) return control.value.split("\n").filter(Boolean).map(read);
-  return kind === "text" || kind === "number" ? read(control.value) : jsonIn(control);
+  return read(control.value);
 }
+
+export const membersOf = (group: HTMLElement): HTMLElement[] => [
+  ...group.querySelectorAll<HTMLElement>(":scope > .group, :scope > .field > [data-kind]"),
+];
 
 /** The object that a group's controls make. An empty control is an absent argument. */
 export async function argumentsIn(group: HTMLElement, isNeeded = false): Promise<Record<string, unknown>> {
-  const members = [...group.querySelectorAll<HTMLElement>(":scope > .group, :scope > .field > [data-kind]")];
+  const members = membersOf(group);
   const given = await Promise.all(members.map(valueOf));
   // A required object is sent even if empty, but only inside one that is itself sent.
   const isSent = isNeeded || given.some((value) => value !== undefined);

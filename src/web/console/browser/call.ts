@@ -1,118 +1,100 @@
 import { CONFIRMATION_ARGUMENT } from "../../../catalog/tool.ts";
-import { isRecord } from "../../../formats/json/exact.ts";
-import { argumentsIn, BadField, jsonIn } from "./arguments.ts";
-import { byId, messageOf } from "./dom.ts";
-import { elementFor, type Result } from "./result.ts";
-import { ask, SignedOut, urlOf } from "./session.ts";
+import { linkTo } from "../shared/place.ts";
+import { byId } from "./dom.ts";
+import { type Arguments, showArguments, typedArguments } from "./editor.ts";
+import { drawOutcome, outcomeOf, type Run } from "./outcome.ts";
+import { send } from "./send.ts";
 import { refresh } from "./views.ts";
 
-type Arguments = Record<string, unknown>;
+/** Longer than the gap in a double click or tap. */
+const REST_MS = 600;
 
-const TOKEN_LINE = new RegExp(`\\n${CONFIRMATION_ARGUMENT}: (\\w+)$`);
+/** By the link to each tool. A call outlives its form, so that opening another tool loses no result. */
+const runs = new Map<string, Run>();
+let restTimer: number | undefined;
 
-/** Exactly what was previewed, with its token. */
-let toConfirm: Arguments | undefined;
-
-/** One message is a whole exchange, because the endpoint keeps no session. */
-async function send({ server, tool }: DOMStringMap, input: Arguments): Promise<Result> {
-  const message = { jsonrpc: "2.0", id: 1, method: "tools/call", params: { name: tool, arguments: input } };
-  try {
-    const response = await ask(`/${server}/mcp`, {
-      method: "POST",
-      headers: {
-        "Content-Type": "application/json",
-        Accept: "application/json, text/event-stream",
-        "MCP-Protocol-Version": "2025-11-25",
-      },
-      body: JSON.stringify(message),
-    });
-    const { result, error } = (await response.json()) as { result?: Result; error?: { message: string } };
-    if (!result) throw new Error(error?.message);
-    return result;
-  } catch (error) {
-    if (error instanceof SignedOut) throw error;
-    return { isError: true, content: [{ type: "text", text: messageOf(error) }] };
-  }
+function linkOnScreen(): string {
+  const { server, tool } = document.getElementById("call")?.dataset ?? {};
+  return linkTo({ server, tool });
 }
 
-async function call(input: Arguments): Promise<void> {
-  const form = byId("call");
-  // A second press must not send a write twice.
-  if (form.ariaBusy) return;
-  form.ariaBusy = "true";
+/** Buttons rest during a call and just after it: the second half of a double tap must neither repeat nor confirm it. */
+function draw(): void {
+  const run = runs.get(linkOnScreen());
+  drawOutcome(run);
+  const buttons = [byId<HTMLButtonElement>("submit"), byId<HTMLButtonElement>("confirm")];
+  const disable = (isDisabled: boolean) => buttons.forEach((button) => (button.disabled = isDisabled));
+  clearTimeout(restTimer);
+  disable(Boolean(run));
+  if (run?.answer) restTimer = setTimeout(disable, REST_MS, false);
+}
+
+async function call(input: Arguments, pending?: Run["pending"]): Promise<void> {
+  const { server = "", tool = "", kind } = byId("call").dataset;
+  const link = linkOnScreen();
+  if (byId("call").ariaBusy) return;
+  const run: Run = { input, kind: pending ? "write" : (kind as Run["kind"]), pending };
+  runs.set(link, run);
+  draw();
+
   const startedAt = performance.now();
-  const result = await send(form.dataset, input).finally(() => (form.ariaBusy = null));
-  if (!form.isConnected) return;
+  const answer = await send(
+    server,
+    tool,
+    pending ? { ...input, [CONFIRMATION_ARGUMENT]: pending.token } : input,
+  );
+  if (runs.get(link) !== run) return;
+  // A write whose form was edited meanwhile has lost its preview.
+  if (pending && !run.pending && answer.pending) {
+    runs.delete(link);
+    return link === linkOnScreen() ? draw() : undefined;
+  }
+  run.answer = answer;
+  run.tookMs = performance.now() - startedAt;
+  // After a failure the same token is safe to send again, since it acts once at most.
+  run.pending = answer.pending ? { ...pending, ...answer.pending } : answer.isError ? run.pending : undefined;
 
-  const { guard } = form.dataset;
-  const token = guard && result.isError ? TOKEN_LINE.exec(result.content[0]?.text ?? "")?.[1] : undefined;
-  // After a failure the same token is safe to send again: it acts once at most, and may await approval.
-  const stands = result.isError && CONFIRMATION_ARGUMENT in input && guard;
-  toConfirm = token ? { ...input, [CONFIRMATION_ARGUMENT]: token } : stands ? input : undefined;
-  // A call that its user declined in another client needs the approval page too.
-  const link = `/approve/${String(toConfirm?.[CONFIRMATION_ARGUMENT])}`;
-  const needsApproval = guard === "person" || Boolean(result.content[0]?.text?.includes(link));
-  show(result, Boolean(token), needsApproval, performance.now() - startedAt);
-  await refresh("limits");
-}
-
-function show(
-  { isError, content }: Result,
-  isPreview: boolean,
-  needsApproval: boolean,
-  tookMs: number,
-): void {
-  const outcome = byId("outcome");
-  const waitingFor = needsApproval ? "Waiting for approval" : "Waiting for your confirmation";
-  outcome.className = isPreview ? "caution" : isError ? "danger" : "good";
-  byId("verdict").textContent = isPreview
-    ? waitingFor
-    : `${isError ? "Error" : "Done"} in ${Math.round(tookMs)} ms`;
-  byId("blocks").replaceChildren(...content.map(elementFor));
-  byId("confirming").hidden = !toConfirm;
-  const approval = byId<HTMLAnchorElement>("approval");
-  approval.hidden = !needsApproval;
-  approval.href = urlOf(`/approve/${encodeURIComponent(String(toConfirm?.[CONFIRMATION_ARGUMENT]))}`);
-  outcome.hidden = false;
-  outcome.focus();
-}
-
-async function typedArguments(): Promise<Arguments> {
-  if (byId("written").hidden) return argumentsIn(byId("fields"), true);
-  const control = byId<HTMLTextAreaElement>("arguments");
-  const value = jsonIn(control);
-  if (!isRecord(value)) throw new BadField(control, "The arguments must be a JSON object.");
-  return value;
+  if (link !== linkOnScreen()) {
+    const textContent = `${tool}: ${outcomeOf(run).verdict}. Show it`;
+    return byId("finished").append(Object.assign(document.createElement("a"), { href: link, textContent }));
+  }
+  draw();
+  byId("outcome").focus();
+  // The limits are an aside, and their failure would hide what the outcome says.
+  await refresh("limits").catch(() => {});
 }
 
 export async function submitCall(): Promise<void> {
-  await call(await typedArguments());
+  if (!byId<HTMLButtonElement>("submit").disabled) await call(await typedArguments());
 }
 
 export async function confirmCall(): Promise<void> {
-  if (toConfirm) await call(toConfirm);
+  const run = runs.get(linkOnScreen());
+  if (run?.pending) await call(run.input, run.pending);
 }
 
-/** A preview no longer speaks for a form that has changed. */
+/** A preview, even one that is still loading, does not speak for a form that has changed. */
 export function withdrawConfirmation(): void {
-  if (toConfirm) byId("outcome").hidden = true;
-  toConfirm = undefined;
+  const link = linkOnScreen();
+  const run = runs.get(link);
+  if (!run) return;
+  if (run.kind === "preview" || run.answer?.pending) runs.delete(link);
+  else if (run.pending) run.pending = undefined;
+  else return;
+  draw();
 }
 
-/** JSON can say what the fields cannot: null, an empty string, a line break. */
-export async function switchEditor(button: HTMLElement): Promise<void> {
-  const fields = byId<HTMLFieldSetElement>("fields");
-  const written = byId<HTMLFieldSetElement>("written");
-  const toJson = written.disabled;
-  if (toJson) {
-    const editor = byId<HTMLTextAreaElement>("arguments");
-    const json = JSON.stringify(await typedArguments(), null, 2);
-    // What was written by hand is kept until the fields change.
-    if (json !== editor.defaultValue) editor.value = editor.defaultValue = json;
-    editor.setCustomValidity("");
-  }
-  fields.hidden = fields.disabled = toJson;
-  written.hidden = written.disabled = !toJson;
-  button.textContent = toJson ? "Back to the form" : "Edit as JSON";
-  withdrawConfirmation();
+/** Shows the latest call of the tool that has just been opened. */
+export async function resumeCall(): Promise<void> {
+  const link = linkOnScreen();
+  for (const notice of byId("finished").querySelectorAll("a")) if (notice.hash === link) notice.remove();
+  const run = runs.get(link);
+  if (!run) return;
+  draw();
+  await showArguments(run.input);
+}
+
+export function forgetCalls(): void {
+  runs.clear();
+  byId("finished").replaceChildren();
 }

@@ -1,8 +1,10 @@
 import { clientSetups, type Connection } from "../../../clients/setup.ts";
 import { linkTo } from "../shared/place.ts";
 import { BadField } from "./arguments.ts";
-import { confirmCall, submitCall, switchEditor, withdrawConfirmation } from "./call.ts";
+import { confirmCall, forgetCalls, resumeCall, submitCall, withdrawConfirmation } from "./call.ts";
 import { announce, byId, messageOf } from "./dom.ts";
+import { switchEditor } from "./editor.ts";
+import { keepLive } from "./live.ts";
 import { ask, resumePerson, session, SignedOut, signOutPerson } from "./session.ts";
 import { clearView, currentPlace, refresh, showPlace } from "./views.ts";
 
@@ -22,6 +24,7 @@ function showProblem(message: string): void {
 function signOut(): void {
   session.end();
   clearView();
+  forgetCalls();
   byId("sign-in").hidden = false;
   byId("key").focus();
 }
@@ -42,7 +45,7 @@ async function attempt(work: () => unknown): Promise<void> {
 async function navigate(): Promise<void> {
   if (!session.key()) return signOut();
   try {
-    await showPlace();
+    await showPlace(resumeCall);
   } catch (error) {
     if (error instanceof SignedOut || byId("view").hasChildNodes()) throw error;
     // With nothing on screen, a person needs some way on: the servers, or failing that the sign-in form.
@@ -126,6 +129,8 @@ const ACTIONS: Record<string, (button: HTMLElement) => unknown> = {
 document.addEventListener("click", ({ target }) => {
   const button = (target as Element).closest<HTMLElement>("[data-action]");
   if (button) void attempt(() => ACTIONS[button.dataset.action ?? ""]?.(button));
+  // A link to where one already is changes no hash, and still asks for what is new.
+  else if ((target as Element).closest("a")?.href === location.href) void attempt(navigate);
 });
 
 document.addEventListener("submit", (event) => {
@@ -145,12 +150,15 @@ document.addEventListener("input", ({ target }) => {
 });
 
 document.addEventListener("keydown", (event) => {
+  if (event.key === "Enter" && (event.ctrlKey || event.metaKey))
+    (event.target as Element).closest<HTMLFormElement>("#call")?.requestSubmit();
   const filter = document.getElementById("filter");
   if (event.key !== "/" || !filter || (event.target as Element).matches("input, textarea, select")) return;
   event.preventDefault();
   filter.focus();
 });
 
+keepLive();
 addEventListener("hashchange", () => attempt(navigate));
 void attempt(async () => {
   if (hasProviders() && !session.key()) await resumePerson();

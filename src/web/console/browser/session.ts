@@ -5,6 +5,9 @@ export class SignedOut extends Error {
   override message = "That key is not accepted. It may be mistyped, expired or revoked.";
 }
 
+/** The request may have been carried out, and its answer never came. */
+export class NoAnswer extends Error {}
+
 /** It lasts as long as the tab. Unlike a cookie, it is sent only where this script sends it. */
 export const session = {
   key: () => sessionStorage.getItem(STORED_KEY) ?? undefined,
@@ -22,14 +25,16 @@ export async function ask(path: string, init: RequestInit = {}): Promise<Respons
   if (!/^[ -~\xa0-\xff]+$/.test(key)) throw new SignedOut();
   const headers = { ...init.headers, "X-API-Key": key };
   const response = await fetch(urlOf(path), { ...init, headers, redirect: "error" }).catch(() => {
-    throw new Error(
+    throw new NoAnswer(
       `The server did not answer${init.method === "POST" ? ", so this may have happened" : ""}.`,
     );
   });
   if (response.ok) return response;
   if (response.status === 401) throw new SignedOut();
   const refusal = (await response.json().catch(() => ({}))) as { error?: { message?: string } };
-  throw new Error(refusal.error?.message ?? `The server answered ${response.status}.`);
+  if (refusal.error?.message) throw new Error(refusal.error.message);
+  // Not the Worker's own answer, but that of something in front of it.
+  throw new (response.status >= 500 ? NoAnswer : Error)(`The server answered ${response.status}.`);
 }
 
 /** A person who has signed in at a provider has a cookie, for which the Worker gives what stands in for a key. */

@@ -4,6 +4,8 @@ import { ask } from "./session.ts";
 
 /** The request that may still fill each element. An answer to any earlier one is dropped. */
 const latest = new Map<string, symbol>();
+/** The HTML that each refreshed element was made from. */
+const drawn = new WeakMap<Element, string>();
 /** The view on screen, apart from its list's filter and page. */
 let onScreen: string | undefined;
 
@@ -19,7 +21,10 @@ async function fetchHtml(part?: Region): Promise<string | undefined> {
 
 export async function refresh(part: Region): Promise<void> {
   const html = await fetchHtml(part);
-  if (html !== undefined) byId(part).outerHTML = html;
+  // Drawing the same again would only take the focus away.
+  if (html === undefined || html === drawn.get(byId(part))) return;
+  byId(part).outerHTML = html;
+  drawn.set(byId(part), html);
 }
 
 export function clearView(): void {
@@ -30,7 +35,7 @@ export function clearView(): void {
 }
 
 /** Shows what the URL names, and moves the focus there as loading a page would. */
-export async function showPlace(): Promise<void> {
+export async function showPlace(onNewView: () => Promise<void>): Promise<void> {
   const { server, tool, view } = currentPlace();
   const wanted = queryOf({ server, tool, view });
   if (wanted === onScreen && view !== "activity") return showList();
@@ -48,14 +53,15 @@ export async function showPlace(): Promise<void> {
   document.title = `${heading?.textContent} · Postern`;
   heading?.focus({ preventScroll: true });
   scrollTo(0, 0);
+  await onNewView();
 }
 
 async function showList(): Promise<void> {
   if (!document.getElementById("list")) return;
-  const filter = byId<HTMLInputElement>("filter");
+  const filter = document.querySelector<HTMLInputElement>("#filter");
   const isTyping = document.activeElement === filter;
   const { q = "" } = currentPlace();
-  if (filter.value !== q) filter.value = q;
+  if (filter && filter.value !== q) filter.value = q;
   await refresh("list");
   announce(document.querySelector(".tally")?.textContent ?? "");
   if (!isTyping) document.getElementById("list")?.focus();

@@ -5,7 +5,8 @@ import {
   typesOf,
 } from "../../../formats/json-schema/schema.ts";
 import type { Json } from "../../../formats/json/objects.ts";
-import type { FieldKind } from "../shared/field-kind.ts";
+import { type FieldKind, isPlain } from "../shared/field-kind.ts";
+import { shapeOf } from "./shape.ts";
 
 /** Deeper objects are typed as JSON, since more indenting would not fit a phone. */
 const DEEPEST_GROUP = 3;
@@ -35,7 +36,9 @@ function kindOf(schema: SchemaObject): FieldKind {
   const areAmong = (...allowed: SchemaType[]) => types.every((type) => allowed.includes(type));
   if (types.length === 0) return "any";
   if (areAmong("string")) return schema.contentEncoding === "base64" ? "file" : "text";
-  if (areAmong("integer", "number", "string")) return "number";
+  if (areAmong("integer", "number")) return "number";
+  if (areAmong("integer", "string")) return "textOrInteger";
+  if (areAmong("integer", "number", "string")) return "textOrNumber";
   return types.includes("string") ? "any" : "json";
 }
 
@@ -47,8 +50,8 @@ function choicesOf(schema: SchemaObject): Json[] | undefined {
 /** For a list of plain values, which is easier typed in lines than as JSON. */
 function lineKindOf(schema: SchemaObject): FieldKind | undefined {
   const kind = kindOf(asObject(schema.items));
-  const isPlain = typesIn(schema).join() === "array" && !schema.prefixItems;
-  return isPlain && (kind === "text" || kind === "number") ? kind : undefined;
+  const isList = typesIn(schema).join() === "array" && !schema.prefixItems;
+  return isList && isPlain(kind) ? kind : undefined;
 }
 
 function formOf(schema: SchemaObject): string {
@@ -83,13 +86,17 @@ function Control({ field }: { field: Field }) {
     return <textarea {...typed} data-kind={lineKind} data-lines rows={2} placeholder={fallback} />;
   const example = Array.isArray(schema.examples) ? `e.g. ${shown(schema.examples[0])}` : undefined;
   const rest = { ...typed, "data-kind": kind, placeholder: fallback ?? example };
-  return kind === "text" || kind === "number" ? <input {...rest} /> : <textarea {...rest} rows={2} />;
+  // An input would drop the line breaks of a pasted text, and make the call at Enter.
+  return kind === "number" ? <input {...rest} /> : <textarea {...rest} rows={isPlain(kind) ? 1 : 2} />;
 }
 
 function helpOf(schema: SchemaObject): string {
   const itemChoices = asObject(schema.items).enum?.map(shown).join(", ");
   return [schema.description, itemChoices && `Any of: ${itemChoices}.`].filter(Boolean).join(" ");
 }
+
+const takesJson = (schema: SchemaObject): boolean =>
+  ["json", "any"].includes(kindOf(schema)) && !choicesOf(schema) && !lineKindOf(schema);
 
 function FieldView({ field }: { field: Field }) {
   const { name, schema, path, required, needed } = field;
@@ -118,6 +125,7 @@ function FieldView({ field }: { field: Field }) {
       </label>
       <Control field={field} />
       <p id={`${idOf(field)}-help`} class="help">
+        {takesJson(schema) && <code class="shape">{shapeOf(schema)}</code>}
         {helpOf(schema)}
       </p>
     </div>

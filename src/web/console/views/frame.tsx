@@ -23,6 +23,7 @@ export const Shell = ({ context }: { context: WorkerContext }) => (
     </form>
     <noscript>The console needs JavaScript.</noscript>
     <div id="view" />
+    <div id="finished" role="status" />
     <p id="announcer" class="unseen" role="status" />
   </>
 );

@@ -76,7 +76,7 @@ export async function keysView(viewer: Viewer) {
         Make one with <code>{"postern keys create <name> --servers <list>"}</code>, then deploy. Revoking one
         needs no deploy, and cannot be undone.
       </p>
-      <section class="card">
+      <section class="card" data-live>
         <Filter label="Filter keys" place={viewer.place} />
         {await keyList(viewer)}
       </section>

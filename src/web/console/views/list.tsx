@@ -13,11 +13,17 @@ interface Page<T> {
   matches: number;
 }
 
-/** The asked-for page of those items whose text holds every word of the filter. */
-export function pageOf<T>(all: T[], { q = "", page }: Place, textOf: (item: T) => string): Page<T> {
-  const words = q.toLowerCase().match(/\S+/g)?.slice(0, MAX_FILTER_WORDS);
+export function holdingWords<T>(all: T[], query: string, textOf: (item: T) => string): T[] {
+  const words = query.toLowerCase().match(/\S+/g)?.slice(0, MAX_FILTER_WORDS);
   const holdsWords = (text: string) => words?.every((word) => text.includes(word));
-  const found = words ? all.filter((item) => holdsWords(textOf(item).toLowerCase())) : all;
+  return words ? all.filter((item) => holdsWords(textOf(item).toLowerCase())) : all;
+}
+
+/** The asked-for page of those items whose text holds every word of the filter. */
+export const pageOf = <T,>(all: T[], place: Place, textOf: (item: T) => string): Page<T> =>
+  pageAmong(holdingWords(all, place.q ?? "", textOf), place);
+
+export function pageAmong<T>(found: T[], { page }: Place): Page<T> {
   const last = Math.max(1, Math.ceil(found.length / PAGE_SIZE));
   const number = Math.min(last, Math.max(1, Math.trunc(Number(page)) || 1));
   const items = found.slice((number - 1) * PAGE_SIZE, number * PAGE_SIZE);

@@ -25,11 +25,15 @@ const Outcome = () => (
   <section id="outcome" tabindex={-1} aria-labelledby="verdict" hidden>
     <h3 id="verdict" />
     <div id="blocks" />
+    <details id="sent">
+      <summary>Arguments of this call</summary>
+      <pre id="sent-arguments" tabindex={0} />
+    </details>
     <div id="confirming" class="actions" hidden>
       <a id="approval" target="_blank" rel="noopener" hidden>
         Open the approval page
       </a>
-      <button type="button" data-action="confirm" class="primary">
+      <button id="confirm" type="button" data-action="confirm" class="primary">
         Confirm and call
       </button>
     </div>
@@ -54,6 +58,7 @@ export async function toolPanel(viewer: Viewer, access: Access, name: string) {
   const asked = Object.entries(inputSchema.properties ?? {}).filter(
     ([field]) => !guard || field !== CONFIRMATION_ARGUMENT,
   );
+  const kind = tool.confirm ? "preview" : tool.annotations.readOnlyHint ? "read" : "write";
   return (
     <section class="card panel">
       <div class="heading">
@@ -69,7 +74,7 @@ export async function toolPanel(viewer: Viewer, access: Access, name: string) {
         <ToolFacts traits={traits} tokens={tokens} />
       </div>
       <Description text={tool.description} />
-      <form id="call" data-server={server.info.name} data-tool={name} data-guard={guard}>
+      <form id="call" data-server={server.info.name} data-tool={name} data-kind={kind}>
         <fieldset id="fields">
           {entry ? (
             <Fields schema={{ ...inputSchema, properties: Object.fromEntries(asked) }} />
@@ -80,14 +85,17 @@ export async function toolPanel(viewer: Viewer, access: Access, name: string) {
         <fieldset id="written" hidden disabled>
           <label for="arguments">Arguments as JSON</label>
           <textarea id="arguments" rows={6} spellcheck={false} />
+          <p id="unfit" class="notice" role="status" hidden />
           <details>
             <summary>Schema</summary>
             <pre>{JSON.stringify(inputSchema, null, 2)}</pre>
           </details>
         </fieldset>
         <div class="actions">
-          <button class="primary">{tool.confirm ? "Preview" : "Call"}</button>
-          <button type="button" data-action="switch-editor">
+          <button id="submit" class="primary">
+            {tool.confirm ? "Preview" : "Call"}
+          </button>
+          <button id="switch-editor" type="button" data-action="switch-editor">
             Edit as JSON
           </button>
         </div>
