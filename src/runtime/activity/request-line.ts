@@ -3,7 +3,7 @@ import { referencesIn } from "../../catalog/value.ts";
 import { cutText } from "../../formats/text/cut.ts";
 import type { Call } from "../core/call.ts";
 import { redactorFor } from "../redaction/held.ts";
-import { isCredentialName } from "../redaction/recognise.ts";
+import { isCredentialName } from "../../policy/redaction/recognise.ts";
 import { TemplateContext } from "../request/template-context.ts";
 import { pathText } from "../request/url.ts";
 import { keepsActivity } from "./entry-of.ts";

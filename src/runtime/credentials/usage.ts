@@ -1,6 +1,6 @@
 import type { RequestPlan } from "../../catalog/request.ts";
 import { referencesIn, type Value } from "../../catalog/value.ts";
-import { isCredentialParameter } from "../redaction/recognise.ts";
+import { isCredentialParameter } from "../../policy/redaction/recognise.ts";
 
 /** Where a plan puts credentials. */
 export interface CredentialUse {

@@ -3,7 +3,7 @@ import type { Call } from "../core/call.ts";
 import { runHook } from "../core/run-hook.ts";
 import { misconfigured } from "../core/tool-error.ts";
 import type { ToolValue } from "../core/tool-result.ts";
-import { isCredentialParameter, isPlainlyToken } from "../redaction/recognise.ts";
+import { isCredentialParameter, isPlainlyToken } from "../../policy/redaction/recognise.ts";
 import type { Redactor } from "../redaction/redactor.ts";
 import { readJson } from "../response/json-body.ts";
 import type { SendOptions } from "../upstream/send.ts";

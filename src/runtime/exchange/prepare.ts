@@ -9,7 +9,7 @@ import { Pager } from "../paging/pager.ts";
 import { planWithBody } from "../paging/request.ts";
 import { notThisPage } from "../paging/token.ts";
 import { redactorFor } from "../redaction/held.ts";
-import { isPlainlyToken } from "../redaction/recognise.ts";
+import { isPlainlyToken } from "../../policy/redaction/recognise.ts";
 import { refuseMarker } from "../redaction/write-back.ts";
 import { encodeBody } from "../request/body.ts";
 import { buildHeaders } from "../request/headers.ts";

@@ -6,7 +6,7 @@ import type { Call } from "../core/call.ts";
 import { Catalog } from "../core/catalog.ts";
 import { BoundedMap } from "../platform/bounded-map.ts";
 import { type Env, envValue } from "../platform/env.ts";
-import { CredentialIndex } from "./credential-index.ts";
+import { CredentialIndex } from "../../policy/redaction/credential-index.ts";
 import { Redactor } from "./redactor.ts";
 
 const MAX_RECENT_COUNT = 1000;

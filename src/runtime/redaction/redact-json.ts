@@ -1,6 +1,6 @@
 import { JSON_STRING } from "../../formats/json/tokens.ts";
 import { REDACTED, type Redactor, withMarkers } from "./redactor.ts";
-import type { Span } from "./substring-index.ts";
+import type { Span } from "../../policy/redaction/substring-index.ts";
 
 const STRING_OR_NUMBER = new RegExp(String.raw`(${JSON_STRING})(\s*:)?|-?\d[\d.eE+-]*`, "g");
 const INSIDE_ESCAPE = /(?<=(?<!\\)(?:\\\\)*\\(?:u[\da-f]{0,3})?)/iy;

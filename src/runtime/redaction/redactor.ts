@@ -1,5 +1,5 @@
-import type { CredentialIndex } from "./credential-index.ts";
-import type { Span } from "./substring-index.ts";
+import type { CredentialIndex } from "../../policy/redaction/credential-index.ts";
+import type { Span } from "../../policy/redaction/substring-index.ts";
 
 export const REDACTED = "[redacted]";
 

@@ -1,8 +1,8 @@
 import { isRecord } from "../../formats/json/exact.ts";
 import { nameOf, type Path } from "../../formats/json/path.ts";
 import { ToolError } from "../core/tool-error.ts";
-import { base64Forms } from "./encodings.ts";
-import { layersOf } from "./escapes.ts";
+import { base64Forms } from "../../policy/redaction/encodings.ts";
+import { layersOf } from "../../policy/redaction/escapes.ts";
 import { REDACTED } from "./redactor.ts";
 
 /** A file that was read as text may be written as base64. */

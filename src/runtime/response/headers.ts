@@ -1,6 +1,6 @@
 import type { OutputPlan } from "../../catalog/tool.ts";
 import { isTransportHeader } from "../../formats/http/headers.ts";
-import { isCredentialParameter } from "../redaction/recognise.ts";
+import { isCredentialParameter } from "../../policy/redaction/recognise.ts";
 import type { Redactor } from "../redaction/redactor.ts";
 import type { UpstreamResponse } from "../upstream/send.ts";
 

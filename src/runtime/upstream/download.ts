@@ -1,8 +1,8 @@
 import { isBound } from "../../catalog/server.ts";
 import { hostIsAllowed, hostOf, isLoopback, isPublicName } from "../../formats/http/hosts.ts";
-import { layersOf } from "../redaction/escapes.ts";
+import { layersOf } from "../../policy/redaction/escapes.ts";
 import { redactorFor } from "../redaction/held.ts";
-import { isCredentialParameter, isPlainlyToken } from "../redaction/recognise.ts";
+import { isCredentialParameter, isPlainlyToken } from "../../policy/redaction/recognise.ts";
 import { type HeaderMap, USER_AGENT } from "../request/headers.ts";
 import type { TemplateContext } from "../request/template-context.ts";
 

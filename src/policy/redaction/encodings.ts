@@ -3,6 +3,9 @@ import { layersOf } from "./escapes.ts";
 const encoder = new TextEncoder();
 const decoder = new TextDecoder();
 
+/** The CLI runs this too, and Node 22 has neither `toBase64` nor `toHex`. */
+const latin1 = (bytes: Uint8Array): string => Array.from(bytes, (byte) => String.fromCharCode(byte)).join("");
+
 const utf16Bytes = (text: string): Uint8Array =>
   new Uint8Array(Uint16Array.from(text.split(""), (unit) => unit.charCodeAt(0)).buffer);
 
@@ -11,7 +14,10 @@ function inBase64(bytes: Uint8Array): string[] {
   return [0, 1, 2].flatMap((offset) => {
     const shifted = new Uint8Array(offset + bytes.length);
     shifted.set(bytes, offset);
-    const form = shifted.toBase64().slice(Math.ceil((offset * 4) / 3), Math.floor((shifted.length * 4) / 3));
+    const form = btoa(latin1(shifted)).slice(
+      Math.ceil((offset * 4) / 3),
+      Math.floor((shifted.length * 4) / 3),
+    );
     return [form, form.replaceAll("+", "-").replaceAll("/", "_"), form.replaceAll("+", " ")];
   });
 }
@@ -26,7 +32,7 @@ export function textForms(value: string): string[] {
       .values()
       .flatMap((form) => layersOf(form)),
     // Its UTF-8 bytes, read one by one as a header's are.
-    Array.from(encoder.encode(value), (byte) => String.fromCharCode(byte)).join(""),
+    latin1(encoder.encode(value)),
   ];
 }
 
@@ -34,7 +40,7 @@ export function textForms(value: string): string[] {
 export function byteForms(value: string): string[] {
   const bytes = encoder.encode(value);
   const utf16 = utf16Bytes(value);
-  const hex = bytes.toHex();
+  const hex = Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
   // A client's secret is percent-encoded before it goes into Basic credentials.
   const percentEncoded = encodeURIComponent(value.toWellFormed());
   return [
