@@ -1,8 +1,9 @@
-// Writes schemas/, which editors use to complete and check spec files and postern.yaml.
+// Writes schemas/, which editors use to complete and check spec files, postern.yaml and tests.
 import { writeFileSync } from "node:fs";
 import { z } from "zod";
 import { settingsFormat } from "../src/compiler/settings/format.ts";
 import { specFormat } from "../src/compiler/spec/file/format.ts";
+import { testFileFormat } from "../src/compiler/tests/format.ts";
 
 /** Draft 7 is the latest that every YAML editor knows. */
 const schemaOf = (format: z.ZodType): string =>
@@ -11,6 +12,7 @@ const schemaOf = (format: z.ZodType): string =>
 export const schemas = {
   "spec.schema.json": schemaOf(specFormat),
   "postern.schema.json": schemaOf(settingsFormat),
+  "test.schema.json": schemaOf(testFileFormat),
 };
 
 if (import.meta.main) {

@@ -1,6 +1,7 @@
 import { statSync } from "node:fs";
 import { InvalidArgumentError, Option } from "commander";
 import { SERVER_NAME } from "../compiler/source/spec-files.ts";
+import { DEFAULT_PORT } from "./workerd/platform.ts";
 
 /** Options that several commands take, and parsers for their values. */
 
@@ -62,8 +63,8 @@ function parseHeader(written: string, earlier: Record<string, string> = {}): Rec
   return { ...earlier, [name.toLowerCase()]: value.trim() };
 }
 
-export const portOption = () =>
-  new Option("--port <n>", "the port on 127.0.0.1; 0 takes a free one").argParser(parsePort).default(8787);
+export const portOption = (port = DEFAULT_PORT) =>
+  new Option("--port <n>", "the port on 127.0.0.1; 0 takes a free one").argParser(parsePort).default(port);
 export const jsonOption = () => new Option("--json", "print JSON");
 export const envOption = () =>
   new Option(

@@ -101,6 +101,18 @@ program
   .action(run(async () => (await import("./commands/dev/dev.ts")).dev));
 
 program
+  .command("stdio")
+  .description("serve one server to a desktop client, on standard input and output")
+  .argument("<server>")
+  .option("--as <name>", "under the rules of this key in postern.yaml")
+  .addOption(headerOption(`send "Name: value" with each MCP request`))
+  .addOption(portOption(0))
+  .addOption(envOption())
+  .addOption(envFileOption())
+  .addHelpText("after", examples("stdio shop --project /srv/my-mcp", "connect shop --stdio"))
+  .action(run(async () => (await import("./commands/stdio/stdio.ts")).stdio));
+
+program
   .command("check")
   .description("build without serving; show problems and token costs")
   .addOption(envOption())
@@ -170,6 +182,27 @@ program
     ),
   )
   .action(run(async () => (await import("./commands/activity/activity.ts")).activity));
+
+program
+  .command("test")
+  .description("run the tests in tests/ through the built Worker, with no network")
+  .argument("[files...]", "only these files or folders; with --record, a server, a tool and its arguments")
+  .option("--record", "make one real call, and write a test that repeats it")
+  .option("--as <name>", "with --record: call with the rules of this key in postern.yaml")
+  .addOption(headerOption(`with --record: send "Name: value" with the MCP request`))
+  .option("-y, --yes", "with --record: make a write without asking")
+  .addOption(envOption())
+  .addOption(envFileOption())
+  .addOption(jsonOption())
+  .addHelpText(
+    "after",
+    examples(
+      "test",
+      "test tests/shop.yaml --json",
+      `test --record shop get_product '{"productId": "p-101"}'`,
+    ),
+  )
+  .action(run(async () => (await import("./commands/test/test.ts")).test));
 
 const keys = program.command("keys").description("create, list and revoke callers' keys");
 
@@ -243,10 +276,15 @@ program
   .command("connect")
   .description("print the set-up for each MCP client")
   .argument("<server>")
-  .option("--url <deployment>", "where the Worker is", "http://127.0.0.1:8787")
+  .option("--url <deployment>", "where the Worker is (default: where postern dev serves)")
+  .addOption(new Option("--stdio", "have the client run the server on this machine").conflicts("url"))
+  .option("--as <name>", "with --stdio: under the rules of this key in postern.yaml")
+  .addOption(envOption())
+  .addOption(envFileOption())
   .addOption(
     new Option("--client <name>", "only this one").choices([
       "claude-code",
+      "claude-desktop",
       "claude-ai",
       "chatgpt",
       "cursor",
@@ -256,7 +294,7 @@ program
   .addOption(jsonOption())
   .addHelpText(
     "after",
-    examples("connect shop --url https://mcp.example.com", "connect shop --client cursor"),
+    examples("connect shop --url https://mcp.example.com", "connect shop --stdio --client cursor"),
   )
   .action(run(async () => (await import("./commands/connect.ts")).connect));
 

@@ -12,7 +12,7 @@ export interface Connection {
 }
 
 export interface ClientSetup {
-  id: "claude-code" | "claude-ai" | "chatgpt" | "cursor" | "vscode";
+  id: "claude-code" | "claude-desktop" | "claude-ai" | "chatgpt" | "cursor" | "vscode";
   client: string;
   /** Where `text` goes, or why there is none. */
   steps: string;
@@ -30,17 +30,34 @@ export function shellWord(text: string): string {
   return /^[\w@+=:,./ -]*$/.test(text) ? `"${text}"` : `'${text.replaceAll("'", `'\\''`)}'`;
 }
 
-const json = (value: unknown): string => JSON.stringify(value, null, 2);
+/** These are in the home folder, because a project's file would carry the key into version control. */
+export const CURSOR_FILE = "~/.cursor/mcp.json";
+export const VS_CODE_FILE = "~/.copilot/mcp-config.json";
+
+export const serversFile = (name: string, entry: object): string =>
+  JSON.stringify({ mcpServers: { [name]: entry } }, null, 2);
+
+/** Claude Code takes only these characters in a name. */
+export const claudeCodeName = (name: string): string => name.replace(/[^\w-]/g, "-").replace(/^-/, "_");
+
 const bearer = (key = KEY_PLACEHOLDER): string => `Bearer ${key}`;
 
 const keyAdvice = (server: Connection): string =>
   server.public || server.key !== undefined ? "" : `, with your key in place of ${KEY_PLACEHOLDER}`;
 
 function claudeCode(server: Connection): Advice {
-  // It takes only these characters in a name, and `--header` swallows every word after it.
-  const name = server.name.replace(/[^\w-]/g, "-").replace(/^-/, "_");
+  // `--header` swallows every word after it.
   const header = server.public ? [] : ["--header", `Authorization: ${bearer(server.key)}`];
-  const words = ["claude", "mcp", "add", "--transport", "http", name, server.url, ...header];
+  const words = [
+    "claude",
+    "mcp",
+    "add",
+    "--transport",
+    "http",
+    claudeCodeName(server.name),
+    server.url,
+    ...header,
+  ];
   return { steps: `Run this in a terminal${keyAdvice(server)}.`, text: words.map(shellWord).join(" ") };
 }
 
@@ -56,26 +73,11 @@ function hosted(server: Connection, steps: string, signIn: string): Advice {
   return { steps: `${steps} ${server.public ? "It needs no authentication." : signIn}`, text: server.url };
 }
 
-/** The file in the home folder, because a project's would carry the key into version control. */
-function cursor(server: Connection): Advice {
+function inFile(server: Connection, file: string, type?: "http"): Advice {
   const headers = server.public ? undefined : { Authorization: bearer(server.key) };
   return {
-    steps: `Add this to ~/.cursor/mcp.json${keyAdvice(server)}.`,
-    text: json({ mcpServers: { [server.name]: { url: server.url, headers } } }),
-  };
-}
-
-/** This file is often committed, so it never holds the key. */
-function vsCode({ name, url, public: isPublic }: Connection): Advice {
-  const steps = "Add this to .vscode/mcp.json.";
-  if (isPublic) return { steps, text: json({ servers: { [name]: { type: "http", url } } }) };
-  const id = `${name}-key`;
-  return {
-    steps: `${steps} VS Code asks for your key when it first connects.`,
-    text: json({
-      servers: { [name]: { type: "http", url, headers: { Authorization: bearer(`\${input:${id}}`) } } },
-      inputs: [{ id, type: "promptString", description: `Postern key for ${name}`, password: true }],
-    }),
+    steps: `Add this to ${file}${keyAdvice(server)}.`,
+    text: serversFile(server.name, { type, url: server.url, headers }),
   };
 }
 
@@ -96,10 +98,10 @@ export const clientSetups = (server: Connection): ClientSetup[] => [
     client: "ChatGPT",
     ...hosted(
       server,
-      "Turn on developer mode in Settings, create an app for a custom MCP server and paste this URL.",
+      "Turn on Developer mode under Settings > Security and login. At chatgpt.com/plugins, choose the plus button and paste this URL.",
       "Choose OAuth, and give your key on the page that opens.",
     ),
   },
-  { id: "cursor", client: "Cursor", ...cursor(server) },
-  { id: "vscode", client: "VS Code", ...vsCode(server) },
+  { id: "cursor", client: "Cursor", ...inFile(server, CURSOR_FILE) },
+  { id: "vscode", client: "VS Code", ...inFile(server, VS_CODE_FILE, "http") },
 ];

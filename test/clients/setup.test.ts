@@ -30,12 +30,12 @@ test("Cursor's file holds any key as it is", () => {
   });
 });
 
-test("VS Code's file asks for the key and never holds it", () => {
-  const { servers, inputs } = JSON.parse(setups({ key: "postern_abc" }).vscode.text);
-  expect(servers).toEqual({
-    shop: { type: "http", url, headers: { Authorization: "Bearer ${input:shop-key}" } },
+test("VS Code gets the portable format, in a file outside the project", () => {
+  const { steps, text } = setups({ key: "postern_abc" }).vscode;
+  expect(steps).toBe("Add this to ~/.copilot/mcp-config.json.");
+  expect(JSON.parse(text)).toEqual({
+    mcpServers: { shop: { type: "http", url, headers: { Authorization: "Bearer postern_abc" } } },
   });
-  expect(inputs).toMatchObject([{ id: "shop-key", password: true }]);
 });
 
 test.each([

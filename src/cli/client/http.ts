@@ -31,3 +31,21 @@ export async function requestWorker(url: string | URL, init?: RequestInit): Prom
   const reason = typeof message === "string" ? message : "Is that the deployment's URL?";
   throw new CliError(`${String(url)} answered ${response.status}. ${reason}`);
 }
+
+/** Sends JSON-RPC text over Streamable HTTP. */
+export const postMessage = (
+  url: string,
+  body: string,
+  headers: Record<string, string>,
+  signal: AbortSignal,
+): Promise<Response> =>
+  request(url, {
+    method: "POST",
+    headers: {
+      ...headers,
+      "content-type": "application/json",
+      accept: "application/json, text/event-stream",
+    },
+    body,
+    signal,
+  });

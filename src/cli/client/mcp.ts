@@ -21,7 +21,7 @@ export interface Connection {
 }
 
 /** Longer than a preview, a token request and a call may take together. */
-const CALL_TIMEOUT_MS = 10 * 60_000;
+export const CALL_TIMEOUT_MS = 10 * 60_000;
 
 export async function withClient<T>(
   { url, key, headers, ask }: Connection,

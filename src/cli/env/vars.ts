@@ -66,7 +66,7 @@ export async function localVars(sources: VarSources, { servers, settings }: Proj
 }
 
 /** Wrangler is slow to load, so its config is read only if a variable is still unset or an environment is chosen. */
-async function wranglerVars({ project, env }: VarSources, names: string[]): Promise<Vars> {
+export async function wranglerVars({ project, env }: VarSources, names: string[]): Promise<Vars> {
   const file = configFileOf(project);
   const environment = environmentOf(env);
   if (!file || (names.length === 0 && !environment)) return {};

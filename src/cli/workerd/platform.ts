@@ -20,3 +20,6 @@ export const PLATFORM = {
     { type: "Text", glob: "**/*.txt" },
   ],
 };
+
+/** Not Wrangler's 8787, on which Cursor listens for its OAuth callback. */
+export const DEFAULT_PORT = 8790;

@@ -1,16 +1,14 @@
 import type { CallToolResult } from "@modelcontextprotocol/client";
-import { didYouMean } from "../../../formats/text/nearest.ts";
 import { OWNER_KEY_SECRET, STORAGE_KEY_SECRET } from "../../../catalog/settings.ts";
-import type { Tool } from "../../../catalog/tool.ts";
-import { SCRIPT_TOOLS } from "../../../discovery/listing/script-tools.ts";
-import { type ListedServer, toolList } from "../../../compiler/tables/listing-mode.ts";
 import type { Project } from "../../../compiler/project.ts";
 import { callTool, type Connection } from "../../client/mcp.ts";
 import { CliError } from "../../terminal/error.ts";
 import { scratchPath } from "../../files/files.ts";
-import { hashOfKey, randomKey } from "../../env/key.ts";
+import { randomKey } from "../../env/key.ts";
+import { temporaryKeyFor } from "../../env/temporary-key.ts";
 import { lock } from "../../files/lock.ts";
 import { compileOne, workerOf } from "../../project/compile.ts";
+import { targetOf } from "../../project/target.ts";
 import { type RuntimeOptions, startRuntime } from "../../workerd/runtime.ts";
 import { plain } from "../../terminal/output.ts";
 import { allVars, forEnvironment, localVars, ownerKey, type VarSources } from "../../env/vars.ts";
@@ -24,20 +22,6 @@ export interface LocalCall extends VarSources, Pick<Connection, "headers" | "ask
 }
 
 const LINK_HAS_ENDED = `That link ended with this command. Run "postern dev", then call with --url.`;
-
-/** The tool that will run. In search mode, its name is an argument of the call tool. */
-export function targetOf(server: ListedServer, { tool: name, input }: LocalCall): Tool | undefined {
-  const tools = server.tools.map(({ tool }) => tool);
-  const names = [...tools, ...toolList(server)].map((tool) => tool.name);
-  if (!names.includes(name)) {
-    const advice = didYouMean(name, names) || ` "postern tools ${server.info.name}" lists them.`;
-    throw new CliError(`${server.info.name} has no tool "${name}".${advice}`);
-  }
-  return (
-    [...tools, ...SCRIPT_TOOLS].find((tool) => tool.name === name) ??
-    tools.find((tool) => name.startsWith("call_") && tool.name === input.name)
-  );
-}
 
 export async function callLocally(call: LocalCall): Promise<CallToolResult> {
   const { project, server } = await compileOne(call.project, call.server);
@@ -98,20 +82,4 @@ const linksToApproval = ({ isError, content }: CallToolResult, url: string): boo
 function declined({ ask }: LocalCall): CallToolResult {
   const advice = ask ? "" : " To be asked again, run it on a terminal.";
   return { isError: true, content: [{ type: "text", text: `This call was declined.${advice}` }] };
-}
-
-/** Only a key's hash is on file, so this build gets a second key with the same name and rules. */
-function temporaryKeyFor({ settings }: Project, name: string, owner: string): string {
-  const keys = Object.values(settings.keys);
-  const original = keys.find((key) => key.name === name);
-  if (!original)
-    throw new CliError(
-      `There is no key "${name}" in postern.yaml.${didYouMean(
-        name,
-        keys.map((key) => key.name),
-      )}`,
-    );
-  const key = hashOfKey(`${owner} ${name}`);
-  settings.keys[hashOfKey(key)] = original;
-  return key;
 }

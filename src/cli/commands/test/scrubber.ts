@@ -1,0 +1,122 @@
+import { MIN_SECRET_LENGTH } from "../../../catalog/settings.ts";
+import { isNumeric } from "../../../formats/json/decimal.ts";
+import { isRecord } from "../../../formats/json/exact.ts";
+import { CredentialIndex } from "../../../policy/redaction/credential-index.ts";
+import { findInLayers, layersOf } from "../../../policy/redaction/escapes.ts";
+import {
+  isCredentialName,
+  isCredentialParameter,
+  isPlainlyToken,
+} from "../../../policy/redaction/recognise.ts";
+import { type Span, SubstringIndex } from "../../../policy/redaction/substring-index.ts";
+import { masked } from "../../workerd/capture.ts";
+import { jsonIn } from "./match.ts";
+
+const AUDIENCES = ["recording"];
+const SCHEME = /^(?:basic|bearer|token) +/i;
+const IN_QUERY = /(?:^|[?&;] ?)([\w.%-]{1,64})=([^&;\s"'<>#]+)/g;
+const IN_TEXT = /([\w.-]{1,64})["']?(?:: ?|=|>)["']?([^&;,\s"'<>]+)/g;
+const IN_USERINFO = /:\/\/[^\s/:@]*:([^\s/@]+)@/g;
+
+/**
+ * Takes credentials out of a recording. It finds the known ones as the Worker does, in any encoding. It also
+ * learns those that the API hands out, by the names that they stand under.
+ */
+export class Scrubber {
+  readonly #index = new CredentialIndex();
+  /** The Worker leaves a secret that reads like a word where it may be data. A file must not hold it anywhere. */
+  readonly #values = new SubstringIndex<true>();
+  readonly #secrets: string[];
+  readonly #standIns = new Map<string, string>();
+  /** The fields that the spec removes from results, in lower case. */
+  readonly #redacted: Set<string>;
+
+  constructor(secrets: Record<string, string>, redacted: string[]) {
+    this.#secrets = Object.values(secrets);
+    this.#redacted = new Set(redacted.map((name) => name.toLowerCase()));
+    for (const [name, value] of Object.entries(secrets)) this.#hold(value, masked(name));
+  }
+
+  learnHeaders(headers: Record<string, string>): void {
+    for (const [name, value] of Object.entries(headers)) {
+      if (name.endsWith("cookie")) {
+        for (const [, cookie = ""] of value.matchAll(
+          /(?:^|[;,] )(?!path|domain|expires|max-age|samesite)[^=;]+=([^;,]+)/gi,
+        ))
+          this.#hold(cookie);
+      } else if (name === "www-authenticate" || name === "etag") continue;
+      else if (isCredentialParameter(name) || this.#isPrivate(name) || isPlainlyToken(name, value))
+        this.#hold(value.replace(SCHEME, ""));
+      else this.learn(value);
+    }
+  }
+
+  /** Takes JSON, or any text. */
+  learn(value: unknown, isPrivate = false): void {
+    if (Array.isArray(value)) for (const item of value) this.learn(item, isPrivate);
+    else if (isRecord(value))
+      for (const [key, field] of Object.entries(value)) this.learn(field, isPrivate || this.#isPrivate(key));
+    else if (typeof value !== "string") return;
+    else if (isPrivate) this.#hold(value);
+    else if (/^\s*[[{]/.test(value) && jsonIn(value)) this.learn(jsonIn(value));
+    else {
+      for (const [, name = "", found = ""] of value.matchAll(IN_QUERY))
+        if (isCredentialParameter(name) || name === "sig") this.#hold(found);
+      for (const [, name = "", found = ""] of value.matchAll(IN_TEXT))
+        if (this.#isPrivate(name)) this.#hold(found);
+      for (const [, password = ""] of value.matchAll(IN_USERINFO)) this.#hold(password);
+    }
+  }
+
+  text(text: string): string {
+    const plain = this.#replaced(
+      text,
+      findInLayers(text, (layer) => this.#values.find(layer, () => true)),
+    );
+    return this.#replaced(
+      plain,
+      this.#index.find(plain, AUDIENCES, () => true),
+    );
+  }
+
+  json(value: unknown, isPrivate = false): unknown {
+    if (Array.isArray(value)) return value.map((item) => this.json(item, isPrivate));
+    if (isRecord(value))
+      return Object.fromEntries(
+        Object.entries(value).map(([key, field]) => [
+          this.text(key),
+          this.json(field, isPrivate || this.#isPrivate(key)),
+        ]),
+      );
+    if (isNumeric(value)) return isPrivate || this.findsSecret(JSON.stringify(value)) ? 0 : value;
+    if (typeof value !== "string") return value;
+    const isTooShortToHold = isPrivate && value !== "" && value.length < MIN_SECRET_LENGTH;
+    return isTooShortToHold ? masked("VALUE") : this.text(value);
+  }
+
+  findsSecret(text: string): boolean {
+    return this.#secrets.some((secret) => text.includes(secret));
+  }
+
+  #replaced(text: string, spans: Span[]): string {
+    const parts = spans.map(({ start, end }, index) => {
+      const standIn = Array.from(layersOf(text.slice(start, end)), (form) => this.#standIns.get(form)).find(
+        Boolean,
+      );
+      return text.slice(spans[index - 1]?.end ?? 0, start) + (standIn ?? masked("VALUE"));
+    });
+    return parts.join("") + text.slice(spans.at(-1)?.end ?? 0);
+  }
+
+  #isPrivate(name: string): boolean {
+    return isCredentialName(name) || this.#redacted.has(name.toLowerCase());
+  }
+
+  /** Each value gets a stand-in of its own, so that two pages' tokens still differ. */
+  #hold(value: string, standIn = masked(String(this.#standIns.size + 1))): void {
+    if (value.length < MIN_SECRET_LENGTH || this.#standIns.has(value) || value.startsWith(masked(""))) return;
+    this.#standIns.set(value, standIn);
+    this.#values.add(value, true);
+    this.#index.add(value, AUDIENCES);
+  }
+}
