@@ -8,14 +8,14 @@ import { dryDeploy, launch, linkPostern, project } from "./support.ts";
 /** `linkPostern` stands in for the install, and the test starts `dev` itself, since it never ends. */
 const NOT_RUN = /^(?:npm install|npx postern dev).*\n/gm;
 
-/** Output as a page prints it: whole lines in order, where `…` is any text and `<token>` is captured. */
+/** Output as a page prints it: whole lines in order, where `…` and `<token>` are any text. */
 function patternOf(shown) {
   const lines = shown
     .trim()
     .replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")
     .split("\n");
   const pattern = `^${lines.join("$[^]*?^")}$`;
-  return new RegExp(pattern.replaceAll("…", ".*").replace("<token>", "(?<token>\\S+)"), "m");
+  return new RegExp(pattern.replace(/…|<token>/g, ".*"), "m");
 }
 
 /** Saves each `yaml` block, runs each `sh` block, and holds its output to the `text` block after it. */
@@ -26,16 +26,17 @@ async function follow(page, { dir, path }) {
     if (language === "yaml") {
       const [, isAddition, file] = /^# (Add to )?(\S+)/.exec(text);
       (isAddition ? appendFileSync : writeFileSync)(path(file), text);
-    } else if (language === "sh") {
-      const commands = text.replace(NOT_RUN, "").replace("<token>", token);
-      const script = `npx() { node_modules/.bin/"$@"; }\nexec 2>&1\n${commands}`;
-      const { code, stdout } = await launch("sh", ["-ec", script], { cwd: dir }).ended;
-      const [, nextLanguage, shown] = blocks[index + 1] ?? [];
-      if (nextLanguage === "text") {
-        expect(stdout).toMatch(patternOf(shown));
-        token = patternOf(shown).exec(stdout).groups?.token ?? token;
-      } else expect(code, stdout).toBe(0);
     }
+    if (language !== "sh") continue;
+    const commands = text.replace(NOT_RUN, "").replace("<token>", token);
+    const script = `npx() { node_modules/.bin/"$@"; }\nexec 2>&1\n${commands}`;
+    const { code, stdout } = await launch("sh", ["-ec", script], { cwd: dir }).ended;
+    const [, nextLanguage, shown] = blocks[index + 1] ?? [];
+    const isShown = nextLanguage === "text";
+    // A page may show a refusal. A command whose output it does not show must succeed.
+    if (!isShown && code !== 0) throw new Error(`${commands}${stdout}`);
+    expect(stdout).toMatch(patternOf(isShown ? shown : "…"));
+    token = /^confirmation: (\S+)/m.exec(stdout)?.[1] ?? token;
   }
 }
 
@@ -59,6 +60,5 @@ test("the task pages lead from an empty folder to a deploy", { timeout: 300_000 
     .toMatch(/owner +shop\/cancel_order +unconfirmed/);
   await dev.stop();
 
-  const { code, stderr } = await dryDeploy(reader.dir);
-  expect(code, stderr).toBe(0);
+  expect(await dryDeploy(reader.dir)).toMatchObject({ code: 0 });
 });
