@@ -12,7 +12,11 @@ const CALLS: [tool: string, input: Record<string, unknown>][] = [
   ["create_order", order],
 ];
 
-/** Makes a few real calls, some of which fail, so that the console's Activity page has something to show. None changes the shop. */
+/** Makes a few real calls, some of which fail, so that the console's Activity and Inbox have something to show. None changes the shop. */
 export async function seedActivity(url: string, key: string): Promise<void> {
   for (const [tool, input] of CALLS) await callTool({ url: `${url}/shop/mcp`, key }, tool, input);
+  // A question that gets no answer leaves an approval waiting, which the owner may decide.
+  await callTool({ url: `${url}/shop/mcp`, key, ask: async () => undefined }, "cancel_order", {
+    orderId: "o-1001",
+  });
 }

@@ -74,6 +74,8 @@ export interface Settings {
   oauth: { registrationsPerDay: number } | "off";
   /** How long the activity log keeps a call. */
   activity: { days: number } | "off";
+  /** The secret that holds the URL which is told when a call waits for an approver. */
+  approvalWebhook?: string;
 }
 
 /** Every entry that carries rules. */

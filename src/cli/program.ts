@@ -204,6 +204,32 @@ program
   )
   .action(run(async () => (await import("./commands/test/test.ts")).test));
 
+const approvals = program
+  .command("approvals")
+  .description("list, approve and decline calls that wait for a person");
+const approvalsModule = () => import("./commands/approvals/approvals.ts");
+const approvalsCommand = (usage: string, description: string) =>
+  approvals
+    .command(usage, { isDefault: usage === "list" })
+    .description(description)
+    .option("--url <deployment>", "ask a running Worker, with an approver's key in POSTERN_KEY")
+    .addOption(envOption())
+    .addOption(envFileOption())
+    .addOption(jsonOption());
+
+approvalsCommand("list", "what waits, what was decided and how each call ended")
+  .option("--waiting", "only what waits")
+  .action(run(async () => (await approvalsModule()).list));
+approvalsCommand("show <id>", "one call in full, by its id or link").action(
+  run(async () => (await approvalsModule()).show),
+);
+approvalsCommand("approve <id>", "let the call be made; on a terminal it is shown first")
+  .addOption(yesOption())
+  .action(run(async () => (await approvalsModule()).approve));
+approvalsCommand("decline <id>", "refuse the call").action(
+  run(async () => (await approvalsModule()).decline),
+);
+
 const keys = program.command("keys").description("create, list and revoke callers' keys");
 
 keys

@@ -32,6 +32,7 @@ export function requiredEnv(
     if (each.kind === "env") variables.push(each.name);
   }
   if (flows.length + providers.length > 0) secrets.push(STORAGE_KEY_SECRET);
+  if (settings.approvalWebhook) secrets.push(settings.approvalWebhook);
   return [
     ...[...new Set(secrets)].map((name) => ({ name, kind: "secret" as const })),
     ...[...new Set(variables)].map((name) => ({ name, kind: "variable" as const })),

@@ -14,6 +14,12 @@ web.on(["GET", "POST"], ENDPOINTS.authorize, whereOffered, async (c) =>
 web.on(["GET", "POST"], "/approve/:token", async (c) =>
   (await import("./approval/approve.ts")).approve(c.env.context, c.req.param("token")),
 );
+web.on("GET", ["/approvals", "/approvals/:id{[0-9a-f]{32}}"], checkOrigin, async (c) =>
+  (await import("./approval/api.ts")).serveApprovals(c.env.context, c.req.param()),
+);
+web.post("/approvals/:id/:decision{approve|decline}", checkOrigin, async (c) =>
+  (await import("./approval/api.ts")).serveApprovals(c.env.context, c.req.param()),
+);
 
 web.on(["PUT", "DELETE"], "/:server/credentials/:name", checkOrigin, async (c) =>
   (await import("./connect/credentials.ts")).changeCredential(

@@ -2,7 +2,7 @@ import { afterAll, expect, test } from "vitest";
 import { screenshot, startBrowser } from "../support/browser.ts";
 import { tokenIn } from "../support/clients.ts";
 import { keyEntry, keyOf } from "../support/identities.ts";
-import { startPostern } from "../support/postern.ts";
+import { OWNER_KEY, startPostern } from "../support/postern.ts";
 import { startUpstream } from "../support/upstream.ts";
 
 const upstream = await startUpstream(() => ({ json: { id: "1001", status: "paid", total: 129.5 } }));
@@ -49,7 +49,7 @@ test.each([
   ["Approve", "Approved by finance", false],
   ["Decline", "Declined by finance", true],
 ])("%s takes an approver's key", async (name, want, isError) => {
-  const { page, errors, again } = await openProposal("<script>document.body.remove()</script>");
+  const { page, errors, again } = await openProposal(`<script>document.body.remove()</script>${name}`);
   await enterKey(page, "support-bot");
   expect(await page.getByRole("alert").textContent()).toContain("not the key of an approver");
   expect(await page.locator("main").textContent()).not.toContain("1001");
@@ -76,4 +76,72 @@ test.each([
   await page.getByRole("button", { name: "Approve" }).waitFor();
   await screenshot(page, `approval-${colorScheme}`);
   expect(await page.evaluate("document.documentElement.scrollWidth")).toBe(width);
+});
+
+const PHONE = { viewport: { width: 360, height: 620 } };
+
+test("Back and reload work at every step, and the page shows how the call ended", async () => {
+  const { page, again } = await openProposal("Back");
+  await page.locator("#key:focus").waitFor();
+  await enterKey(page, "finance");
+  await page.getByRole("button", { name: "Approve" }).click();
+  await page.getByRole("status").waitFor();
+  await again();
+  await page.getByRole("link", { name: "See whether" }).click();
+  await page.getByText("the call succeeded. The API answered 200.").waitFor();
+  await page.reload();
+  await page.goBack();
+  expect(await page.getByRole("status").textContent()).toContain("succeeded");
+});
+
+test("a long argument leaves the buttons within reach, and loses nothing", async () => {
+  const reason = "long text ".repeat(20_000);
+  const { page } = await openProposal(reason, PHONE);
+  await enterKey(page, "finance");
+  const button = page.getByRole("button", { name: "Approve" });
+  await button.waitFor();
+  await screenshot(page, "approval-long");
+  expect((await button.boundingBox()).y).toBeLessThan(2 * 620);
+  expect(await page.locator("pre").first().textContent()).toContain(reason);
+});
+
+async function openInbox(key, options) {
+  const { page, errors } = await browser.open(`${postern.url}/#view=inbox`, options);
+  await page.getByLabel("Key", { exact: true }).fill(key);
+  await page.keyboard.press("Enter");
+  await page.getByRole("heading", { name: "Inbox" }).waitFor();
+  return { page, errors };
+}
+
+test.each([
+  ["light", { viewport: { width: 1100, height: 700 } }],
+  ["dark", PHONE],
+])(
+  "the %s inbox shows a new call by itself, takes a decision and shows the ending",
+  async (colorScheme, size) => {
+    const { page, errors } = await openInbox(keyOf("finance"), { colorScheme, ...size });
+    const input = { id: `אב-${colorScheme}`, reason: "It arrived broken 👩‍🔧" };
+    const confirmation = tokenIn(await client.call("refund_order", input));
+    const row = page.getByRole("link", { name: input.id });
+    await row.waitFor();
+    await screenshot(page, `inbox-${colorScheme}`);
+    expect(await page.evaluate("document.documentElement.scrollWidth")).toBe(size.viewport.width);
+
+    await row.click();
+    await page.getByRole("button", { name: "Approve" }).waitFor();
+    await screenshot(page, `inbox-call-${colorScheme}`);
+    await page.getByRole("button", { name: "Approve" }).click();
+    await page.getByText("Approved by finance. Nothing has been sent yet").waitFor();
+    await client.call("refund_order", { ...input, confirmation });
+    await page.getByText("the call succeeded").waitFor();
+    expect(errors).toEqual([]);
+  },
+);
+
+test("the owner may look, and has no buttons", async () => {
+  await client.call("refund_order", { id: "looked-at" });
+  const { page } = await openInbox(OWNER_KEY);
+  await page.getByRole("link", { name: "looked-at" }).click();
+  await page.getByText("Only an approver can decide").waitFor();
+  expect(await page.getByRole("button", { name: "Approve" }).count()).toBe(0);
 });

@@ -66,9 +66,10 @@ export async function askProvider<T>(context: WorkerContext, work: () => Promise
     if (error instanceof HttpError) throw error;
     if (error instanceof AuthorizationError) {
       reportRefusal(context, `${error.code} (${error.description})`);
+      // An app keeps its registration, so merely connecting again would send the same request.
       throw new HttpError(
         400,
-        `The app's request was refused: ${error.description}. Connect again from the app.`,
+        `The app's request was refused: ${error.description}. Remove this server from the app, or clear its sign-in there, and then add it again.`,
       );
     }
     if (error instanceof CimdFetchError)

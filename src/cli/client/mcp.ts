@@ -16,8 +16,8 @@ export interface Connection {
   url: string;
   key?: string;
   headers?: Record<string, string>;
-  /** Puts a guarded tool's question to the user. Without it, the tool answers with a token. */
-  ask?: (question: string) => Promise<boolean>;
+  /** Puts a guarded tool's question to the user. Without it, the tool answers with a token. Undefined is no answer. */
+  ask?: (question: string) => Promise<boolean | undefined>;
 }
 
 /** Longer than a preview, a token request and a call may take together. */
@@ -32,11 +32,11 @@ export async function withClient<T>(
     { capabilities: ask ? { elicitation: {} } : {}, versionNegotiation: { mode: { pin: "2026-07-28" } } },
   );
   if (ask) {
-    client.setRequestHandler("elicitation/create", async ({ params }) =>
-      (await ask(plain(params.message)))
-        ? { action: "accept", content: { confirm: true } }
-        : { action: "decline" },
-    );
+    client.setRequestHandler("elicitation/create", async ({ params }) => {
+      const answer = await ask(plain(params.message));
+      if (answer === undefined) return { action: "cancel" };
+      return answer ? { action: "accept", content: { confirm: true } } : { action: "decline" };
+    });
   }
   const requestInit = { headers: { ...headers, ...(key && { authorization: `Bearer ${key}` }) } };
   // The SDK replaces the error of a failed request with its own, so the first one is kept here.

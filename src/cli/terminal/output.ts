@@ -1,4 +1,5 @@
 import { styleText } from "node:util";
+import { splitIsolated } from "../../formats/text/visible.ts";
 import { cutText } from "../../formats/text/cut.ts";
 
 type Style = Parameters<typeof styleText>[0];
@@ -11,7 +12,10 @@ export const isInteractive = (): boolean => Boolean(process.stdin.isTTY && proce
 
 /** Untrusted text must not control the terminal: control characters and direction overrides become U+FFFD. */
 export const plain = (text: string): string =>
-  text.replaceAll("\r\n", "\n").replace(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu, "\ufffd");
+  splitIsolated(text)
+    .join("")
+    .replaceAll("\r\n", "\n")
+    .replace(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu, "\ufffd");
 
 export function oneLine(text: string, width = Infinity): string {
   const line = plain(text.replace(/\s+/g, " ").trim());

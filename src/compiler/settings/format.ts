@@ -149,6 +149,20 @@ const activity = z
   .union([z.enum(["on", "off"]), z.boolean(), section({ days: z.int().min(1).max(3650).optional() })])
   .describe("The log of calls. It is kept for 30 days by default.");
 
+const WEBHOOK_SECRET = /^\{\{\s*secrets\.((?!POSTERN_)[A-Za-z_]\w*)\s*\}\}$/;
+
+const approvals = section({
+  webhook: z
+    .string()
+    .regex(
+      WEBHOOK_SECRET,
+      `must come from a secret, so that the URL stays out of the build. Write "{{secrets.NAME}}"`,
+    )
+    .transform((written) => written.replace(WEBHOOK_SECRET, "$1"))
+    .optional()
+    .describe("As {{secrets.NAME}}: a URL that is told when a call waits. Slack's incoming webhooks fit."),
+});
+
 export const settingsFormat = section({
   $schema: z.string().optional(),
   rateLimit: rateLimit.optional(),
@@ -158,6 +172,7 @@ export const settingsFormat = section({
     .describe("The only names that the Worker answers to."),
   oauth: oauth.optional(),
   activity: activity.optional(),
+  approvals: approvals.optional(),
   signIn: z.array(provider).nullish().describe("OpenID Connect providers at which people sign in."),
   keys: z.array(key).nullish(),
   issuers: z.array(issuer).nullish().describe("Callers who bring a JWT."),

@@ -62,6 +62,7 @@ export function compileSettings(
     hostnames: written.hostnames?.map((name) => name.toLowerCase()),
     oauth: featureOf(written.oauth, DEFAULT_OAUTH),
     activity: featureOf(written.activity, DEFAULT_ACTIVITY),
+    approvalWebhook: written.approvals?.webhook,
     keys: callers.byHash(written.keys ?? [], root.at("keys"), "key"),
     certificates: callers.byHash(written.certificates ?? [], root.at("certificates"), "certificate"),
     issuers: (written.issuers ?? []).map((each, index) => callers.issuer(each, root.at("issuers", index))),

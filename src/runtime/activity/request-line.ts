@@ -15,10 +15,10 @@ const CALLERS_CREDENTIAL = /postern_\w{16}|eyJ[\w-]+\.[\w-]+\./;
 /** A part of a path that is never filled in is already text here. */
 const shownPaths = new WeakMap<RequestPlan, (string | Parameter)[]>();
 
-const placeholder = ({ name, value }: Parameter): string =>
+export const placeholder = ({ name, value }: Parameter): string =>
   `{${referencesIn(value).find((reference) => "name" in reference)?.name ?? name}}`;
 
-const mayBeShown = ({ name, value, credential }: Parameter): boolean =>
+export const mayBeShown = ({ name, value, credential }: Parameter): boolean =>
   !credential &&
   !isCredentialName(name) &&
   referencesIn(value).every(({ kind }) => ["input", "callerName", "callerVar"].includes(kind));

@@ -15,14 +15,16 @@ export const nothingDone = ({ batch }: Call): string =>
   batch ? "None of the queued calls was made" : "Nothing was done";
 
 const wordsOn = ({ message, preview }: QueuedCall): string[] =>
-  [message, preview && `Preview: ${preview}`].flatMap((text) => text || []);
+  [message?.replaceAll("\n", " "), preview && `Preview: ${visibleLine(preview)}`].flatMap(
+    (text) => text || [],
+  );
 
 /** The queue, for a model or for its user. */
 export function listOf({ calls }: Batch): string[] {
   const maxChars = Math.max(LEAST_CHARS_EACH, Math.floor(LIST_CHARS / calls.length));
   return calls.flatMap((call, index) => [
     `${index + 1}. ${call.tool} ${visibleLine(shortJson(parseExact(call.arguments), maxChars))}`,
-    ...wordsOn(call).map((text) => `   ${visibleLine(cutText(text, maxChars))}`),
+    ...wordsOn(call).map((text) => `   ${cutText(text, maxChars)}`),
   ]);
 }
 

@@ -7,7 +7,7 @@ import { limit } from "../stages/limit.ts";
 import { nothingDone } from "./batch.ts";
 import type { Channel } from "./binding.ts";
 import { excerptOf } from "./excerpt.ts";
-import { forget, remember, type PromptStatus, promptStatusOf } from "./history.ts";
+import { noteGoAhead, remember, type PromptStatus, promptStatusOf } from "./history.ts";
 import { propose } from "./propose.ts";
 import { alreadyUsed } from "./spent.ts";
 import { Token } from "./token.ts";
@@ -32,7 +32,7 @@ export async function confirm(call: Call, act: () => Promise<ToolResult>): Promi
     await new Token(call, reply.token).decline();
     await remember(call, { declined: true, unansweredAt: undefined });
   }
-  const prompt = guard.by === "caller" ? await promptStatusOf(call) : {};
+  const prompt = await promptStatusOf(call);
   const id = reply ? reply.token : (call.input[CONFIRMATION_ARGUMENT] as string | undefined);
   if (!id || (reply && reply.answer !== "yes")) return ask(call, guard, prompt);
 
@@ -45,7 +45,7 @@ export async function confirm(call: Call, act: () => Promise<ToolResult>): Promi
   switch (verdict.status) {
     case "ready":
       return actOnce(call, token, async () => {
-        if (prompt.declined || prompt.unanswered || prompt.approval) await forget(call);
+        await noteGoAhead(call, prompt, token);
         return act();
       });
     case "invalid":
@@ -53,10 +53,7 @@ export async function confirm(call: Call, act: () => Promise<ToolResult>): Promi
     case "spent":
       throw alreadyUsed(verdict);
     case "declined":
-      throw notMadeYet(
-        { status: "declined", token: id },
-        `${nothingDone(call)}: this call was declined. Do not try again unless the user asks.`,
-      );
+      throw declined(call, token, verdict.decidedBy);
     case "waiting":
       return limit(call, "poll", () => {
         throw notMadeYet(
@@ -74,17 +71,36 @@ async function actOnce(call: Call, token: Token, act: () => Promise<ToolResult>)
     // `onStatus` makes a normal answer of a refusal too.
     await token.settle(
       `${state.effect === "done" ? "It succeeded" : "Its answer was"}: ${[...(result.notes ?? []), excerptOf(result, call.tool.output.maxOutputChars)].join("\n")}`,
+      state.effect === "refused" || state.effect === "unknown" ? state.effect : "succeeded",
     );
     return result;
   } catch (error) {
     const wasSent = state.effect ? state.effect !== "not sent" : state.upstreamMs !== undefined;
-    await (wasSent ? token.settle(`It failed: ${toToolError(error, state).text}`) : token.restore());
+    // Earlier calls of a batch may have been made, whatever became of the last.
+    const result =
+      state.effect === "refused" && !call.batch
+        ? "refused"
+        : state.effect === "unknown"
+          ? "unknown"
+          : "failed";
+    await (wasSent ? token.settle(`It failed: ${toToolError(error, state).text}`, result) : token.restore());
     throw error;
   }
 }
 
+const declined = (call: Call, token: Token, decidedBy?: string): ToolError =>
+  notMadeYet(
+    { status: "declined", token: token.id },
+    `${nothingDone(call)}: this call was declined${decidedBy ? ` by ${decidedBy}` : ""}. Do not try again unless the user asks.`,
+    ...(call.batch?.notes ?? []),
+  );
+
 /** Asks for a go-ahead. Whatever then comes back to the model opens with the reason. */
 async function ask(call: Call, guard: Guard, prompt: PromptStatus, aboutToken = ""): Promise<never> {
+  const { link } = prompt;
+  // No new link, or a model could ask until some approver said yes.
+  if (guard.by === "person" && link?.status === "declined")
+    return limit(call, "poll", () => Promise.reject(declined(call, link.token, link.decidedBy)));
   const { channel, reason } = channelFor(call, guard, prompt);
   try {
     return await limit(call, "propose", () => propose(call, guard, channel, prompt));
@@ -106,7 +122,7 @@ function channelFor(
   const answer = user?.reply?.answer;
   if (by === "person") return { channel: "approval" };
   if (answer === "no") return { channel: "approval", reason: REASONS.declined };
-  if (prompt.approval?.isApproved) return { channel: "approval" };
+  if (prompt.link?.status === "approved") return { channel: "approval" };
   if (!user)
     return prompt.declined ? { channel: "approval", reason: REASONS.declined } : { channel: "argument" };
   if (answer === "none" || (prompt.unanswered && !user.isReplying))

@@ -1,7 +1,6 @@
 import { CONFIRMATION_ARGUMENT, type Guard } from "../../catalog/tool.ts";
-import { mapScalars } from "../../formats/json/exact.ts";
-import { visibleLine } from "../../formats/text/visible.ts";
-import { type Call, type Input, newCallState } from "../core/call.ts";
+import { hasRightToLeft, isolated, visibleLine } from "../../formats/text/visible.ts";
+import { type Call, newCallState } from "../core/call.ts";
 import { ConfirmationQuestion, notMadeYet, ToolError } from "../core/tool-error.ts";
 import { prepareExchange } from "../exchange/prepare.ts";
 import { runExchange } from "../exchange/run.ts";
@@ -9,7 +8,7 @@ import { TemplateContext } from "../request/template-context.ts";
 import { listOf, nothingDone, summaryOf } from "./batch.ts";
 import { argumentsOf, type Channel } from "./binding.ts";
 import { excerptOf, shortJson } from "./excerpt.ts";
-import { remember, type PromptStatus } from "./history.ts";
+import { linkFor, type PromptStatus, remember, repeatWarning } from "./history.ts";
 import { MAX_SHOWN_CHARS, Token } from "./token.ts";
 
 /** Shows what the call would do, and issues the token that lets it. */
@@ -17,7 +16,7 @@ export async function propose(
   call: Call,
   guard: Guard,
   channel: Channel,
-  { approval, declined }: PromptStatus,
+  prompt: PromptStatus,
 ): Promise<never> {
   const { batch } = call;
   const { message, preview } = batch
@@ -29,10 +28,14 @@ export async function propose(
         `Arguments: ${visibleLine(shortJson(argumentsOf(call), MAX_SHOWN_CHARS))}`,
         preview && `Preview: ${preview}`,
       ];
-  const shown = [message, ...details].filter(Boolean);
-  // One link for one call, or approving each of two would make it twice.
-  const offered = channel === "approval" ? approval : undefined;
-  const token = offered?.token ?? (await Token.issue(call, channel, { message, preview }));
+  const warnings = await repeatWarning(call, prompt);
+  const shown = [message, ...warnings, ...details].filter(Boolean);
+  const notes = prompt.declined ? [...warnings, "This call was declined before."] : warnings;
+  const token = await (channel === "approval"
+    ? linkFor(call, prompt, { message, preview, notes })
+    : Token.issue(call, channel, { message, preview }));
+  if (channel === "approval") await token.publish();
+  const isApproved = channel === "approval" && prompt.link?.status === "approved";
 
   if (channel === "question") {
     // A client that is replying does not hang, so its next call need not be spared the question.
@@ -40,13 +43,13 @@ export async function propose(
     throw new ConfirmationQuestion(shown.join("\n"), token.id);
   }
   if (channel === "approval" && guard.by === "caller")
-    await remember(call, { declined, approval: token.id, unansweredAt: undefined });
+    await remember(call, { declined: prompt.declined, unansweredAt: undefined });
 
   let nextStep = "Show this to the user. If they agree,";
-  if (offered?.isApproved) nextStep = "A person has approved this. To make the call,";
+  if (isApproved) nextStep = "A person has approved this. To make the call,";
   else if (channel === "approval")
     nextStep = `A person must approve this at ${token.approvalUrl}\nAfter that,`;
-  const status = offered?.isApproved ? "approved" : channel === "approval" ? "waiting" : "unconfirmed";
+  const status = isApproved ? "approved" : channel === "approval" ? "waiting" : "unconfirmed";
   throw notMadeYet(
     { status, token: token.id, shown },
     `${nothingDone(call)} yet.`,
@@ -58,8 +61,12 @@ export async function propose(
 
 export function messageOf(call: Call, { message }: Guard): string {
   if (!message) return `Confirm ${call.tool.name}.`;
-  const input = mapScalars(call.input, (value) => (typeof value === "string" ? visibleLine(value) : value));
-  return new TemplateContext({ ...call, input: input as Input }).text(message, "");
+  const templates = new TemplateContext(call);
+  const parts = message.map((part) =>
+    typeof part === "string" ? part : visibleLine(templates.text([part], "")),
+  );
+  if (!parts.some(hasRightToLeft)) return parts.join("");
+  return parts.map((part, index) => (typeof message[index] === "string" ? part : isolated(part))).join("");
 }
 
 export async function previewOf(call: Call, { preview }: Guard): Promise<string> {

@@ -1,9 +1,13 @@
+import type { Rules } from "../../catalog/settings.ts";
 import type { Batch } from "../core/batch.ts";
 
-/** What an approver is shown. */
-export interface Proposal {
+export interface ToolName {
   server: string;
   tool: string;
+}
+
+/** What an approver is shown. Version 0.1.0 stored none of the optional members. */
+export interface Proposal extends ToolName {
   caller: string;
   /** Set for `by: caller`, where the caller's own key may decide too. */
   callerId?: string;
@@ -11,20 +15,40 @@ export interface Proposal {
   arguments: string;
   message: string;
   preview: string;
+  askedAt?: number;
+  title?: string;
+  description?: string;
+  isDestructive?: boolean;
+  /** The method and URL, with no credential. */
+  request?: string;
+  vars?: Rules["vars"];
+  /** What went before, such as the same call. */
+  notes?: string[];
+  /** What it takes to tell, without the call, that the token would be refused. See `basisHash`. */
+  basis?: { callerId: string; tools: ToolName[]; hash: string };
+}
+
+/** How a confirmed call ended. It holds nothing of the response but its status. */
+export interface Ending {
+  result: "succeeded" | "refused" | "failed" | "unknown";
+  status?: number;
 }
 
 export interface ConfirmationState {
   /** A hash of the caller and its account, the channel, the tool's definition and the arguments. */
   binding: string;
-  status: "waiting" | "ready" | "declined" | "spent";
+  status: "waiting" | "ready" | "declined" | "spent" | "void";
   expiresAt: number;
   proposal?: Proposal;
   /** Where the token is for the calls that a script queued. */
   batch?: Batch;
   decidedBy?: string;
   /** Who spent the token, and when it would have expired. Absent where version 0.1.0 spent it. */
-  spentBy?: { callId: string; attemptId: string; expiresAt: number };
+  spentBy?: { callId: string; attemptId: string; at: number; expiresAt: number };
   outcome?: string;
+  ending?: Ending;
+  /** Once it is in the inbox: its token, and how often it has changed. */
+  listed?: { id: string; version: number };
 }
 
 /** How a call that presents a token identifies itself. */
@@ -45,7 +69,7 @@ export function verdictOf(
   state: ConfirmationState | null,
   { bindings, callId, caller }: Fingerprint,
 ): Verdict {
-  if (!state) return { status: "invalid" };
+  if (!state || state.status === "void") return { status: "invalid" };
   const isBound = bindings.includes(state.binding);
   if (state.status !== "spent")
     return isBound ? { status: state.status, decidedBy: state.decidedBy } : { status: "invalid" };
@@ -60,6 +84,6 @@ export interface History {
   declined?: boolean;
   /** The endpoint through which a question went out and no reply came. */
   unansweredAt?: string;
-  /** The token of the approval link that was offered in place of the question. */
-  approval?: string;
+  /** The token that was last spent on it. */
+  madeWith?: string;
 }

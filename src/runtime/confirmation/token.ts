@@ -1,17 +1,13 @@
 import type { Call } from "../core/call.ts";
 import { urlOf } from "../core/context.ts";
-import { ToolError } from "../core/tool-error.ts";
 import { isRandomId, randomId } from "../platform/random-id.ts";
 import { askConfirmation } from "./ask.ts";
-import { summaryOf } from "./batch.ts";
-import { argumentsOf, bindingOf, type Channel, fingerprintOf } from "./binding.ts";
-import type { ConfirmationState, Proposal, Verdict } from "./state.ts";
+import { bindingOf, type Channel, fingerprintOf } from "./binding.ts";
+import { announce } from "./webhook.ts";
+import { proposalOf, type Shown } from "./proposal.ts";
+import type { ConfirmationState, Ending, Verdict } from "./state.ts";
 
 export const MAX_SHOWN_CHARS = 4000;
-/** An approver must see every argument, and a Durable Object's row holds 2 MB. */
-const MAX_PROPOSAL_CHARS = 500_000;
-
-type Shown = Pick<Proposal, "message" | "preview">;
 
 /** One token, as one call sees it. */
 export class Token {
@@ -27,7 +23,7 @@ export class Token {
   /** A token that is good for exactly this call, by this caller, through this channel. */
   static async issue(call: Call, channel: Channel, shown: Shown): Promise<Token> {
     const token = new Token(call, randomId());
-    const proposal = channel === "approval" ? proposalOf(call, shown) : undefined;
+    const proposal = channel === "approval" ? await proposalOf(call, shown) : undefined;
     const binding = await bindingOf(call, channel);
     await askConfirmation(call, token.id, (object) => object.issue(binding, proposal, call.batch));
     return token;
@@ -52,6 +48,16 @@ export class Token {
     return verdict;
   }
 
+  /** Puts the approval in the inbox. Where only an approver can decide it, the webhook is told, once. */
+  async publish(): Promise<void> {
+    const isNew = await askConfirmation(this.#call, this.id, (object) => object.publish(this.id));
+    if (isNew && this.#call.tool.confirm?.by === "person") announce(this.#call, this.approvalUrl);
+  }
+
+  async withdraw(): Promise<void> {
+    await askConfirmation(this.#call, this.id, (object) => object.withdraw());
+  }
+
   async decline(): Promise<void> {
     const fingerprint = await fingerprintOf(this.#call, ["question"]);
     await askConfirmation(this.#call, this.id, (object) => object.decline(fingerprint));
@@ -63,28 +69,9 @@ export class Token {
   }
 
   /** If this fails, a repeat is told that the call may have happened. The call's own result matters more. */
-  async settle(outcome: string): Promise<void> {
+  async settle(outcome: string, result: Ending["result"]): Promise<void> {
     const kept = outcome.length > MAX_SHOWN_CHARS ? `${outcome.slice(0, MAX_SHOWN_CHARS)}… (cut)` : outcome;
-    await askConfirmation(this.#call, this.id, (object) => object.settle(kept)).catch(() => {});
+    const ending = { result, status: this.#call.state.status };
+    await askConfirmation(this.#call, this.id, (object) => object.settle(kept, ending)).catch(() => {});
   }
-}
-
-function proposalOf(call: Call, shown: Shown): Proposal {
-  const { server, tool, caller } = call;
-  const json = JSON.stringify(call.batch ? summaryOf(call.batch).arguments : argumentsOf(call), null, 2);
-  if (json.length + shown.message.length + shown.preview.length > MAX_PROPOSAL_CHARS) {
-    throw new ToolError(
-      "too_large",
-      `The call is too large to approve: the limit is ${MAX_PROPOSAL_CHARS} characters.`,
-    );
-  }
-  const callerId = tool.confirm?.by === "caller" ? caller.id : undefined;
-  return {
-    server: server.info.name,
-    tool: tool.name,
-    caller: caller.name,
-    callerId,
-    arguments: json,
-    ...shown,
-  };
 }

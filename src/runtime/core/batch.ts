@@ -13,6 +13,9 @@ export interface QueuedCall {
   line?: number;
   /** Absent for a write that waits only because it came after a guarded call. */
   by?: Guard["by"];
+  isDestructive?: boolean;
+  /** The method and URL, with no credential. */
+  request?: string;
   message?: string;
   preview?: string;
 }

@@ -1,6 +1,7 @@
 import { digits } from "../../formats/text/format.ts";
 import { argumentsOf, definitionOf } from "../confirmation/binding.ts";
 import { messageOf, previewOf } from "../confirmation/propose.ts";
+import { shownRequestOf } from "../confirmation/shown-request.ts";
 import type { QueuedCall } from "../core/batch.ts";
 import type { Call } from "../core/call.ts";
 import { ToolError } from "../core/tool-error.ts";
@@ -53,6 +54,8 @@ export async function enqueue(
     binding: "",
     line,
     by: guard?.by,
+    isDestructive: tool.annotations.destructiveHint,
+    request: shownRequestOf(call),
   };
   ledger.queue.push(queued);
   try {

@@ -1,110 +1,93 @@
+import { parse, serialize } from "hono/utils/cookie";
 import { callerWithIdentity } from "../../auth/callers/identity.ts";
-import { allowsTool, coversServer } from "../../policy/rules.ts";
-import { confirmationNamed } from "../../runtime/confirmation/ask.ts";
-import type { Confirmation } from "../../runtime/confirmation/confirmation.ts";
-import type { ConfirmationState } from "../../runtime/confirmation/state.ts";
-import { askObjectWithRetry } from "../../runtime/core/ask-object.ts";
+import { mayDecide } from "../../runtime/confirmation/inbox-entry.ts";
 import type { Caller } from "../../runtime/core/caller.ts";
 import type { WorkerContext } from "../../runtime/core/context.ts";
 import { HttpError } from "../../runtime/core/http-error.ts";
 import { sha256 } from "../../runtime/platform/digest.ts";
 import { isRandomId } from "../../runtime/platform/random-id.ts";
 import { readOwnForm } from "../pages/form.ts";
-import { showingErrors } from "../pages/page.tsx";
+import { seeOther, showingErrors } from "../pages/page.tsx";
+import { withCookies } from "../session/cookies.ts";
 import { visitorOf } from "../session/visitor.ts";
-import { answerApprovalPage, answerKeyPage, type Approval } from "./approval-page.tsx";
+import { answerApprovalPage, answerKeyPage } from "./approval-page.tsx";
+import { type Approval, askObjectNamed, decide, detailsOf, readApproval, TOO_LATE } from "./approvals.ts";
 
-type AskLink = <T>(ask: (confirmation: DurableObjectStub<Confirmation>) => Promise<T>) => Promise<T>;
-
-const unknownLink = () =>
-  new HttpError(404, "This link has expired, or is not complete. Ask for the call to be made again.");
+const PASS_COOKIE = "postern-pass";
+const PASS_SECONDS = 3600;
+const WRONG_KEY = { status: 403, text: "That is not the key of an approver for this call." };
+const LATE = { status: 409, text: TOO_LATE };
 
 /** The link asks for a key or a sign-in, which shows the call. A decision takes either, or the page's pass. */
 export function approve(context: WorkerContext, token: string): Promise<Response> {
-  const { request } = context;
-  const askLink: AskLink = async (ask) => {
-    const answer = await askObjectWithRetry(context, () => ask(confirmationNamed(context, token)));
-    if (answer === undefined)
-      throw new HttpError(503, "Confirmations could not be reached. Try again shortly.");
-    return answer;
-  };
   return showingErrors("Nothing was decided", async () => {
-    const form = request.method === "POST" ? await readOwnForm(request) : undefined;
-    if (!isRandomId(token)) throw unknownLink();
-    const approval = approvalIn(await askLink<ConfirmationState | null>((link) => link.state()));
-    const decision = form?.get("decision") ?? null;
-    if (decision !== null && decision !== "approve" && decision !== "decline")
-      throw new HttpError(400, `The decision must be "approve" or "decline".`);
-    const keyHash = form && (await keyHashIn(form, askLink));
-    const approver = keyHash ? await callerWithIdentity(context, { keyHash }) : await personAt(context);
-    if (!form && !approver) return answerKeyPage(context, token, approval);
-    if (!approver || !mayDecide(approver, approval))
-      return answerKeyPage(context, token, approval, {
-        status: 403,
-        text:
-          approver?.role === "person"
-            ? `You are signed in as ${approver.name}, who is not an approver for this call.`
-            : "That is not the key of an approver for this call.",
-      });
-
-    if (decision) return decide(context, approval, decision, approver, askLink);
-    if (approval.status !== "waiting") return answerApprovalPage(approval);
-    const pass = keyHash ? await askLink((link) => link.issuePass(keyHash)) : "";
-    return answerApprovalPage(approval, { pass });
+    const form = context.request.method === "POST" ? await readOwnForm(context.request) : undefined;
+    const approval = await readApproval(context, token);
+    return form ? answerForm(context, approval, form) : answerVisit(context, approval);
   });
 }
 
-/** A key is asked for each time, so a key's session does not count here. */
-async function personAt(context: WorkerContext): Promise<Caller | undefined> {
+async function answerVisit(context: WorkerContext, approval: Approval): Promise<Response> {
+  const { headers, url } = context.request;
+  const { entry } = approval;
+  const { searchParams } = new URL(url);
+  const pass = parse(headers.get("cookie") ?? "", PASS_COOKIE)[PASS_COOKIE] ?? "";
+  const keyHash = await keyHashOf(context, entry.id, pass);
+  const approver = await approverWith(context, keyHash);
+  if (approver && mayDecide(approver, entry)) {
+    const problem = searchParams.has("late") ? LATE : undefined;
+    return answerApprovalPage(await detailsOf(context, approver, approval), { pass, problem });
+  }
+  if (searchParams.has("refused")) return answerKeyPage(context, entry, WRONG_KEY);
+  return answerKeyPage(context, entry, approver && refusalOf(approver));
+}
+
+/** A browser is sent on to a GET, which Back and reload can repeat. A program gets the page at once. */
+async function answerForm(
+  context: WorkerContext,
+  approval: Approval,
+  form: URLSearchParams,
+): Promise<Response> {
+  const { entry } = approval;
+  const decision = form.get("decision");
+  if (decision !== null && decision !== "approve" && decision !== "decline")
+    throw new HttpError(400, `The decision must be "approve" or "decline".`);
+  const isBrowser = context.request.headers.get("accept")?.includes("text/html");
+  const path = `${context.basePath}/approve/${entry.id}`;
+
+  const key = form.get("key")?.trim();
+  const keyHash = key ? await sha256(key) : await keyHashOf(context, entry.id, form.get("pass") ?? "");
+  const approver = await approverWith(context, keyHash);
+  if (!approver || !mayDecide(approver, entry))
+    return isBrowser ? seeOther(`${path}?refused`) : answerKeyPage(context, entry, refusalOf(approver));
+
+  const { details, stands } = decision
+    ? await decide(context, approver, approval, decision === "approve")
+    : { details: await detailsOf(context, approver, approval), stands: true };
+  const pass = keyHash ? await askObjectNamed(context, entry.id, (link) => link.issuePass(keyHash)) : "";
+  if (!isBrowser) return answerApprovalPage(details, { pass, problem: stands ? undefined : LATE });
+  const secure = context.request.url.startsWith("https:");
+  const cookie = serialize(PASS_COOKIE, pass, {
+    path,
+    secure,
+    httpOnly: true,
+    sameSite: "Lax",
+    maxAge: PASS_SECONDS,
+  });
+  return withCookies(seeOther(stands ? path : `${path}?late`), cookie);
+}
+
+const keyHashOf = async (context: WorkerContext, token: string, pass: string): Promise<string | null> =>
+  isRandomId(pass) ? askObjectNamed(context, token, (link) => link.keyHashOf(pass)) : null;
+
+/** A key is asked for at each link, so of the browser's sessions only a person's counts. */
+async function approverWith(context: WorkerContext, keyHash: string | null): Promise<Caller | undefined> {
+  if (keyHash) return callerWithIdentity(context, { keyHash });
   const { caller, identity } = (await visitorOf(context)) ?? {};
   return identity && "person" in identity ? caller : undefined;
 }
 
-async function keyHashIn(form: URLSearchParams, askLink: AskLink): Promise<string | null> {
-  const key = form.get("key")?.trim();
-  if (key) return sha256(key);
-  const pass = form.get("pass") ?? "";
-  return isRandomId(pass) ? askLink((link) => link.keyHashOf(pass)) : null;
-}
-
-async function decide(
-  { onEvent }: WorkerContext,
-  approval: Approval,
-  decision: string,
-  { name }: Caller,
-  askLink: AskLink,
-): Promise<Response> {
-  const isApproved = decision === "approve";
-  const decided = approvalIn(
-    await askLink<ConfirmationState | null>((link) => link.decide(isApproved, name)),
-  );
-  if (decided.decidedBy !== name || isApproved === (decided.status === "declined")) {
-    const problem = { status: 409, text: "This was already decided, and the first decision stands." };
-    return answerApprovalPage(decided, { problem });
-  }
-  const { server, tool, caller } = decided.proposal;
-  if (approval.status === "waiting")
-    onEvent({ event: isApproved ? "approved" : "declined", server, tool, caller, approver: name });
-  return answerApprovalPage(decided);
-}
-
-function approvalIn(state: ConfirmationState | null): Approval {
-  if (!state?.proposal) throw unknownLink();
-  return { ...state, proposal: state.proposal };
-}
-
-/** An approver's rules say which calls it may decide. */
-function mayDecide(
-  { id, rules: own, approves: rules = own }: Caller,
-  { proposal, batch }: Approval,
-): boolean {
-  if (id === proposal.callerId) return true;
-  const guarded = batch?.calls.filter(({ by }) => by) ?? [];
-  return (
-    Boolean(rules.approver) &&
-    (guarded.length > 0 ? guarded : [proposal]).every(
-      ({ server, tool }) =>
-        coversServer(rules, server) && allowsTool({ ...rules, approver: false }, tool, false),
-    )
-  );
-}
+const refusalOf = (visitor?: Caller) =>
+  visitor?.role === "person"
+    ? { status: 403, text: `You are signed in as ${visitor.name}, who is not an approver for this call.` }
+    : WRONG_KEY;

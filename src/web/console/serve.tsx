@@ -8,6 +8,7 @@ import { placeIn } from "./shared/place.ts";
 import { style } from "./styles/all.ts";
 import { activityView, failingServers } from "./views/activity/activity.tsx";
 import { Frame, Shell } from "./views/frame.tsx";
+import { inboxList, inboxView } from "./views/inbox.tsx";
 import { keyList, keysView } from "./views/keys.tsx";
 import { ownLimits } from "./views/limits.tsx";
 import { peopleList, peopleView } from "./views/people.tsx";
@@ -70,6 +71,7 @@ function viewsOf(viewer: Viewer): { whole: () => Promise<Child>; list?: () => Pr
     if (caller.role !== "owner") throw new HttpError(403, "Only the owner key may see the people.");
     return { whole: () => peopleView(viewer), list: () => peopleList(viewer) };
   }
+  if (place.view === "inbox") return { whole: () => inboxView(viewer), list: () => inboxList(viewer) };
   if (place.view === "activity") return { whole: () => activityView(viewer) };
   if (place.server === undefined)
     return { whole: async () => serversView(viewer, await failingServers(viewer)) };

@@ -6,11 +6,11 @@ export function Problem({ text }: { text?: string }) {
   ) : null;
 }
 
-export function KeyField({ label }: { label: string }) {
+export function KeyField({ label, autofocus }: { label: string; autofocus?: boolean }) {
   return (
     <>
       <label for="key">{label}</label>
-      <input id="key" name="key" type="password" autocomplete="off" required />
+      <input id="key" name="key" type="password" autocomplete="off" required autofocus={autofocus} />
     </>
   );
 }

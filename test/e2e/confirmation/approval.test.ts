@@ -47,7 +47,10 @@ await revoke("gone");
 
 const payments = () => upstream.requests.filter(({ method }) => method === "POST").map(({ body }) => body);
 
-async function propose(to = "Ada", options = {}) {
+// One call has one approval, so each test pays a payee of its own.
+let payees = 0;
+
+async function propose(to = `Ada ${++payees}`, options = {}) {
   const client = await postern.connect("shop", { key: keyOf("bot"), ...options });
   const asked = await client.call("pay", { to });
   const [link] = /http\S+\/approve\/\w+/.exec(asked.text);
@@ -66,14 +69,14 @@ test.each(["2026", "2025", "sse"])(
   "over %s, a call waits for its approver and is then made once",
   async (via) => {
     const onQuestion = () => ({ action: "accept", content: { confirm: true } });
-    const call = await propose("Ada", { via, onQuestion });
+    const call = await propose(`Ada ${via}`, { via, onQuestion });
     expect((await call.again()).text).toContain("nobody has approved");
     expect(await call.decide(keyOf("finance"))).toBe(200);
     expect(payments()).toEqual([]);
 
     expect((await call.again({ to: "Eve" })).isError).toBe(true);
     expect([(await call.again()).isError, (await call.again()).isError]).toEqual([false, true]);
-    expect(payments()).toEqual([`{"to":"Ada"}`]);
+    expect(payments()).toEqual([`{"to":"Ada ${via}"}`]);
     expect(await call.page()).toContain("has been used");
   },
 );

@@ -94,6 +94,12 @@ async function changePerson({ dataset: { name, id = "", change } }: HTMLElement)
   byId("list").focus();
 }
 
+/** Whether or not the decision is taken, the screen then shows where the call stands. */
+async function decide({ dataset: { id, decision } }: HTMLElement): Promise<void> {
+  await ask(`/approvals/${id}/${decision}`, { method: "POST" }).finally(() => refresh("list"));
+  byId("list").focus();
+}
+
 function filterBy(q: string): void {
   history.replaceState(null, "", linkTo({ ...currentPlace(), q, page: undefined }));
   clearTimeout(typingTimer);
@@ -121,6 +127,7 @@ const ACTIONS: Record<string, (button: HTMLElement) => unknown> = {
   copy: (button) => copy(button, button.dataset.text),
   "copy-with-key": copyWithKey,
   revoke,
+  decide,
   "change-person": changePerson,
   confirm: confirmCall,
   "switch-editor": switchEditor,

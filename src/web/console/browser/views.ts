@@ -36,8 +36,8 @@ export function clearView(): void {
 
 /** Shows what the URL names, and moves the focus there as loading a page would. */
 export async function showPlace(onNewView: () => Promise<void>): Promise<void> {
-  const { server, tool, view } = currentPlace();
-  const wanted = queryOf({ server, tool, view });
+  const { server, tool, view, approval } = currentPlace();
+  const wanted = queryOf({ server, tool, view, approval });
   if (wanted === onScreen && view !== "activity") return showList();
 
   onScreen = undefined;

@@ -2,7 +2,9 @@
 export type Place = {
   server?: string;
   tool?: string;
-  view?: "keys" | "people" | "activity";
+  view?: "keys" | "people" | "activity" | "inbox";
+  /** The one that is open in the inbox. */
+  approval?: string;
   /** The list's filter. */
   q?: string;
   page?: string;

@@ -1,3 +1,4 @@
+import approval from "../../approval/approval.css";
 import activity from "./activity.css";
 import bar from "./bar.css";
 import base from "./base.css";
@@ -7,4 +8,4 @@ import servers from "./servers.css";
 import tool from "./tool.css";
 
 /** Later sheets override earlier ones. */
-export const style = [base, bar, servers, lists, tool, activity, phone].join("");
+export const style = [base, bar, servers, lists, tool, activity, approval, phone].join("");

@@ -4,6 +4,7 @@ import type { WorkerContext } from "../../../runtime/core/context.ts";
 import { hasStorageKey } from "../../../runtime/platform/sealing.ts";
 import { ProviderButtons } from "../../session/provider-buttons.tsx";
 import { linkTo, type Place } from "../shared/place.ts";
+import { hasInbox } from "./inbox.tsx";
 import type { Viewer } from "./viewer.ts";
 
 /** All that is sent without a key. The key's field has no name, so a browser cannot submit it anywhere. */
@@ -40,6 +41,7 @@ export function Frame({ viewer, limits, children }: PropsWithChildren<{ viewer: 
       <div class="bar">
         <nav aria-label="Console">
           {tab("Servers")}
+          {hasInbox(caller) && tab("Inbox", "inbox")}
           {keepsActivity(viewer) && tab("Activity", "activity")}
           {caller.role === "owner" && tab("Keys", "keys")}
           {caller.role === "owner" && hasStorageKey(viewer.env) && tab("People", "people")}

@@ -53,7 +53,11 @@ export async function serversView(viewer: Viewer, failing: Set<string>) {
   return (
     <>
       <h1 tabindex={-1}>Servers</h1>
-      {approver && <p class="notice">This key approves calls, from their links, and makes none.</p>}
+      {approver && (
+        <p class="notice">
+          This key approves calls, in the <a href={linkTo({ view: "inbox" })}>inbox</a>, and makes none.
+        </p>
+      )}
       {expires !== undefined && <p class="muted">This key works until {dateOf(expires)}.</p>}
       {cards.length === 0 && <p class="muted">There is no server that this key may use.</p>}
       <ul class="servers">{cards}</ul>
