@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { expect, onTestFinished, test } from "vitest";
 import { PACKAGE_DIR } from "../../src/compiler/package.ts";
-import { notesSpec, project } from "./support.ts";
+import { notesApi, notesSpec, project, upstream } from "./support.ts";
 
 const SLOW = 180_000;
 const read = (file) => readFileSync(join(PACKAGE_DIR, file), "utf8");
@@ -152,6 +152,41 @@ test(
     expect(await folder.json(["test"])).toMatchObject({ passed: 3, failed: 0 });
     expect(seen).toEqual([`GET ${secret}`, "DELETE undefined"]);
     expect(readdirSync(folder.path("tests"))).toHaveLength(3);
+  },
+  SLOW,
+);
+
+test(
+  "--record keeps out an obtained token, a client's secret and a caller's header",
+  async () => {
+    const api = await upstream(({ path }) => ({
+      json:
+        path === "/token"
+          ? { access_token: "obta1ned-t0ken" }
+          : { seen: ["obta1ned-t0ken", "f0rwarded-value"] },
+    }));
+    const folder = project({
+      "specs/openapi/notes.json": notesApi(api.url),
+      "specs/notes.yaml": `specVersion: 1
+secrets: [{ name: CLIENT_SECRET, hosts: ["${api.host}"] }]
+api:
+  document: ./openapi/notes.json
+  auth:
+    clientCredentials: { clientId: postern, clientSecret: "{{secrets.CLIENT_SECRET}}", tokenUrl: "${api.url}/token" }
+  expose: reads
+`,
+      ".dev.vars": "CLIENT_SECRET=cl1ent-s3cret\n",
+    });
+    const { file } = await folder.json([
+      "test",
+      "--record",
+      "notes",
+      "listNotes",
+      "-H",
+      "X-User-Token: f0rwarded-value",
+    ]);
+    expect(folder.read(file)).toContain("authorization: Bearer MASKED_ACCESS_TOKEN");
+    expect(folder.read(file)).not.toMatch(/obta1ned|cl1ent|f0rwarded/);
   },
   SLOW,
 );

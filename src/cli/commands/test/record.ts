@@ -91,7 +91,8 @@ async function testFor(
   scrubber.learn([call.input, Object.values(env)]);
   for (const { request, headers, body } of real.exchanges) {
     for (const each of [request.headers, headers]) scrubber.learnHeaders(each);
-    scrubber.learn([request.url, request.body, body.toString()]);
+    scrubber.learn([request.url, request.body]);
+    scrubber.learnResponse(request.url, body.toString());
   }
   const exchanges = real.exchanges.filter(({ request }) => !asksForToken(request));
   const test = {

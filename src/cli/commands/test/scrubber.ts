@@ -16,6 +16,9 @@ const AUDIENCES = ["recording"];
 const SCHEME = /^(?:basic|bearer|token) +/i;
 const IN_QUERY = /(?:^|[?&;] ?)([\w.%-]{1,64})=([^&;\s"'<>#]+)/g;
 const IN_TEXT = /([\w.-]{1,64})["']?(?:: ?|=|>)["']?([^&;,\s"'<>]+)/g;
+/** Its stand-in is an address too, so that it still fits the tool's schema. */
+const EMAIL = /^[^\s@]+@[^\s@]+$/;
+const JWT = /\beyJ[\w-]+\.[\w-]+\.[\w-]*/g;
 const IN_USERINFO = /:\/\/[^\s/:@]*:([^\s/@]+)@/g;
 
 /**
@@ -65,7 +68,19 @@ export class Scrubber {
       for (const [, name = "", found = ""] of value.matchAll(IN_TEXT))
         if (this.#isPrivate(name)) this.#hold(found);
       for (const [, password = ""] of value.matchAll(IN_USERINFO)) this.#hold(password);
+      for (const [jwt] of value.matchAll(JWT)) this.#hold(jwt);
     }
+  }
+
+  /** A path such as `/tokens` or `/keys` hands out credentials under any name, `sha1` or `value` among them. */
+  learnResponse(url: string, body: string): void {
+    this.learn(body);
+    const segments = new URL(url).pathname.split("/");
+    const handsOut = segments.some((segment) => isCredentialParameter(segment.replace(/s$/, "")));
+    if (handsOut && isPlainlyToken("", body.trim())) this.#hold(body.trim());
+    for (const [, name = "", found = ""] of body.matchAll(IN_TEXT))
+      if ((handsOut || isCredentialParameter(name)) && isPlainlyToken(name.toLowerCase(), found))
+        this.#hold(found);
   }
 
   text(text: string): string {
@@ -113,7 +128,10 @@ export class Scrubber {
   }
 
   /** Each value gets a stand-in of its own, so that two pages' tokens still differ. */
-  #hold(value: string, standIn = masked(String(this.#standIns.size + 1))): void {
+  #hold(
+    value: string,
+    standIn = masked(`${this.#standIns.size + 1}${EMAIL.test(value) ? "@example.com" : ""}`),
+  ): void {
     if (value.length < MIN_SECRET_LENGTH || this.#standIns.has(value) || value.startsWith(masked(""))) return;
     this.#standIns.set(value, standIn);
     this.#values.add(value, true);
