@@ -4,6 +4,9 @@
 # For each key, the owner's too. It also takes perDay and concurrency, or can be off.
 rateLimit: { perMinute: 600 }
 
+# How long calls are logged, or off.
+# activity: { days: 30 }
+
 # Web pages that may call the servers from a browser.
 # allowedOrigins: [https://app.example]
 

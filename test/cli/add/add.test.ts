@@ -212,3 +212,30 @@ test("update shows what would change, writes only when told, and never a documen
   });
   expect(folder.read("specs/openapi/test.json")).toContain("/new");
 });
+
+test("add sets up the authorization code flow, with a token for each person", async () => {
+  const flow = {
+    authorizationUrl: "https://login.test/authorize",
+    tokenUrl: "https://login.test/token",
+    scopes: {},
+  };
+  const document = notesApi("https://api.test", {
+    security: [{ user: [] }],
+    components: { securitySchemes: { user: { type: "oauth2", flows: { authorizationCode: flow } } } },
+  });
+  const api = await site({ "/openapi.json": document });
+  const folder = project();
+  const { code, stdout } = await folder.run(["add", `${api.url}/openapi.json`, "--name", "notes"]);
+  expect(parse(folder.read("specs/notes.yaml"))).toMatchObject({
+    secrets: [
+      { name: "NOTES_TOKEN", hosts: ["api.test"], perCaller: true },
+      { name: "NOTES_CLIENT_SECRET", hosts: ["login.test"] },
+    ],
+    api: { auth: { user: { token: "{{secrets.NOTES_TOKEN}}", clientId: "{{env.NOTES_CLIENT_ID}}" } } },
+  });
+  expect([code, stdout]).toEqual([
+    0,
+    expect.stringMatching(/connect\/notes\/callback[^]*put POSTERN_STORAGE_KEY/),
+  ]);
+  expect(stdout).not.toMatch(/put NOTES_TOKEN|NOTES_TOKEN=/);
+});

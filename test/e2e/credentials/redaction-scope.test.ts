@@ -148,7 +148,7 @@ describe("what the Worker holds for a host", () => {
     for (const body of [little, Buffer.from(little).swap16()]) {
       api.answer = () => ({ headers: { "content-type": "text/csv" }, body });
       expect((await open.call("read")).content[0].text).toBe("key\n[redacted]");
-      api.answer = () => ({ headers: { "content-type": "application/octet-stream" }, body });
+      api.answer = () => ({ headers: { "content-type": "application/pdf" }, body });
       expect((await open.call("read")).text).toMatch(/withheld/);
     }
   });

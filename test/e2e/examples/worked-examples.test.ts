@@ -86,7 +86,7 @@ describe("the worked examples, over the parts of their documents that they use",
     const client = await postern.connect("github");
     const pathParameters = { owner: "a", repo: "b" };
     expect(await client.list()).toHaveLength(7);
-    expect((await client.call("list_issues", pathParameters)).text).toBe(
+    expect((await client.call("list_issues", pathParameters)).content[0].text).toBe(
       '[{"number":1,"title":"Bug","state":"open","author":"someone"}]',
     );
     expect(upstream.requests.at(-1)).toMatchObject({

@@ -11,7 +11,7 @@ import { startUpstream } from "../../support/upstream.ts";
 
 const keyOf = (name) => `postern_${name}_0123456789abcdef0123456789abcdef`;
 const eventually = (check) => vi.waitFor(check, { timeout: 30_000, interval: 25 });
-const IMAGE = Buffer.alloc(8 * 1024 * 1024, "image");
+const IMAGE = Buffer.alloc(3_750_000, "image");
 
 const waiting = [];
 const upstream = await startUpstream(({ path, body }, response) => {

@@ -15,13 +15,21 @@ import {
 import { isInsecure } from "./servers.ts";
 import type { CredentialHeader } from "./undeclared.ts";
 
+interface Secret {
+  name: string;
+  hosts: string[];
+  perCaller?: true;
+}
+
 /** An entry of `api.auth`, with the secret and variable that it reads. */
 export interface Credential {
   scheme: string;
   /** It goes under `api.headers`, and `scheme` is the header's name. */
   isHeader?: boolean;
   value: string | Record<string, string>;
-  secret: { name: string; hosts: string[] };
+  secret: Secret;
+  /** The token that each person gets through the authorization code flow. */
+  personal?: Secret;
   /** A user name or client id. It is a variable, because it may be too short to redact as a secret. */
   variable?: string;
   /** Nothing says what stands before the token, so the secret is the header's whole value. */
@@ -82,6 +90,8 @@ export function credentialsFor(api: Api, options: CredentialOptions): Credential
       const [place, isUsed, isHeader] = [placeOf(scheme), used.has(name), undeclared.has(name)];
       const entry = { scheme: name, place, isUsed, isHeader };
       const hosts = [...new Set(urls.map(shortHost))];
+      const flow = codeFlowOf(scheme, hosts, (suffix) => nameFor(name, suffix));
+      if (flow) return { ...entry, ...flow };
       const pair = takesToken(scheme) ? undefined : pairOf(scheme, urls, (suffix) => nameFor(name, suffix));
       if (pair)
         return { ...entry, ...pair, secret: { name: pair.secret.name, hosts: pair.secret.hosts ?? hosts } };
@@ -152,7 +162,29 @@ function pairOf(scheme: DescribedScheme, urls: URL[], nameFor: (suffix: string) 
   return { value, secret: { name, hosts: [shortHost(tokenUrl)] }, variable };
 }
 
+/** Where each person signs in at the API, and nothing simpler is offered by this scheme. */
+function codeFlowOf(scheme: DescribedScheme, hosts: string[], nameFor: (suffix: string) => string) {
+  const flow = scheme.kind === "oauth" && !scheme.tokenUrl ? scheme.authorizationCode : undefined;
+  const tokenUrl = URL.parse(flow?.tokenUrl ?? "");
+  if (!tokenUrl || isInsecure(tokenUrl) || !URL.canParse(flow?.authorizationUrl ?? "")) return undefined;
+  const [token, variable, name] = [nameFor("TOKEN"), nameFor("CLIENT_ID"), nameFor("CLIENT_SECRET")];
+  return {
+    value: {
+      token: `{{secrets.${token}}}`,
+      clientId: `{{env.${variable}}}`,
+      clientSecret: `{{secrets.${name}}}`,
+    },
+    secret: { name, hosts: [shortHost(tokenUrl)] },
+    personal: { name: token, hosts, perCaller: true as const },
+    variable,
+  };
+}
+
 /** The secrets in use, each once. */
-export const secretsOf = (credentials: Credential[]): Credential["secret"][] => [
-  ...new Map(credentials.filter(({ isUsed }) => isUsed).map(({ secret }) => [secret.name, secret])).values(),
-];
+export function secretsOf(credentials: Credential[]): Secret[] {
+  const used = credentials.filter(({ isUsed }) => isUsed).flatMap(secretsIn);
+  return [...new Map(used.map((secret) => [secret.name, secret])).values()];
+}
+
+export const secretsIn = ({ personal, secret }: Credential): Secret[] =>
+  personal ? [personal, secret] : [secret];

@@ -15,7 +15,14 @@ export interface FirstCall {
   values: Vars;
 }
 
-const envNamesOf = ({ info }: ListedServer): string[] => [...info.variables, ...Object.keys(info.secrets)];
+const envNamesOf = ({ info }: ListedServer): string[] => [
+  ...info.variables,
+  ...Object.keys(info.secrets).filter((name) => !info.secrets[name]?.perCaller),
+];
+
+/** Then no call can work until someone has connected their account. */
+export const isPersonal = ({ info }: ListedServer): boolean =>
+  Object.values(info.secrets).some(({ perCaller }) => perCaller);
 
 export function unsetOf(project: string, server: ListedServer): string[] {
   const vars = allVars({ project });
@@ -56,7 +63,7 @@ export async function guideFirstCall(call: FirstCall, isAgreed = false): Promise
     for (const name of known) saveDevVar(project, name, values[name] ?? "");
   await askForValues(call, unsetOf(project, server));
 
-  if (!read || unsetOf(project, server).length > 0) return undefined;
+  if (!read || isPersonal(server) || unsetOf(project, server).length > 0) return undefined;
   if (!isAgreed && !(await askYesNo(`Try one read, ${read.label}?`, true))) return undefined;
   // The shell's values win over the file's, so new ones would change nothing.
   const replaceable = envNamesOf(server).filter((name) => !process.env[name]);

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { shellWord } from "../../../clients/setup.ts";
-import { OWNER_KEY_SECRET } from "../../../catalog/settings.ts";
+import { OWNER_KEY_SECRET, STORAGE_KEY_SECRET } from "../../../catalog/settings.ts";
 import { counted } from "../../../formats/text/format.ts";
 import { type ListedServer, tokensOf, toolList } from "../../../compiler/tables/listing-mode.ts";
 import { credentialReadLines, inferredHintLines, likelyReadLines } from "../../project/inferred-hints.ts";
@@ -10,7 +10,7 @@ import { capped, oneLine, paint, printJson } from "../../terminal/output.ts";
 import { DEV_VARS, forEnvironment } from "../../env/vars.ts";
 import { configFileOf } from "../../wrangler/read.ts";
 import { secretsOf } from "./credentials.ts";
-import { unsetOf } from "./first-call.ts";
+import { isPersonal, unsetOf } from "./first-call.ts";
 import type { Draft } from "./spec-text.ts";
 import type { Trial } from "./try-read.ts";
 
@@ -51,6 +51,12 @@ export async function printAdded(
     `Calls go to ${servers.baseUrl ?? servers.urls.join(", ")}${servers.isUpgraded ? " (the document says http)" : ""}`,
     ...(secrets.length === 0 ? ["It sends no credentials. If the API wants some, see auth in the spec"] : []),
     ...secrets.map((secret) => `${secret.name} is sent only to ${secret.hosts.join(", ")}`),
+    ...secrets
+      .filter(({ perCaller }) => perCaller)
+      .map(
+        () =>
+          `Each person connects their own account. Register an app at the API, with the redirect URI <Postern's URL>/connect/${name}/callback. To share one token instead, use --auth bearer`,
+      ),
     ...credentials
       .filter(({ isWholeHeader }) => isWholeHeader)
       .map(
@@ -80,15 +86,18 @@ export function printNextCommands(projectDir: string, server: ListedServer, read
       (envName) =>
         `echo '${envName}=<its value>' >> ${shellWord(join(projectDir, forEnvironment(DEV_VARS)))}`,
     ),
-    simplest ? postern("call", name, simplest) : postern("tools", name),
+    simplest && !isPersonal(server) ? postern("call", name, simplest) : postern("tools", name),
     postern("dev"),
   ]);
+  const secretNames = Object.entries(secrets).map(([secret, { perCaller }]) =>
+    perCaller ? STORAGE_KEY_SECRET : secret,
+  );
   const config = configFileOf(projectDir);
   printSteps("Deploy it:", [
     ...(config ? [] : [postern("init")]),
     ...(projectDir === "." ? [] : [`cd ${shellWord(projectDir)}`]),
     "npm run deploy",
-    ...[OWNER_KEY_SECRET, ...Object.keys(secrets)].map((secret) => `npx wrangler secret put ${secret}`),
+    ...[...new Set([OWNER_KEY_SECRET, ...secretNames])].map((secret) => `npx wrangler secret put ${secret}`),
   ]);
   console.log(`\n${OWNER_KEY_SECRET} is your own key to the deployment. "openssl rand -hex 32" makes one.`);
   if (variables.length > 0)

@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import type { Selector } from "../../../compiler/spec/file/format.ts";
 import { oneLine } from "../../terminal/output.ts";
 import { fieldsOf, inline } from "../../files/yaml-text.ts";
-import { type Credential, secretsOf, shortHost } from "./credentials.ts";
+import { type Credential, secretsIn, secretsOf, shortHost } from "./credentials.ts";
 import { isInsecure, type Servers } from "./servers.ts";
 
 export interface Draft {
@@ -36,7 +36,7 @@ export function specText(draft: Draft, expose: Selector[]): string {
   const { baseUrl, urls, elsewhere } = servers;
   const [first] = expose;
   const pathRules = fieldsOf(draft.pathRules).map((line) => `    ${line}`);
-  const unused = credentials.filter(({ isUsed }) => !isUsed).map(({ secret }) => secret);
+  const unused = credentials.filter(({ isUsed }) => !isUsed).flatMap(secretsIn);
   const entriesOf = (key: string, entries: Credential[]) =>
     entries.length === 0
       ? []
@@ -64,7 +64,7 @@ export function specText(draft: Draft, expose: Selector[]): string {
     ...when(
       !baseUrl,
       "# The document names several servers. A later version of it cannot add to these.",
-      `allowedHosts: ${inline([...new Set([...urls.map(shortHost), ...credentials.flatMap(({ secret }) => secret.hosts)])])}`,
+      `allowedHosts: ${inline([...new Set([...urls.map(shortHost), ...credentials.flatMap(secretsIn).flatMap(({ hosts }) => hosts)])])}`,
       "",
     ),
     ...when(urls.some(isInsecure), "defaults:", "  http: { allowInsecureHttp: true }", ""),
