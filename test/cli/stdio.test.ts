@@ -1,3 +1,4 @@
+import { spawn } from "node:child_process";
 import { tmpdir } from "node:os";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
@@ -112,4 +113,19 @@ test("copies share one key, write only MCP, keep numbers exact and end with thei
   }
   expect(seen).toEqual(["GET /notes/0.12345678901234567891", "GET /notes/0.12345678901234567891"]);
   expect(folder.read(".dev.vars").match(/POSTERN_KEY=/g)).toHaveLength(1);
+}, 120_000);
+
+test("workerd ends even when the client kills its server outright", async () => {
+  const { folder } = await notes();
+  const { command, args } = await commandIn(folder);
+  const child = spawn(command, args);
+  onTestFinished(() => child.kill());
+  let stderr = "";
+  child.stderr.on("data", (text) => (stderr += text));
+  await vi.waitFor(() => expect(stderr).toContain("serving"), POLLING);
+  child.kill("SIGKILL");
+  await vi.waitFor(
+    () => expect(fetch(/http:\S+\//.exec(stderr)[0])).rejects.toThrow("fetch failed"),
+    POLLING,
+  );
 }, 120_000);

@@ -19,6 +19,7 @@ import { plain } from "../../terminal/output.ts";
 import { startRuntime } from "../../workerd/runtime.ts";
 import { linesOf } from "./lines.ts";
 import { Relay } from "./relay.ts";
+import { watchWorkerd } from "./watchdog.ts";
 
 interface Options extends VarSources {
   port: number;
@@ -43,6 +44,7 @@ export async function stdio(name: string, options: Options): Promise<void> {
   const owner = ownerKey(options, vars);
   const key = options.as ? temporaryKeyFor(project, options.as, owner) : owner;
 
+  watchWorkerd();
   const { url, miniflare } = await startRuntime({
     files: workerOf(options.project, project),
     vars,
