@@ -3,6 +3,9 @@ import { arrangeMembers } from "./members.ts";
 import type { Path } from "./path.ts";
 import { keySize, sizeUpTo } from "./shorten.ts";
 
+/** Ends a string whose rest cannot be had. Where it can, the pieces stay exact, so that they can be joined. */
+export const CUT_MARK = "…[cut]";
+
 /** Where a slice starts: an index into each list, object and string on the way down. Empty at the very start. */
 export type Position = number[];
 

@@ -1,6 +1,6 @@
 import { withoutEnvelope } from "../../formats/json/members.ts";
 import { sizeUpTo } from "../../formats/json/shorten.ts";
-import { type Position, sliceJson, sliceText } from "../../formats/json/slice.ts";
+import { CUT_MARK, type Position, sliceJson, sliceText } from "../../formats/json/slice.ts";
 import { JSON_STRING } from "../../formats/json/tokens.ts";
 import { ToolError } from "../../runtime/core/tool-error.ts";
 import type { ToolResult } from "../../runtime/core/tool-result.ts";
@@ -12,8 +12,6 @@ import { thin } from "./thin.ts";
 const MOST_LAYOUT = 4;
 const MAY_HAVE_LAYOUT = /[\t\n\r]|(?:^|[,:[{]) | (?:[,:\]}]|$)/;
 const STRING_OR_SPACE = new RegExp(String.raw`(${JSON_STRING})|\s+`, "g");
-/** Ends a string whose rest cannot be had. Where it can, the pieces stay exact, so that they can be joined. */
-const CUT_MARK = "…[cut]";
 
 export interface FitOptions {
   position: Position;

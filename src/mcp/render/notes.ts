@@ -32,7 +32,13 @@ export function partNotes(spans: Span[], isLast: boolean): string[] {
   const warning = spans.some(({ unit }) => unit === "character")
     ? "THIS TEXT IS CUT. Never write it back: what is not shown would be lost."
     : "Never write a part back as the whole.";
-  return [`${isLast ? "Last part of this response" : "Shortened to fit"}${held && `: ${held}`}. ${warning}`];
+  const beginsInsideItem = spans.some(
+    ({ path, unit, start }) => unit !== "item" && start > 0 && path.some((step) => typeof step === "number"),
+  );
+  const warnings = beginsInsideItem
+    ? `Its first item continues the last one of the part before. ${warning}`
+    : warning;
+  return [`${isLast ? "Last part of this response" : "Shortened to fit"}${held && `: ${held}`}. ${warnings}`];
 }
 
 /** While something is unshown, a header that leads to the next page would be a way to skip it. */

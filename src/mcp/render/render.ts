@@ -89,7 +89,8 @@ async function waysOn(result: ToolResult, { next, whole }: Fitted, view: View, o
   const { bookmark, call, isWrapped } = view;
   if (!offersMore) return next ? [withoutMore(result, isWrapped)] : [];
   const fingerprint = whole === undefined ? undefined : await fingerprintOf(whole);
-  const notes = bookmark.fingerprint && bookmark.fingerprint !== fingerprint ? [CHANGED] : [];
+  const hasChanged = result.paging?.growth || (bookmark.fingerprint && bookmark.fingerprint !== fingerprint);
+  const notes = hasChanged ? [CHANGED] : [];
   const more = next
     ? await writeMore({ page: bookmark.page, position: next, fingerprint }, call)
     : result.paging?.next;

@@ -21,6 +21,8 @@ export interface Paging {
   next?: string;
   /** There may be more pages, and no way to them is known. */
   isUncertain?: true;
+  /** By how much the total has changed since the page before, which may have skipped or repeated records. */
+  growth?: number;
 }
 
 export type ToolResult = ToolValue & {

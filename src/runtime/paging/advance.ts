@@ -63,6 +63,7 @@ export function advance(page: Page): Advance {
       pages: position.pages + 1,
       seen,
       empties: page.records?.length === 0 ? position.empties + 1 : 0,
+      total: signals.total ?? 0,
       wasNamed: step.isNamed || (!step.isCounted && signals.cursor !== undefined),
       hashes: [
         firstPage ?? hashes.page,

@@ -40,6 +40,12 @@ function recordsOf({ type, value, paging, tool, partial, headers }: ToolResult):
       `${tool.name} may have more pages, and no way to them is known. Call it for one page at a time, with its own arguments.`,
     );
   }
+  if ((paging?.growth ?? 0) < 0) {
+    throw new ToolError(
+      "bad_response",
+      `The list of ${tool.name} lost records while it was read, so others may have been skipped. Read it again.`,
+    );
+  }
   if (type === "empty" || paging?.isEmpty) return [];
   const records = paging?.recordsPath && valueAt(value, paging.recordsPath);
   if (Array.isArray(records)) return records;

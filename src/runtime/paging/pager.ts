@@ -20,7 +20,7 @@ const MAX_TOKEN_CHARS = 16_000;
 
 const MAY_LEAD_ON = /next|more|pag|links/i;
 
-const START: Position = { changes: {}, pages: 0, seen: 0, empties: 0, wasNamed: false, hashes: [] };
+const START: Position = { changes: {}, pages: 0, seen: 0, empties: 0, total: 0, wasNamed: false, hashes: [] };
 
 /** Takes one read to the page that was asked for, and finds the way from its response to the next. */
 export class Pager {
@@ -31,6 +31,7 @@ export class Pager {
   #position = START;
   #recordsPath: string[] | undefined;
   #isEmpty = false;
+  #growth = 0;
   #advance: Advance | undefined;
   /** The request to send. */
   sent: PageRequest;
@@ -70,6 +71,9 @@ export class Pager {
     const records = recordsPath ? (valueAt(value, recordsPath) as unknown[]) : isEmpty ? [] : undefined;
     this.#isEmpty = records?.length === 0;
     const signals = signalsOf({ headers, redactor, value, recordsPath, count: records?.length ?? 0 }, plan);
+    // Pages that are counted shift when a record comes or goes. Those that follow a cursor do not.
+    const isCounted = plan?.by === "page" || plan?.by === "offset";
+    this.#growth = isCounted && position.total && signals.total ? signals.total - position.total : 0;
     this.#advance = advance({
       plan,
       first: this.#first,
@@ -99,7 +103,11 @@ export class Pager {
   async pagingOf(shown: ToolValue): Promise<Paging> {
     const { next = "end" } = this.#advance ?? {};
     const recordsPath = shown.type === "json" ? this.#recordsIn(shown.value) : undefined;
-    const found = { recordsPath, ...(this.#isEmpty && !recordsPath && { isEmpty: true as const }) };
+    const found = {
+      recordsPath,
+      growth: this.#growth || undefined,
+      ...(this.#isEmpty && !recordsPath && { isEmpty: true as const }),
+    };
     if (next === "end") return found;
     const token =
       next !== "uncertain" && (await this.#permits(next.changes)) && (await writeToken(this.#call, next));

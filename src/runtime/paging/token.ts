@@ -17,6 +17,8 @@ export interface Position {
   pages: number;
   seen: number;
   empties: number;
+  /** The total that the page before gave, or 0. */
+  total: number;
   /** The API named this page itself, so it will name the next if there is one. */
   wasNamed: boolean;
   /** Of the first page, the page before, its last id, and then of the requests that a loop would come back to. */
@@ -33,11 +35,11 @@ export const hashOf = (value: unknown): number => shardOf(JSON.stringify(value),
 
 /** The `page` that leads to `position`, for this caller, tool and arguments alone. */
 export async function writeToken(call: Call, position: Position): Promise<string> {
-  const { changes, pages, seen, empties, wasNamed, hashes } = position;
+  const { changes, pages, seen, empties, total, wasNamed, hashes } = position;
   const payload = new Uint8Array([
     hashes.length,
     ...hashes.flatMap((hash) => [hash >> 16, hash >> 8, hash]),
-    ...encoder.encode(JSON.stringify([pages, seen, empties, Number(wasNamed), changes]).slice(1, -1)),
+    ...encoder.encode(JSON.stringify([pages, seen, empties, total, Number(wasNamed), changes]).slice(1, -1)),
   ]);
   return new Uint8Array([...(await macOf(call, payload)), ...payload]).toBase64(BASE64URL);
 }
@@ -55,14 +57,15 @@ export async function readToken(call: Call, token: string): Promise<Position> {
     (_, index) => view.getUint32(1 + index * HASH_BYTES) >>> 8,
   );
   const text = new TextDecoder().decode(payload.subarray(1 + hashes.length * HASH_BYTES));
-  const [pages, seen, empties, wasNamed, changes] = parseExact(`[${text}]`) as [
+  const [pages, seen, empties, total, wasNamed, changes] = parseExact(`[${text}]`) as [
+    number,
     number,
     number,
     number,
     number,
     Changes,
   ];
-  return { changes, pages, seen, empties, wasNamed: wasNamed === 1, hashes };
+  return { changes, pages, seen, empties, total, wasNamed: wasNamed === 1, hashes };
 }
 
 export const notThisPage = (): ToolError =>

@@ -41,6 +41,8 @@ const isFilename = (text: string): boolean => !/^$|\p{Cc}|(?:^|[/\\])\.\.(?:[/\\
 
 function decodeBase64(name: string, value: unknown): Uint8Array {
   try {
+    // The decoder skips spaces, and would make bytes of "hello world". Base64 is only ever broken into lines.
+    if (/\S +\S/.test(value as string)) throw new SyntaxError();
     return Uint8Array.fromBase64(value as string, {
       alphabet: /[-_]/.test(value as string) ? "base64url" : "base64",
     });

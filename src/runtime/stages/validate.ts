@@ -3,6 +3,7 @@ import { flattener } from "../../formats/json-schema/flatten.ts";
 import type { Definitions } from "../../formats/json-schema/schema.ts";
 import { Validator } from "../../formats/json-schema/validator.ts";
 import { checkArguments, refuseFaults } from "../arguments/check.ts";
+import { cutTexts } from "../arguments/cut-text.ts";
 import { withDefaults } from "../arguments/defaults.ts";
 import { nestArguments, withFlatNames } from "../arguments/flat.ts";
 import { withoutNullParameters } from "../arguments/nulls.ts";
@@ -36,5 +37,6 @@ function validated(input: Input, tool: Tool, definitions: Definitions): Input {
   const validator = new Validator(definitions);
   if (!tool.allowsUnknownMembers) refuseFaults(unknownMembers(valid, tool.input, validator));
   refuseFaults(vanishingArguments(valid, tool));
+  if (tool.kind === "http" && !tool.annotations.readOnlyHint) refuseFaults(cutTexts(valid));
   return withDefaults(valid, tool, validator);
 }
