@@ -25,8 +25,7 @@ export async function proposalOf(call: Call, shown: Shown): Promise<Proposal> {
     );
   }
   const named = { server: server.info.name, tool: tool.name };
-  const queued = batch?.calls.map((each) => ({ server: each.server, tool: each.path[0] ?? each.tool }));
-  const tools = distinctTools([named, ...(queued ?? [])]);
+  const tools = distinctTools([named, ...(batch?.calls ?? [])]);
   return {
     ...named,
     caller: caller.name,

@@ -1,7 +1,7 @@
 import { afterAll, expect, test } from "vitest";
 import { tokenIn } from "../../support/clients.ts";
-import { keyEntry, keyOf } from "../../support/identities.ts";
-import { startPostern } from "../../support/postern.ts";
+import { bearer, keyEntry, keyOf } from "../../support/identities.ts";
+import { OWNER_KEY, startPostern } from "../../support/postern.ts";
 import { startUpstream } from "../../support/upstream.ts";
 
 const upstream = await startUpstream(() => ({ json: { receipt: "r-77" } }));
@@ -88,4 +88,19 @@ test("a token that version 0.1.0 spent says how that ended, though not to others
   await next.object(confirmation).write(JSON.stringify({ ...old, proposal: { caller: "ada" } }));
   expect(gist(await next.call(input))).toEqual({ ...SPENT, showsOutcome: true });
   expect(gist(await next.call(input, "eve"))).toEqual({ ...SPENT, showsOutcome: false });
+});
+
+test("an approval is void after a deploy that changes its tool, and stands after one that does not", async () => {
+  const confirm = { by: "person" };
+  const asking = await deploy({ confirm });
+  const token = tokenIn(await asking.call({ order: "o9" }));
+  await asking.object(token).decide(true, "finance");
+  const state = await asking.object(token).read();
+  const statuses = [];
+  for (const change of [{}, { description: "Refunds twice." }]) {
+    await (await deploy({ confirm, ...change })).object(token).write(state);
+    const answer = await fetch(`${running.at(-1).url}/approvals/${token}`, { headers: bearer(OWNER_KEY) });
+    statuses.push((await answer.json()).status);
+  }
+  expect(statuses).toEqual(["approved", "void"]);
 });

@@ -6,6 +6,7 @@ import { holdingWords, List, pageAmong } from "./list.tsx";
 import { type Access, toolsOf, type Viewer } from "./viewer.ts";
 
 const MOST_RANKED = 10;
+const PART_OF_NAME = /^\w*_\w*$/;
 
 function badgesOf(traits: number): [word: string, tone: string][] {
   const badges: [string, string][] = [];
@@ -27,10 +28,13 @@ export const ToolFacts = ({ traits, tokens }: { traits: number; tokens?: number 
   </span>
 );
 
-/** What a model's search would find, in its order. Then those that hold each word, which finds a half-typed one. */
+/** Those that hold every word, in the order of a model's search, and before them whatever it ranks higher. */
 async function toolsFound(access: Access, query = ""): Promise<DirectoryEntry[]> {
   const all = await toolsOf(access);
   if (!query.trim()) return all;
+  const literal = holdingWords(all, query, ([name, summary]) => `${name} ${summary}`);
+  // A search would take a half-typed name apart.
+  if (literal.length > 0 && PART_OF_NAME.test(query.trim())) return literal;
   const byName = new Map(all.map((entry) => [entry[0], entry]));
   const ranked = await searchTools(
     query,
@@ -38,8 +42,10 @@ async function toolsFound(access: Access, query = ""): Promise<DirectoryEntry[]>
     (name) => byName.has(name),
     MOST_RANKED,
   );
-  const literal = holdingWords(all, query, ([name, summary]) => `${name} ${summary}`);
-  return [...new Set([...ranked.map(({ name }) => byName.get(name) as DirectoryEntry), ...literal])];
+  const hits = ranked.map(({ name }) => byName.get(name) as DirectoryEntry);
+  const firstLiteral = hits.findIndex((hit) => literal.includes(hit));
+  const kept = hits.filter((hit, place) => firstLiteral < 0 || place < firstLiteral || literal.includes(hit));
+  return [...new Set([...kept, ...literal])];
 }
 
 export async function toolList({ place }: Viewer, access: Access) {
