@@ -346,10 +346,10 @@ test("one of 1,234 tools is found and called by keyboard", async () => {
 
 test("the filter finds what a model's search would, and a phone shows the tools at once", async () => {
   const page = await signIn("server=desk", OWNER_KEY, { viewport: { width: 360, height: 620 } });
-  await page.getByLabel("Filter tools").fill("refund the tickets");
+  await page.getByLabel("Filter tools").fill("add a new ticket");
   await see(page, "found");
   const first = page.locator(".rows code").first();
-  expect(await first.innerText()).toBe("refund_ticket");
+  expect(await first.innerText()).toBe("create_ticket");
   expect((await first.boundingBox()).y).toBeLessThan(620);
 });
 

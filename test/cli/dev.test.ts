@@ -104,6 +104,10 @@ test("npm start serves the shop, and its curl works as pasted", async () => {
   expect(run.stdout).toMatch(/SHOP_API_KEY=\S+/);
   const seeded = await loggedCalls({ url }, { since, outcome: "failed" }, 3);
   expect(seeded.map(({ status }) => status)).toEqual([expect.any(Number), null, 404]);
+  const inbox = async () => (await fetch(`${url}/approvals`, { headers: { "x-api-key": OWNER_KEY } })).json();
+  await expect
+    .poll(async () => (await inbox()).approvals, { timeout: 20_000 })
+    .toContainEqual(expect.objectContaining({ tool: "cancel_order", status: "waiting", mayDecide: true }));
   expect((await run.stop()).code).toBe(0);
 });
 
