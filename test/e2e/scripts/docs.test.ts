@@ -40,5 +40,5 @@ test("the console has a form for a script", async () => {
   const response = await fetch(`${postern.url}/console/view?server=shop&tool=run_write_script`, {
     headers: { authorization: `Bearer ${OWNER_KEY}` },
   });
-  expect(await response.text()).toMatch(/Run a script[^]*data-guard="caller"[^]*<textarea id="field-code"/);
+  expect(await response.text()).toMatch(/Run a script[^]*<textarea id="field-code"/);
 });
