@@ -10,7 +10,7 @@ const CACHE = fileURLToPath(new URL("../../.cache/conda", import.meta.url));
  * Installs conda-forge packages, such as `mcp=1.28.1`, in `<cache>/<name>`, and gives that folder's `bin`.
  * A finished install of the same packages is reused. Test files that run at once need different names.
  */
-export async function installConda(name, packages, cache = CACHE) {
+export async function installConda(name: string, packages: string[], cache = CACHE) {
   const prefix = join(cache, name);
   const stamp = join(prefix, ".installed");
   const wanted = packages.join(" ");

@@ -1,0 +1,43 @@
+import { Command, Option } from "commander";
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { prove } from "./prove.ts";
+import { report } from "./report.ts";
+import { GITEA_CHANGES } from "./sets/gitea-changes.ts";
+import { GITEA_QUESTIONS } from "./sets/gitea-questions.ts";
+import { JUPYTER_TASKS } from "./sets/jupyter.ts";
+import { PREFECT_TASKS } from "./sets/prefect.ts";
+import { SECOND_SET } from "./sets/second.ts";
+
+const RUNS = join(import.meta.dirname, "../../.cache/tasks");
+const FIRST_SET = [...GITEA_QUESTIONS, ...GITEA_CHANGES, ...JUPYTER_TASKS, ...PREFECT_TASKS];
+const SETS = { first: FIRST_SET, second: SECOND_SET, all: [...FIRST_SET, ...SECOND_SET] };
+const SIDES = ["postern", "executor"];
+
+const program = new Command("bench:tasks");
+
+program
+  .command("serve")
+  .description("start the servers and both sides, for a model to use through client.js")
+  .addOption(new Option("--set <set>").choices(Object.keys(SETS)).default("first"))
+  .addOption(new Option("--sides <sides...>").choices(SIDES).default(SIDES))
+  .action(async ({ set, sides }: { set: keyof typeof SETS; sides: string[] }) => {
+    const { serve } = await import("./serve.ts");
+    const dir = join(RUNS, `${new Date().toISOString().replaceAll(":", "-")}-${set}`);
+    await serve(sides, SETS[set], dir, Number(process.env.TASKS_PORT ?? 8797));
+  });
+
+program
+  .command("report [run]")
+  .description("print the results of a run in .cache/tasks, by default the latest")
+  .option("--json")
+  .action((run: string | undefined, { json = false }) =>
+    report(join(RUNS, run ?? readdirSync(RUNS).toSorted().at(-1) ?? ""), json),
+  );
+
+program
+  .command("prove")
+  .description("check every task against its reference solution, with no model")
+  .action(() => prove(SETS.all));
+
+await program.parseAsync();
