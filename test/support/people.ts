@@ -72,7 +72,7 @@ export function notesFiles(api, provider, auth) {
 /** An app sends `login` to sign in at the provider. `tokens` finishes, once the visitor is back at the app. */
 export async function signInAs(base, server, login, visitor = newVisitor()) {
   const steps = oauthSteps(base);
-  const attempt = steps.begin(await steps.newClient(), `/${server}/mcp`);
+  const attempt = steps.begin(await steps.newClient(), server ? `/${server}/mcp` : "/mcp");
   await visitor.go(attempt.url);
   await visitor.press("Sign in with Acme");
   await visitor.press("Log in", { login });

@@ -1,3 +1,4 @@
+import { serversOpenedBy } from "../../auth/oauth/resource.ts";
 import { askProvider } from "../../auth/oauth/provider.ts";
 import { coversServer } from "../../policy/rules.ts";
 import { connect } from "../../runtime/accounts/connections.ts";
@@ -55,7 +56,7 @@ async function finish(context: WorkerContext, trip: RoundTrip): Promise<Response
 async function answerApp(context: WorkerContext, consent: Consent, { caller, identity }: Required<Visitor>) {
   const { server } = consent;
   if (caller.rules.approver) throw new HttpError(403, "You may approve calls here, but not make them.");
-  if (!context.catalog.servers.has(server) || !coversServer(caller.rules, server))
+  if (serversOpenedBy(context, server, caller).length === 0)
     throw new HttpError(
       403,
       "Your account opens no server of this name. Check the URL that you gave the app.",

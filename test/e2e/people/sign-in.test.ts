@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { afterAll, expect, test } from "vitest";
+import { connect } from "../../support/clients.ts";
 import { oauthSteps, REDIRECT_URI } from "../../support/oauth.ts";
 import { askAdmin, signInAs, startDeployment, VARS } from "../../support/people.ts";
 import { callMessage } from "../../support/postern.ts";
@@ -147,4 +148,18 @@ test("without a refresh token, a sign-in ends with its session", async () => {
   await sparing.close();
   expect(await statusWith(tokens)).toBe(200);
   await eventually(() => statusWith(tokens)).toBe(401);
+});
+
+test("a person signs in at the one URL, and gets the servers that their rules name", async () => {
+  const { access_token: key } = await (await signInAs(postern.url, "", "reader")).tokens();
+  const client = await connect(postern.url, { key });
+  const read = async (name) => (await client.call("call_read_tool", { name })).text;
+  expect([await read("a/read"), await read("b/read")]).toEqual([
+    expect.stringContaining("reader@acme.example"),
+    expect.stringContaining("Unknown tool"),
+  ]);
+  await client.close();
+
+  const logged = async () => (await askAdmin(postern.url, "/activity?tool=a/read&limit=1")).calls;
+  await eventually(logged).toMatchObject([{ server: "a", tool: "read" }]);
 });

@@ -55,6 +55,7 @@ export async function activity(options: Options): Promise<void> {
   if (json) console.log(`[${calls.map(jsonLine).join(",\n ")}]`);
   else if (csv) printLines(calls, options);
   else if (calls.length > 0) console.log(callTable(calls, true));
+  else if (Object.values(filters).some(Boolean)) console.error("No call matches these filters.");
   else
     console.error(options.url ? "No calls." : `No calls through "postern dev". For a deployment, add --url.`);
   if (nextCursor)

@@ -7,7 +7,7 @@ const REASONS: Record<Outcome, string> = {
   unknown_tool: "There is no such tool.",
   invalid: "The arguments were not valid.",
   misconfigured: "The tool is not set up.",
-  refused: "The call is not allowed.",
+  refused: "It was a write through a read tool, or a hook or a rule refused it.",
   limited: "A rate limit was reached.",
   unavailable: "Postern was busy, or could not reach its storage.",
   unconfirmed: "The call needs a confirmation or an approval.",
@@ -19,7 +19,7 @@ const REASONS: Record<Outcome, string> = {
   redirected: "The API answered with a redirect that is not followed.",
   upstream_error: "The API reported a failure.",
   bad_response: "The API's response could not be used.",
-  script_error: "The script failed.",
+  script_error: "The script stopped before its end. Each call that it made has a row of its own.",
   fault: "Postern or a hook failed. The Worker's log has the stack.",
   running: "The write has not ended yet, so it may have happened.",
   interrupted: "The Worker stopped before it could record how the write ended, so it may have happened.",
@@ -40,10 +40,10 @@ export const isFailure = (outcome: Outcome): boolean => !NOT_FAILURES.has(outcom
 
 const SERVER_FAILURES = new Set<Outcome>(["misconfigured", "unreachable", "timeout", "bad_response"]);
 
-/** A failure that no better arguments would have avoided. */
+/** A failure that no better arguments would have avoided. A 403 is most often about one person or record. */
 export const isServerFailure = (outcome: Outcome, status = 0): boolean =>
   SERVER_FAILURES.has(outcome) ||
-  (outcome === "upstream_error" && (status >= 500 || [401, 403, 429].includes(status)));
+  (outcome === "upstream_error" && (status >= 500 || [401, 429].includes(status)));
 
 function meaningOf(status: number): string {
   if (status === 401 || status === 403) return "it denied access";

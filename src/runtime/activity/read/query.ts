@@ -34,13 +34,14 @@ export const matches = (call: Filtered, { since, caller, server, tool, outcome }
   call.time >= since &&
   (caller === undefined || call.caller === caller) &&
   (server === undefined || call.server === server) &&
-  (tool === undefined || call.tool === tool) &&
+  (tool === undefined || call.tool === tool || `${call.server}/${call.tool}` === tool) &&
   (outcome === undefined || call.outcome === outcome || (outcome === "failed" && isFailure(call.outcome)));
 
 /** What a block's tallies must hold if any of its calls is to match. */
 export const textsOf = (filter: Filter): string[] =>
   (["caller", "server", "tool", "outcome"] as const).flatMap((name) => {
-    const value = filter[name];
+    // A tool may be given as `<server>/<tool>`, which is how lists show it.
+    const value = name === "tool" ? filter.tool?.split("/").at(-1) : filter[name];
     const isAny = value === undefined || (name === "outcome" && value === "failed");
     return isAny ? [] : `"${name}":${JSON.stringify(value)}`;
   });
