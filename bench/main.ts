@@ -6,7 +6,7 @@ import { startApi } from "./speed/api.ts";
 import { measureBuilds } from "./speed/build.ts";
 import { casesFor } from "./speed/cases.ts";
 import { measureFirst, measureStart } from "./speed/cold.ts";
-import { FLOOR, ratiosOf, TARGETS } from "./speed/ratios.ts";
+import { RATIOS, ratiosOf } from "./speed/ratios.ts";
 import { measureWarm } from "./speed/warm.ts";
 import { benchSse } from "./sse/sessions.ts";
 
@@ -48,9 +48,8 @@ for (const [name, measure] of Object.entries(GROUPS)) {
 }
 
 const report = {
-  ratios: ratiosOf(TARGETS, rows),
-  ratios2026: ratiosOf(TARGETS, rows, "2026 "),
-  ...ratiosOf(FLOOR, rows),
+  ratios: ratiosOf(rows),
+  ratios2026: ratiosOf(rows, "2026 "),
   machine: `${cpus().length} cores of ${cpus()[0]?.model}, Node ${process.version}`,
   rows,
 };
@@ -62,9 +61,9 @@ if (flags.json) {
   for (const { name, value, unit } of rows)
     console.log(`${name.padEnd(52)}${String(value).padStart(8)} ${unit}`);
   console.log();
-  const modern = ratiosOf({ ...TARGETS, ...FLOOR }, rows, "2026 ");
-  for (const [name, ratio] of Object.entries(ratiosOf({ ...TARGETS, ...FLOOR }, rows))) {
-    const atMost = TARGETS[name]?.[2];
+  const modern = report.ratios2026;
+  for (const [name, ratio] of Object.entries(report.ratios)) {
+    const atMost = RATIOS[name]?.atMost;
     const verdict = atMost ? `at most ${atMost}: ${ratio <= atMost ? "met" : "MISSED"}` : "";
     const beside = modern[name] ? `2026-07-28: ${modern[name]}` : "";
     console.log(`${name.padEnd(20)}${String(ratio).padEnd(8)}${verdict.padEnd(22)}${beside}`);
