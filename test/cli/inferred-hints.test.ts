@@ -51,7 +51,14 @@ test("check lists guesses, also of hand-written tools, and drops those that the 
 test("a spec's proposed reads are comments, whatever a path holds, and work once uncommented", () => {
   const likelyReads = ["POST /notes/filter", "POST /a\nexpose: all"];
   const servers = { baseUrl: "https://api.test", urls: [], elsewhere: [] };
-  const draft = { schemaHint: "", document: "specs/openapi/a.json", source: "a", servers, credentials: [] };
+  const draft = {
+    schemaHint: "",
+    document: "specs/openapi/a.json",
+    source: "a",
+    servers,
+    credentials: [],
+    pathRules: {},
+  };
   const text = specText({ ...draft, likelyReads }, ["reads"]);
   expect(parse(text)).toEqual(parse(specText(draft, ["reads"])));
   expect(parse(text.replace(/# (?=reads:| {2}operations:| {4}- "POST)/g, "")).api.reads).toEqual({

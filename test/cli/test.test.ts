@@ -121,6 +121,8 @@ test(
         access_token: "issu3d-by-the-api",
         link: "https://f.test/a?X-Amz-Signature=s1gned-by-the-api",
         zip: "01234",
+        api_keys: ["l1sted-by-the-api"],
+        max_tokens: 77,
       };
       response.end(gzipSync(`{"id":9007199254740993,${JSON.stringify(fields).slice(1)}`));
     }).listen(0, "127.0.0.1");
@@ -140,7 +142,8 @@ test(
     expect(folder.read("tests/notes-get-note.yaml")).toBe(mine);
     expect(folder.read(file)).toContain("id: 9007199254740993\n");
     expect(folder.read(file)).toContain("x-key: MASKED_NOTES_KEY");
-    for (const leak of ["k3y", inBase64.slice(8, -4), "v4lue", "issu3d", "s1gned"])
+    expect(folder.read(file)).toContain("max_tokens: 77");
+    for (const leak of ["k3y", inBase64.slice(8, -4), "v4lue", "issu3d", "s1gned", "l1sted"])
       expect(folder.read(file)).not.toContain(leak);
 
     expect(await folder.run(["test", "--record", "notes", "erase"])).toMatchObject({
@@ -151,7 +154,16 @@ test(
     await folder.json(["test", "--record", "notes", "erase", "--yes"]);
     expect(await folder.json(["test"])).toMatchObject({ passed: 3, failed: 0 });
     expect(seen).toEqual([`GET ${secret}`, "DELETE undefined"]);
-    expect(readdirSync(folder.path("tests"))).toHaveLength(3);
+    expect((await folder.run(["test", "--record", "notes", "get_note", "{}"])).stdout).toContain(
+      "The call failed",
+    );
+
+    api.close().closeAllConnections();
+    expect(await folder.run(["test", "--record", "notes", "get_note", `{"id": 1}`])).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining("could not be recorded: ECONNREFUSED"),
+    });
+    expect(readdirSync(folder.path("tests"))).toHaveLength(4);
   },
   SLOW,
 );

@@ -14,7 +14,7 @@ import { Token } from "./token.ts";
 
 const REASONS = {
   invalid:
-    "That confirmation has expired, or was not given for exactly this call. If it was used over a day ago, that call may have happened.",
+    "That confirmation has expired, or was not given for exactly this call of the tool as it now is. If it was used over a day ago, that call may have happened.",
   declined:
     "This call was declined. Do not try again unless the user asks. If they never saw the question, or change their mind, give them the link below.",
   unanswered:

@@ -77,11 +77,12 @@ export async function previewOf(call: Call, { preview }: Guard): Promise<string>
     const result = await runExchange(previewCall, await prepareExchange(previewCall, preview));
     return excerptOf(result, preview.output.maxOutputChars);
   } catch (error) {
-    throw error instanceof ToolError
-      ? error.prefixed("The preview failed, so the call cannot be confirmed.")
-      : error;
-  } finally {
+    if (!(error instanceof ToolError)) throw error;
+    const failed = "The preview failed, so the call cannot be confirmed.";
     call.state.status = previewCall.state.status;
+    error.detail ??= failed;
+    throw error.prefixed(failed);
+  } finally {
     call.state.upstreamMs = previewCall.state.upstreamMs;
   }
 }

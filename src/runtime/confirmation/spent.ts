@@ -26,7 +26,12 @@ export async function refuseSpentToken(call: Call): Promise<void> {
   if (verdict.status === "spent") throw alreadyUsed(verdict);
 }
 
-export function alreadyUsed({ isSameCall, outcome }: Extract<Verdict, { status: "spent" }>): ToolError {
+type Spent = Extract<Verdict, { status: "spent" }>;
+
+export const alreadyUsed = (verdict: Spent): ToolError =>
+  Object.assign(refusalOf(verdict), { detail: "Its confirmation was already used by an earlier call." });
+
+function refusalOf({ isSameCall, outcome }: Spent): ToolError {
   if (!isSameCall) {
     return unconfirmed(
       "This confirmation was already used, so nothing was sent this time.",

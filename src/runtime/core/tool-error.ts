@@ -96,7 +96,10 @@ export const unconfirmed = (...lines: string[]): ToolError =>
   new ToolError("unconfirmed", lines.filter(Boolean).join("\n"));
 
 export const notMadeYet = (pending: PendingCall, ...lines: string[]): ToolError =>
-  Object.assign(unconfirmed(...lines), { pending });
+  Object.assign(unconfirmed(...lines), {
+    pending,
+    detail: pending.status === "declined" ? "It was declined." : undefined,
+  });
 
 export const unknownTool = (name: string): ToolError =>
   new ToolError("unknown_tool", `Unknown tool: ${JSON.stringify(name.slice(0, 128))}.`);

@@ -75,7 +75,8 @@ function shownCall(call: ShownCall): ShownCall {
   return { tool, title, description, isDestructive, request, message, arguments: call.arguments, preview };
 }
 
-export const TOO_LATE = "This can no longer be decided. A first decision stands.";
+export const TOO_LATE =
+  "This can no longer be decided. It has been decided or has expired, or its tool or key has changed.";
 
 /** `stands` is false where another decision came first, or the approval is void. */
 export async function decide(

@@ -13,6 +13,7 @@ const tools = [
   { name: "get", input, http: { url, query: { note: "{{input.note}}", key: "{{secrets.TOKEN}}" } } },
   { name: "close", input, http: { method: "POST", url, body: { note: "{{input.note}}" } } },
   { name: "refund", input, http: { method: "PUT", url }, confirm: { by: "person" } },
+  { name: "previewed", input, http: { method: "PUT", url }, confirm: { preview: { http: { url } } } },
   { name: "hook", http: { url: `${upstream.url}/bot{{secrets.TOKEN}}/me` } },
   { name: "once", http: { url: upstream.url }, rateLimit: { perDay: 1 } },
 ];
@@ -104,6 +105,34 @@ test("an approved call names its approver", async () => {
   expect(await loggedCalls(postern, { since }, 2)).toMatchObject([
     { outcome: "ok", effect: "done", approvedBy: "finance" },
     { outcome: "unconfirmed", effect: "not sent", approvedBy: null, path: "/v1/issues/7" },
+  ]);
+});
+
+test("a row says that a call was declined, or its confirmation already used", async () => {
+  for (const decision of ["approve", "decline"]) {
+    const confirmation = tokenIn(await client.call("refund", { id: decision }));
+    const body = new URLSearchParams({ key: keyOf("finance"), decision });
+    await fetch(`${postern.url}/approve/${confirmation}`, { method: "POST", body });
+    for (let count = 0; count < 2; count++) await client.call("refund", { id: decision, confirmation });
+  }
+  const waits = "The call needs a confirmation or an approval.";
+  expect((await loggedCalls(postern, { since }, 6)).map(({ reason }) => reason).reverse()).toEqual([
+    waits,
+    null,
+    "Its confirmation was already used by an earlier call.",
+    waits,
+    "It was declined.",
+    "It was declined.",
+  ]);
+});
+
+test("a preview's answer is not taken for the write's", async () => {
+  await client.call("previewed", { id: "1" });
+  upstream.answer = () => ({ status: 404, json: {} });
+  await client.call("previewed", { id: "2" });
+  expect(await loggedCalls(postern, { since }, 2)).toMatchObject([
+    { status: 404, reason: "The preview failed, so the call cannot be confirmed." },
+    { status: null, outcome: "unconfirmed" },
   ]);
 });
 

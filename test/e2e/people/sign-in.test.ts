@@ -151,6 +151,7 @@ test("without a refresh token, a sign-in ends with its session", async () => {
 });
 
 test("a person signs in at the one URL, and gets the servers that their rules name", async () => {
+  await postern.deploy(settings(PEOPLE));
   const { access_token: key } = await (await signInAs(postern.url, "", "reader")).tokens();
   const client = await connect(postern.url, { key });
   const read = async (name) => (await client.call("call_read_tool", { name })).text;

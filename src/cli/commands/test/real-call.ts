@@ -62,7 +62,7 @@ export async function callForReal(
       failure ??= new CliError(
         `The request to ${new URL(request.url).origin} could not be recorded: ${cause?.code ?? message}.`,
       );
-      return Response.error();
+      return new Response(null, { status: 502 });
     } finally {
       running--;
     }

@@ -65,7 +65,9 @@ export async function record([name, tool, json, extra]: string[], options: Recor
   const build = await buildForTests(options, name, () => false);
   const text = await testFor(call, named(server.info.variables), real, scrubber, build);
   const file = writeNew(options.project, `${name}-${slug(tool, 64)}`, text);
-  if (options.json) return printJson({ file });
+  const error = real.answer.error ? scrubber.text(real.answer.text) : undefined;
+  if (options.json) return printJson({ file, error });
+  if (error) console.log(`The call failed, and the test expects that:\n${plain(error)}\n`);
   console.log(`Wrote ${plain(file)}. It holds the API's real data, so read it before you commit it.`);
 }
 

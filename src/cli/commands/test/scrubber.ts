@@ -58,7 +58,8 @@ export class Scrubber {
   learn(value: unknown, isPrivate = false): void {
     if (Array.isArray(value)) for (const item of value) this.learn(item, isPrivate);
     else if (isRecord(value))
-      for (const [key, field] of Object.entries(value)) this.learn(field, isPrivate || this.#isPrivate(key));
+      for (const [key, field] of Object.entries(value))
+        this.learn(field, isPrivate || this.#isPrivateField(key, field));
     else if (typeof value !== "string") return;
     else if (isPrivate) this.#hold(value);
     else if (/^\s*[[{]/.test(value) && jsonIn(value)) this.learn(jsonIn(value));
@@ -100,7 +101,7 @@ export class Scrubber {
       return Object.fromEntries(
         Object.entries(value).map(([key, field]) => [
           this.text(key),
-          this.json(field, isPrivate || this.#isPrivate(key)),
+          this.json(field, isPrivate || this.#isPrivateField(key, field)),
         ]),
       );
     if (isNumeric(value)) return isPrivate || this.findsSecret(JSON.stringify(value)) ? 0 : value;
@@ -121,6 +122,11 @@ export class Scrubber {
       return text.slice(spans[index - 1]?.end ?? 0, start) + (standIn ?? masked("VALUE"));
     });
     return parts.join("") + text.slice(spans.at(-1)?.end ?? 0);
+  }
+
+  /** `api_keys` holds credentials, but `max_tokens` only counts. */
+  #isPrivateField(name: string, value: unknown): boolean {
+    return this.#isPrivate(name) || (!isNumeric(value) && isCredentialName(name.replace(/s$/i, "")));
   }
 
   #isPrivate(name: string): boolean {

@@ -56,6 +56,7 @@ function meaningOf(status: number): string {
 export function reasonOf({ outcome, tool, status, detail, count = 0 }: Entry): string {
   if (outcome === "dropped") return `${counted(count, "call")} not kept. ${detail ?? REASONS.dropped}`;
   if (outcome === "unknown_tool" && tool) return "The caller's rules forbid this tool.";
-  if (outcome === "upstream_error" && status) return `The API answered ${status}: ${meaningOf(status)}.`;
+  if (outcome === "upstream_error" && status && !detail)
+    return `The API answered ${status}: ${meaningOf(status)}.`;
   return detail ?? REASONS[outcome];
 }
