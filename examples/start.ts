@@ -6,7 +6,7 @@ import { Command } from "commander";
 import { serve } from "../src/cli/commands/dev/serve.ts";
 import { runCommand } from "../src/cli/terminal/error.ts";
 import { scratchPath } from "../src/cli/files/files.ts";
-import { portOption } from "../src/cli/options.ts";
+import { portOption } from "../src/cli/usage/options.ts";
 import { allVars } from "../src/cli/env/vars.ts";
 import { serverNameOf, specFilesOf } from "../src/compiler/source/spec-files.ts";
 import { seedActivity } from "./shop/seed.ts";

@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { InvalidArgumentError, Option } from "commander";
-import { SERVER_NAME } from "../compiler/source/spec-files.ts";
-import { DEFAULT_PORT } from "./workerd/platform.ts";
+import { SERVER_NAME } from "../../compiler/source/spec-files.ts";
+import { DEFAULT_PORT } from "../workerd/platform.ts";
 
 /** Options that several commands take, and parsers for their values. */
 
