@@ -202,3 +202,33 @@ api:
   },
   SLOW,
 );
+
+test(
+  "--record masks credentials under plural names in headers, links and plain text, and keeps counts",
+  async () => {
+    const api = await upstream(() => ({
+      headers: {
+        "content-type": "text/plain",
+        "x-api-keys": "leak-header-1, leak-header-2",
+        "x-remaining-tokens": "149999984",
+        link: `<https://f.test/a?keys=leak-link-1%2Cleak-link-2>; rel="help"`,
+      },
+      body: [
+        "the second is leak-header-2, or leak-link-2",
+        "passwords: leak-text-1, leak-text-2, description: kept-text",
+        `secrets = ["leak-list-1", "leak-list-2"]`,
+        "access_tokens:\n  - leak-yaml-1\n  - leak-yaml-2",
+        "<Tokens>leak-xml-1</Tokens>",
+        "deploy_keys: [leak0123456789abcdef0123]",
+        "total_tokens=123456789",
+        "passcodes=80417263",
+      ].join("\n"),
+    }));
+    const folder = project({ "specs/notes.yaml": notesSpec(api), ".dev.vars": "NOTES_KEY=k3y-of-notes\n" });
+    const { file } = await folder.json(["test", "--record", "notes", "get_note", `{"id": 1}`]);
+    expect(folder.read(file)).not.toMatch(/leak|80417263/);
+    for (const kept of ["149999984", "description: kept-text", "total_tokens=123456789"])
+      expect(folder.read(file)).toContain(kept);
+  },
+  SLOW,
+);

@@ -11,6 +11,7 @@ import {
 import { type Span, SubstringIndex } from "../../../policy/redaction/substring-index.ts";
 import { masked } from "../../workerd/capture.ts";
 import { jsonIn } from "./match.ts";
+import { isNamed, listedIn } from "./plurals.ts";
 
 const AUDIENCES = ["recording"];
 const SCHEME = /^(?:basic|bearer|token) +/i;
@@ -48,8 +49,12 @@ export class Scrubber {
         ))
           this.#hold(cookie);
       } else if (name === "www-authenticate" || name === "etag") continue;
-      else if (isCredentialParameter(name) || this.#isPrivate(name) || isPlainlyToken(name, value))
-        this.#hold(value.replace(SCHEME, ""));
+      else if (
+        isNamed(isCredentialParameter, name, value) ||
+        this.#isPrivate(name, value) ||
+        isPlainlyToken(name, value)
+      )
+        this.#holdEach(value.replace(SCHEME, ""));
       else this.learn(value);
     }
   }
@@ -59,15 +64,16 @@ export class Scrubber {
     if (Array.isArray(value)) for (const item of value) this.learn(item, isPrivate);
     else if (isRecord(value))
       for (const [key, field] of Object.entries(value))
-        this.learn(field, isPrivate || this.#isPrivateField(key, field));
+        this.learn(field, isPrivate || this.#isPrivate(key, field));
     else if (typeof value !== "string") return;
     else if (isPrivate) this.#hold(value);
     else if (/^\s*[[{]/.test(value) && jsonIn(value)) this.learn(jsonIn(value));
     else {
       for (const [, name = "", found = ""] of value.matchAll(IN_QUERY))
-        if (isCredentialParameter(name) || name === "sig") this.#hold(found);
+        if (isNamed(isCredentialParameter, name, found) || name === "sig") this.#holdEach(found);
       for (const [, name = "", found = ""] of value.matchAll(IN_TEXT))
-        if (this.#isPrivate(name)) this.#hold(found);
+        if (this.#isPrivate(name, found)) this.#hold(found);
+      for (const item of listedIn(value, isCredentialName)) this.#hold(item);
       for (const [, password = ""] of value.matchAll(IN_USERINFO)) this.#hold(password);
       for (const [jwt] of value.matchAll(JWT)) this.#hold(jwt);
     }
@@ -77,11 +83,12 @@ export class Scrubber {
   learnResponse(url: string, body: string): void {
     this.learn(body);
     const segments = new URL(url).pathname.split("/");
-    const handsOut = segments.some((segment) => isCredentialParameter(segment.replace(/s$/, "")));
+    const handsOut = segments.some((segment) => isNamed(isCredentialParameter, segment));
     if (handsOut && isPlainlyToken("", body.trim())) this.#hold(body.trim());
     for (const [, name = "", found = ""] of body.matchAll(IN_TEXT))
-      if ((handsOut || isCredentialParameter(name)) && isPlainlyToken(name.toLowerCase(), found))
+      if ((handsOut || isNamed(isCredentialParameter, name)) && isPlainlyToken(name.toLowerCase(), found))
         this.#hold(found);
+    for (const item of listedIn(body, isCredentialParameter)) if (isPlainlyToken("", item)) this.#hold(item);
   }
 
   text(text: string): string {
@@ -101,7 +108,7 @@ export class Scrubber {
       return Object.fromEntries(
         Object.entries(value).map(([key, field]) => [
           this.text(key),
-          this.json(field, isPrivate || this.#isPrivateField(key, field)),
+          this.json(field, isPrivate || this.#isPrivate(key, field)),
         ]),
       );
     if (isNumeric(value)) return isPrivate || this.findsSecret(JSON.stringify(value)) ? 0 : value;
@@ -124,13 +131,13 @@ export class Scrubber {
     return parts.join("") + text.slice(spans.at(-1)?.end ?? 0);
   }
 
-  /** `api_keys` holds credentials, but `max_tokens` only counts. */
-  #isPrivateField(name: string, value: unknown): boolean {
-    return this.#isPrivate(name) || (!isNumeric(value) && isCredentialName(name.replace(/s$/i, "")));
+  #isPrivate(name: string, value: unknown): boolean {
+    return isNamed(isCredentialName, name, value) || this.#redacted.has(name.toLowerCase());
   }
 
-  #isPrivate(name: string): boolean {
-    return isCredentialName(name) || this.#redacted.has(name.toLowerCase());
+  /** A header or a query parameter may list several, and the API may show any one alone. */
+  #holdEach(list: string): void {
+    for (const value of [list, ...list.split(/, ?|%2C/i)]) this.#hold(value);
   }
 
   /** Each value gets a stand-in of its own, so that two pages' tokens still differ. */
