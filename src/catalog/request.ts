@@ -94,6 +94,8 @@ export interface RequestPlan {
   baseUrl: Template;
   /** Follows the base URL: empty, or starting with a slash. Strings are sent as written. */
   path: (string | Parameter)[];
+  /** The routes of other operations, which the arguments must not make of `path`. */
+  otherRoutes?: string[];
   query?: Parameter[];
   /** These win over the `Accept`, `Content-Type` and `User-Agent` that the Worker would send. */
   headers?: Parameter[];

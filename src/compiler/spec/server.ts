@@ -22,6 +22,7 @@ import { inferredHintsOf, likelyReadsOf } from "./operations/inferred-hints.ts";
 import { checkInputReferences, referencesOf } from "./checks/references.ts";
 import { nodeOf } from "./templates/written-at.ts";
 import { writtenTools } from "./tools/written.ts";
+import { markOtherRoutes } from "./request/other-routes.ts";
 import { Upstream } from "./request/upstream.ts";
 
 /** The spec that a document with no spec file is served with. */
@@ -74,6 +75,7 @@ export async function compileServer(
   const exposed = upstream ? exposedTools(upstream, chosen) : { tools: [], skipped: [] };
   const compiled = [...chosen, ...exposed.tools];
   const tools = withUsedTools(compiled.map(({ tool }) => tool));
+  markOtherRoutes(tools, upstream);
   for (const tool of tools) checkInputReferences(context, tool);
   checkNamesDiffer(
     toolSpecs.map((written) => written?.name),

@@ -1,10 +1,10 @@
 import { compilePattern } from "./pattern.ts";
 
-const escape = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+export const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 
 /** In a name, `*` is any run of characters. */
 export function nameGlob(glob: string): RegExp {
-  const [first, ...rest] = glob.split(/\*+/).map(escape);
+  const [first, ...rest] = glob.split(/\*+/).map(escapeRegExp);
   const last = rest.length > 0 ? `.*${rest.pop()}` : "";
   // A lookahead is never backtracked into, so each middle part is taken where it first occurs.
   const middle = rest.map((part, index) => `(?=(.*?${part}))\\${index + 1}`);
@@ -16,7 +16,7 @@ export function pathGlob(glob: string): Pick<RegExp, "test"> {
   const source = glob.replace(/\/\*\*(?=\/|$)|\*\*|\*|[^*/]+/g, (part) => {
     if (part === "/**") return "(?:/.*)?";
     if (part === "**") return ".*";
-    return part === "*" ? "[^/]*" : escape(part);
+    return part === "*" ? "[^/]*" : escapeRegExp(part);
   });
   return { test: compilePattern(`^(?s:${source})$`) ?? (() => false) };
 }

@@ -1,5 +1,6 @@
 import type { Parameter, RequestPlan } from "../../catalog/request.ts";
 import type { Template } from "../../catalog/value.ts";
+import { asRouted, matchesRoute } from "../../policy/routes.ts";
 import { misconfigured, ToolError } from "../core/tool-error.ts";
 import { formText, missing, parameterPairs } from "./pairs.ts";
 import { inlineText, percentEncode } from "./styles.ts";
@@ -29,7 +30,16 @@ export function buildUrl(plan: RequestPlan, templates: TemplateContext): URL {
       `The arguments make a URL of over ${MAX_URL_LENGTH} characters. Send less at once.`,
     );
   }
+  if (plan.otherRoutes) refuseOtherRoutes(plan.otherRoutes, asRouted(path));
   return new URL(href);
+}
+
+function refuseOtherRoutes(routes: string[], path: string): void {
+  if (!routes.some((route) => matchesRoute(route, path))) return;
+  throw new ToolError(
+    "invalid",
+    "With these path arguments, the URL is that of another operation of the API. If you meant that operation, call its own tool, if it has one.",
+  );
 }
 
 function baseOf({ baseUrl, path }: RequestPlan, templates: TemplateContext): string {

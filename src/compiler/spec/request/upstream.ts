@@ -90,13 +90,17 @@ export class Upstream {
     return params;
   }
 
+  baseUrlOf({ serverUrl }: Pick<Operation, "serverUrl">): Template {
+    return this.#baseUrl ?? [serverUrl ?? ""];
+  }
+
   /** `http` is the tool's own section, which may set limits. */
   plan(
     { operation, all }: RequestParams,
     { wholeBody, http }: { wholeBody?: Value; http?: SourceNode },
   ): RequestPlan {
     return planOperation(operation, {
-      baseUrl: this.#baseUrl ?? [operation.serverUrl ?? ""],
+      baseUrl: this.baseUrlOf(operation),
       fixed: this.#fixedFor(operation),
       params: all,
       wholeBody,

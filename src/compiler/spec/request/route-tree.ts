@@ -1,0 +1,88 @@
+import { matchesRoute } from "../../../policy/routes.ts";
+
+interface Branch {
+  /** By segment. */
+  children: Map<string, Branch>;
+  /** The route that ends here. */
+  route?: string;
+}
+
+/** No route's own text holds this. */
+const NEUTRAL_VALUE = "\0";
+
+const hasValue = (segment: string): boolean => segment.includes("*");
+const spans = (segment: string): boolean => segment.includes("**");
+const startOf = (text: string): string => text.split("*", 1)[0] ?? "";
+const endOf = (text: string): string => text.slice(text.lastIndexOf("*") + 1);
+
+/** False only where no path can fit both, going by their first and last fixed text. */
+function mayOverlap(a: string, b: string): boolean {
+  if (!hasValue(a)) return matchesRoute(b, a);
+  const startsAlike = startOf(a).startsWith(startOf(b)) || startOf(b).startsWith(startOf(a));
+  return startsAlike && (endOf(a).endsWith(endOf(b)) || endOf(b).endsWith(endOf(a)));
+}
+
+const routesFrom = ({ route, children }: Branch): string[] => [
+  ...(route === undefined ? [] : [route]),
+  ...[...children.values()].flatMap(routesFrom),
+];
+
+/** The routes of an API, by segment, so that each is compared only with its neighbours. */
+export class RouteTree {
+  readonly #root: Branch = { children: new Map() };
+
+  add(route: string): void {
+    let branch = this.#root;
+    for (const segment of route.split("/")) {
+      const child = branch.children.get(segment) ?? { children: new Map() };
+      branch.children.set(segment, child);
+      branch = child;
+    }
+    branch.route = route;
+  }
+
+  /**
+   * The other routes that some values of `route` would fit, though not all. A pinned or hand-written one may have fixed text
+   * where the document has a value: it `mayFixValues`.
+   */
+  reachableFrom(route: string, mayFixValues: boolean): string[] {
+    const segments = route.split("/");
+    const neutral = route.replace(/\*+/g, NEUTRAL_VALUE);
+    const lead = segments.findIndex(hasValue);
+    const isAllValues = (other: string) =>
+      other
+        .split("/")
+        .slice(lead)
+        .every((each) => /^\*+$/.test(each));
+    const found = new Set([
+      ...near(this.#root, segments, false),
+      ...(mayFixValues ? near(this.#root, segments, true).filter((other) => !isAllValues(other)) : []),
+    ]);
+    return [...found]
+      .map((other) => withSlashesOf(segments, other))
+      .filter((other) => mayOverlap(route, other) && !matchesRoute(other, neutral));
+  }
+}
+
+/** Where our value holds slashes, so does the same value of a route below ours. */
+function withSlashesOf(ours: string[], other: string): string {
+  const theirs = other.split("/");
+  const index = ours.findIndex(spans);
+  const segment = theirs[index];
+  if (segment === undefined || startOf(segment) !== startOf(ours[index] ?? "")) return other;
+  return theirs.with(index, segment.replace(/\*+/, "**")).join("/");
+}
+
+/** Routers prefer fixed text to a value, so until a value of ours `hasLeft` our route, only the same text leads on. */
+function near(branch: Branch, [segment, ...rest]: string[], hasLeft: boolean): string[] {
+  if (segment === undefined) return hasLeft && branch.route !== undefined ? [branch.route] : [];
+  if (spans(segment)) return [...branch.children.values()].flatMap(routesFrom);
+  if (!hasLeft && !hasValue(segment)) {
+    const child = branch.children.get(segment);
+    return child ? near(child, rest, false) : [];
+  }
+  return [...branch.children].flatMap(([other, child]) => {
+    if (spans(other)) return routesFrom(child);
+    return mayOverlap(segment, other) ? near(child, rest, hasLeft || other !== segment) : [];
+  });
+}
