@@ -100,7 +100,8 @@ export interface RequestPlan {
   /** These win over the `Accept`, `Content-Type` and `User-Agent` that the Worker would send. */
   headers?: Parameter[];
   cookies?: Parameter[];
-  body?: BodyFormat & { value: Value };
+  /** With `orEmptyObject`, `{}` is sent where `value` is absent. */
+  body?: BodyFormat & { value: Value; orEmptyObject?: true };
   accept?: string;
   authorization?: Authorization;
   /**

@@ -20,6 +20,7 @@ export function encodeBody(
   templates: TemplateContext,
 ): EncodedBody | undefined {
   const value = body && templates.value(body.value);
+  if (value === undefined && body?.orEmptyObject) return { contentType: body.mediaType, content: "{}" };
   if (!body || value === undefined) return undefined;
   const callers = body.value.kind === "object" ? body.value.rest && templates.value(body.value.rest) : value;
   if (isRecord(callers)) refuseReserved(Object.keys(callers), reserved?.body);

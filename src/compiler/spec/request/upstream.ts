@@ -8,6 +8,7 @@ import { compileAuth, type FixedValues } from "../auth/auth.ts";
 import type { SpecContext } from "../file/context.ts";
 import { headersAt, queryAt } from "../templates/headers-and-query.ts";
 import type { ApiSpec } from "../file/format.ts";
+import { takesEmptyObject } from "./empty-body.ts";
 import { httpLimits } from "./limits.ts";
 import { planOperation } from "./plan.ts";
 import { applySharedPathRule, routeOf } from "../arguments/path-values.ts";
@@ -99,13 +100,15 @@ export class Upstream {
     { operation, all }: RequestParams,
     { wholeBody, http }: { wholeBody?: Value; http?: SourceNode },
   ): RequestPlan {
-    return planOperation(operation, {
+    const plan = planOperation(operation, {
       baseUrl: this.baseUrlOf(operation),
       fixed: this.#fixedFor(operation),
       params: all,
       wholeBody,
       limits: httpLimits(this.context, http, operation),
     });
+    if (plan.body && takesEmptyObject(operation, this.context.lookUp)) plan.body.orEmptyObject = true;
+    return plan;
   }
 
   #checkRulesMatch(): void {
