@@ -10,6 +10,7 @@ import { excerptOf } from "./excerpt.ts";
 import { noteGoAhead, remember, type PromptStatus, promptStatusOf } from "./history.ts";
 import { propose } from "./propose.ts";
 import { alreadyUsed } from "./spent.ts";
+import type { Ending } from "./state.ts";
 import { Token } from "./token.ts";
 
 const REASONS = {
@@ -76,16 +77,17 @@ async function actOnce(call: Call, token: Token, act: () => Promise<ToolResult>)
     return result;
   } catch (error) {
     const wasSent = state.effect ? state.effect !== "not sent" : state.upstreamMs !== undefined;
-    // Earlier calls of a batch may have been made, whatever became of the last.
-    const result =
-      state.effect === "refused" && !call.batch
-        ? "refused"
-        : state.effect === "unknown"
-          ? "unknown"
-          : "failed";
-    await (wasSent ? token.settle(`It failed: ${toToolError(error, state).text}`, result) : token.restore());
+    const outcome = `Its answer was: ${toToolError(error, state).text}`;
+    await (wasSent ? token.settle(outcome, endingAfterError(call)) : token.restore());
     throw error;
   }
+}
+
+function endingAfterError({ state: { effect }, tool, batch }: Call): Ending["result"] {
+  if (effect === "unknown") return effect;
+  // Only the response was of no use. A script that made one write, though, may not have made the rest.
+  if (effect === "done" && tool.kind === "http") return "succeeded";
+  return effect === "refused" && !batch ? effect : "failed";
 }
 
 const declined = (call: Call, token: Token, decidedBy?: string): ToolError =>

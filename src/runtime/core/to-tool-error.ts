@@ -13,5 +13,5 @@ export function toToolError(
       : thrown instanceof TooComplex
         ? new ToolError("invalid", "This is too complex to check. Send less at once.")
         : internalError(thrown);
-  return Object.assign(error, { status, effect });
+  return error.endedWith(status, effect);
 }

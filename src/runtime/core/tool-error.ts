@@ -29,6 +29,14 @@ const EFFECTS: Record<Effect, string> = {
   done: "The write did happen: do not repeat it.",
 };
 
+export const mayHaveHappened = (effect: Effect | undefined): boolean =>
+  effect === "unknown" || effect === "done";
+
+interface Options extends ErrorOptions {
+  /** How to try again. It ends the message's first line, unless a write may have happened. */
+  retry?: string;
+}
+
 /** Why a call gave no value. Its message says what went wrong and what to do, with no secret and no internal URL. */
 export class ToolError extends Error {
   readonly ok = false;
@@ -43,10 +51,18 @@ export class ToolError extends Error {
   detail?: string;
   /** Where a guarded call stands. */
   pending?: PendingCall;
+  readonly #retry?: string;
 
-  constructor(kind: ToolErrorKind, message: string, options?: ErrorOptions) {
-    super(message, options);
+  constructor(kind: ToolErrorKind, message: string, options?: Options) {
+    super(options?.retry ? message.replace(/\n|$/, (end) => ` ${options.retry}${end}`) : message, options);
     this.kind = kind;
+    this.#retry = options?.retry;
+  }
+
+  /** Says how the call stood when it ended. */
+  endedWith(status: number | undefined, effect: Effect | undefined): this {
+    if (this.#retry && mayHaveHappened(effect)) this.message = this.message.replace(` ${this.#retry}`, "");
+    return Object.assign(this, { status, effect });
   }
 
   /** The message, and what became of a write. */

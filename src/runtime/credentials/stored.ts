@@ -3,7 +3,7 @@ import { credentialsIn } from "../accounts/connections.ts";
 import type { Credential } from "../accounts/credential-store.ts";
 import { connectUrl, type Slot, slotOf } from "../accounts/slot.ts";
 import type { Call, CallState } from "../core/call.ts";
-import { ConnectionNeeded, ToolError } from "../core/tool-error.ts";
+import { ConnectionNeeded, mayHaveHappened, ToolError } from "../core/tool-error.ts";
 import { hasStorageKey } from "../platform/sealing.ts";
 import { storedCredentials } from "../redaction/held.ts";
 
@@ -85,10 +85,14 @@ export async function renewAfter(call: Call, error: unknown, mayRepeat: boolean)
   if (sent.length === 0 || state.status !== 401 || !(error instanceof ToolError)) throw error;
   const values = sent.map(({ value }) => value);
   const slots = sent.map(({ slot }) => slot);
-  await load(call, slots, values);
+  await load(call, slots, values).catch((failure: unknown) => {
+    // Its words would ask for the call to be made again.
+    throw mayHaveHappened(state.effect) ? error : failure;
+  });
   const isRenewed = [...(heldByCall.get(state)?.values() ?? [])].some(({ value }) => !values.includes(value));
   if (isRenewed && mayRepeat && state.effect === undefined && !call.tool.confirm) return;
-  if (isRenewed) throw error.prefixed("The user's token had expired, and has been renewed. Call again.");
+  const advice = mayHaveHappened(state.effect) ? "" : " Call again.";
+  if (isRenewed) throw error.prefixed(`The user's token had expired, and has been renewed.${advice}`);
   const url = await connectUrl(call, call.server.info.name, call.caller);
   throw error.prefixed(`The API did not accept the user's own credential. They can replace it at ${url}`);
 }

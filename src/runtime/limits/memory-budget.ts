@@ -26,10 +26,9 @@ export class MemoryBudget {
     }
     if (bytesHeld + bytes > MAX_BYTES_HELD) {
       this.release();
-      throw new ToolError(
-        "unavailable",
-        "The server is busy with other large requests and responses. Try again in a few seconds.",
-      );
+      throw new ToolError("unavailable", "The server is busy with other large requests and responses.", {
+        retry: "Try again in a few seconds.",
+      });
     }
     open.add(this);
     bytesHeld += bytes;

@@ -17,10 +17,9 @@ export interface JsonBody {
 export function readJson(text: string, redactor: Redactor): JsonBody | undefined {
   // A value and its comma take two characters at least.
   if (text.length > 2 * MAX_VALUES && measureJson(text).values > MAX_VALUES) {
-    throw new ToolError(
-      "too_large",
-      `The API's response is too large: over ${MAX_VALUES} JSON values. Ask for less, with a filter or a smaller page.`,
-    );
+    throw new ToolError("too_large", `The API's response is too large: over ${MAX_VALUES} JSON values.`, {
+      retry: "Ask for less, with a filter or a smaller page.",
+    });
   }
   try {
     const clean = redactJson(text, redactor);

@@ -88,7 +88,7 @@ async function makeCalls(
     call.state.effect &&= ledger.effect;
     if (!outcome.ok) {
       const lines = [
-        `Queued call ${index + 1} of ${calls.length} (${queued.tool}) failed: ${outcome.text}`,
+        `Queued call ${index + 1} of ${calls.length} (${queued.tool}) gave an error: ${outcome.text}`,
         `${counted(index, "call")} before it made; ${counted(calls.length - index - 1, "call")} after it not made.`,
         ...writesOf(ledger, "full"),
         ...earlier,

@@ -49,7 +49,9 @@ export class Requests {
       if (thrown instanceof Queued) return { queued: thrown.message };
       const error = thrown instanceof ToolError ? thrown : toToolError(thrown, {});
       if (SAYS_NOTHING.has(error.kind) || (error.status ?? 0) >= 500 || error.status === 429)
-        this.#script.base.ledger.failures.add(`${labelOf(request)} failed: ${cutText(error.message, 200)}`);
+        this.#script.base.ledger.failures.add(
+          `${labelOf(request)} gave an error: ${cutText(error.message, 200)}`,
+        );
       return {
         error: error.kind === "unknown_tool" ? error.text + this.#onNames() : error.text,
         status: error.status,

@@ -15,10 +15,9 @@ export async function readBody(
 ): Promise<Uint8Array> {
   const body = await readBounded(decoded(response), maxBytes, budget.take, arrived);
   if (body) return body;
-  throw new ToolError(
-    "too_large",
-    `The API's response is too large: over ${maxBytes} bytes. Ask for less, with a filter or a smaller page.`,
-  );
+  throw new ToolError("too_large", `The API's response is too large: over ${maxBytes} bytes.`, {
+    retry: "Ask for less, with a filter or a smaller page.",
+  });
 }
 
 function decoded(response: Response): Response {

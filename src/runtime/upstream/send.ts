@@ -38,14 +38,18 @@ export async function send(request: UpstreamRequest, options: SendOptions): Prom
     if (error instanceof ToolError) return error;
     if (signal?.aborted) return cancelled();
     if (controller.signal.aborted) {
-      return new ToolError(
-        "timeout",
-        `The API timed out: no full answer within ${timeoutMs} ms. Try again later, or ask for less.`,
-      );
+      const retry = state.effect ? "Try again later." : "Try again later, or ask for less.";
+      return new ToolError("timeout", `The API timed out: no full answer within ${timeoutMs} ms.`, { retry });
     }
-    return state.status
-      ? new ToolError("bad_response", "The API's response broke off or was corrupt. Try again later.")
-      : new ToolError("unreachable", "The API is unreachable. Try again later.");
+    const retry = "Try again later.";
+    if (state.status)
+      return new ToolError("bad_response", "The API's response broke off or was corrupt.", { retry });
+    // A connection that dropped after the request looks the same as one that was refused.
+    return new ToolError(
+      "unreachable",
+      state.effect ? "The API gave no answer." : "The API is unreachable.",
+      { retry },
+    );
   }
 
   const startedAt = Date.now();

@@ -7,6 +7,7 @@ const upstream = await startUpstream();
 const http = { method: "POST", url: upstream.url, followRedirects: 1 };
 const tools = [
   { name: "write", http, output: { select: "id" } },
+  { name: "brief", http: { ...http, timeoutMs: 200, maxResponseBytes: 1024 }, confirm: true },
   { name: "read", http: { url: upstream.url } },
   {
     name: "cancel",
@@ -31,6 +32,31 @@ test.each([
   const left = [...statuses];
   upstream.answer = () => ({ status: left.shift(), headers: { location: "/login" }, body: "Sign in" });
   expect([(await client.call("write")).text, left]).toEqual([expect.stringContaining(want), []]);
+});
+
+test.each([
+  ["a 500", () => ({ status: 500 }), "may have happened"],
+  ["an explained 502", () => ({ status: 502, json: { message: "Bad gateway" } }), "may have happened"],
+  ["a 503 with a delay", () => ({ status: 503, headers: { "retry-after": "5" } }), "may have happened"],
+  ["a 408", () => ({ status: 408 }), "may have happened"],
+  ["a 522", () => ({ status: 522 }), "may have happened"],
+  ["silence", () => new Promise(() => {}), "may have happened"],
+  ["too much", () => ({ json: "x".repeat(2000) }), "did happen"],
+])("a write answered with %s invites no retry, and nor does its replay", async (_, answer, want) => {
+  upstream.answer = answer;
+  const confirmation = tokenIn(await client.call("brief"));
+  const first = await client.call("brief", { confirmation });
+  const replay = await client.call("brief", { confirmation });
+  expect(first.text).toContain(want);
+  expect(replay.text).toContain(first.text);
+  expect(replay.text.replace("check before you try again", "")).not.toMatch(
+    /again|ask for less|failed|not accept/i,
+  );
+});
+
+test("a write that the API refused may be tried again", async () => {
+  upstream.answer = () => ({ status: 429, headers: { "retry-after": "5" } });
+  expect((await client.call("write")).text).toMatch(/Wait 5 seconds, then try again\.\n[^]*did not happen/);
 });
 
 test("through call_write_tool, every error on a write says where it stands, and none on a read", async () => {
