@@ -1,3 +1,4 @@
+import { referencesAmong } from "../catalog/oauth-client.ts";
 import { requiredEnv } from "../policy/required-env.ts";
 import { coversServer } from "../policy/rules.ts";
 import {
@@ -7,9 +8,10 @@ import {
   type Settings,
   STORAGE_KEY_SECRET,
 } from "../catalog/settings.ts";
+import { nodeOf } from "./spec/templates/written-at.ts";
 import { type ListedServer, chooseListing } from "./tables/listing-mode.ts";
-import { Problems } from "./source/problems.ts";
-import { compileSettings } from "./settings/settings.ts";
+import { type Place, Problems } from "./source/problems.ts";
+import { compileSettings, SETTINGS_FILE } from "./settings/settings.ts";
 import { readSource } from "./source/read.ts";
 import { SERVER_NAME, serverNameOf, specFilesOf } from "./source/spec-files.ts";
 import { compileServer } from "./spec/server.ts";
@@ -83,14 +85,14 @@ function checkVariablesAreNotSecrets({ servers, settings, problems }: Project): 
     ...needed.map(({ name }) => name),
     ...servers.flatMap(({ info }) => Object.keys(info.secrets)),
   ]);
-  for (const { info, file, envPlaces } of servers) {
-    for (const name of info.variables.filter((variable) => secrets.has(variable))) {
-      problems.error(
-        envPlaces.get(name) ?? { file, line: 1 },
-        `${name} is a secret, so {{env.${name}}} cannot read it.`,
-      );
-    }
-  }
+  const check = (name: string, place: Place) => {
+    if (secrets.has(name)) problems.error(place, `${name} is a secret, so {{env.${name}}} cannot read it.`);
+  };
+  for (const { info, file, envPlaces } of servers)
+    for (const name of info.variables) check(name, envPlaces.get(name) ?? { file, line: 1 });
+  for (const reference of settings.providers.flatMap(({ clientId }) => referencesAmong(clientId)))
+    if (reference.kind === "env")
+      check(reference.name, nodeOf(reference)?.place ?? { file: SETTINGS_FILE, line: 1 });
 }
 
 function checkApproversExist({ servers, settings, problems }: Project): void {

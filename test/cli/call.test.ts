@@ -95,6 +95,21 @@ test("--dry-run shows a token request, and needs no secret", async () => {
   expect(api.requests).toEqual([]);
 });
 
+test("--dry-run shows a request that takes each caller's own credential", async () => {
+  const spec = {
+    specVersion: 1,
+    secrets: [{ name: "TOKEN", hosts: ["api.test"], perCaller: true }],
+    api: { document: "openapi/notes.json", expose: "all", auth: { bearer: "{{secrets.TOKEN}}" } },
+  };
+  const folder = project({
+    "specs/notes.json": spec,
+    "specs/openapi/notes.json": notesApi("https://api.test"),
+  });
+  expect((await folder.json(["call", "notes", "listNotes", "--dry-run"])).requests).toMatchObject([
+    { headers: { authorization: "Bearer MASKED_TOKEN" } },
+  ]);
+});
+
 test("--as takes a key's own secret and rules", async () => {
   const api = await upstream();
   const key = {

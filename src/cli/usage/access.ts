@@ -53,6 +53,8 @@ export function defineAccessCommands(program: Command): void {
     .option("--per-minute <n>", "calls in any 60 seconds", parseCount)
     .option("--per-day <n>", "calls in any 24 hours", parseCount)
     .option("--concurrency <n>", "calls at once", parseCount)
+    .option("--tokens-per-minute <n>", "tokens of results in any 60 seconds", parseCount)
+    .option("--tokens-per-day <n>", "tokens of results in any 24 hours", parseCount)
     .option("--var <name=value>", "read by templates as {{caller.vars.name}}", parsePair)
     .option("--secret <NAME=OTHER>", "read the spec's secret NAME from the secret OTHER", parsePair)
     .option("--approver", "approves calls, and makes none")

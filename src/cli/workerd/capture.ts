@@ -1,6 +1,8 @@
 import { isUtf8 } from "node:buffer";
 import type { Request } from "miniflare";
+import type { Settings } from "../../catalog/settings.ts";
 import { isTransportHeader } from "../../formats/http/headers.ts";
+import { requiredEnv } from "../../policy/required-env.ts";
 
 /** What the Worker sends when it has stand-ins for its secrets, and no network. */
 
@@ -17,6 +19,19 @@ export const isAddedByRuntime = (name: string): boolean =>
 
 /** A placeholder for a secret. It needs no escaping in a URL, a header or a form. */
 export const masked = (name: string): string => `MASKED_${name}`;
+
+/**
+ * A stand-in for each secret that a server needs. Nobody can connect an account here,
+ * so each `perCaller` secret of `info` is changed into a shared one.
+ */
+export function maskSecrets(
+  info: Parameters<typeof requiredEnv>[0],
+  settings: Settings,
+): Record<string, string> {
+  for (const [name, { hosts }] of Object.entries(info.secrets)) info.secrets[name] = { hosts };
+  const secrets = requiredEnv(info, settings).filter(({ kind }) => kind === "secret");
+  return Object.fromEntries(secrets.map(({ name }) => [name, masked(name)]));
+}
 
 export const MASKED_GRANT = { access_token: masked("ACCESS_TOKEN") };
 

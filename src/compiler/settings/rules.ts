@@ -1,3 +1,4 @@
+import { type Tool, withUsedTools } from "../../catalog/tool.ts";
 import { nameGlob } from "../../formats/text/glob.ts";
 import { didYouMean } from "../../formats/text/nearest.ts";
 import { coversServer } from "../../policy/rules.ts";
@@ -65,7 +66,9 @@ function checkRulesMatch(rules: Rules, node: SourceNode, servers: CompiledServer
   );
   const covered = servers.filter(({ info }) => coversServer(rules, info.name));
   if (covered.length === 0) return;
-  const toolNames = covered.flatMap(({ tools }) => tools.map(({ tool }) => tool.name));
-  check("tools", "tool of its servers", toolNames);
-  check("denyTools", "tool of its servers", toolNames);
+  const served = covered.flatMap(({ tools }) => tools.map(({ tool }) => tool));
+  const namesOf = (tools: Tool[]) => tools.map(({ name }) => name);
+  check("tools", "tool of its servers", namesOf(served));
+  // It also holds for what a script tool uses, exposed or not.
+  check("denyTools", "tool of its servers", namesOf(withUsedTools(served)));
 }

@@ -113,8 +113,13 @@ export class Account {
     if (this.#plain.get(MEMBER_PREFIX + id) !== name) this.#plain.put(MEMBER_PREFIX + id, name);
   }
 
-  members(): Member[] {
-    const rows = this.#plain.list<string>({ prefix: MEMBER_PREFIX });
+  /** In the order of their ids. */
+  members(afterId = "", limit?: number): Member[] {
+    const rows = this.#plain.list<string>({
+      prefix: MEMBER_PREFIX,
+      startAfter: MEMBER_PREFIX + afterId,
+      limit,
+    });
     return Array.from(rows, ([key, name]) => ({ id: key.slice(MEMBER_PREFIX.length), name }));
   }
 

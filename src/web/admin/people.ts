@@ -33,8 +33,7 @@ export const people = new Hono<RouterEnv>();
 
 people.get("/", async (c) => {
   const { context } = c.env;
-  const cursor = c.req.query("cursor") ?? "";
-  const rest = (await askAccount(context, DIRECTORY, "members")).filter(({ id }) => id > cursor);
+  const rest = await askAccount(context, DIRECTORY, "members", c.req.query("cursor"), PAGE_SIZE + 1);
   const page = rest.slice(0, PAGE_SIZE);
   return c.json({
     people: await Promise.all(page.map((member) => describeMember(context, member))),

@@ -9,7 +9,7 @@ const SETTINGS = `# ours\nrateLimit: off  # for now\nkeys:\n  - { name: bot, sha
 test("create prints the key once and records its hash and rules", async () => {
   const folder = project(files);
   const flags =
-    "--servers notes --tools list*,addNote --read-only --expires 2999-01-01 --per-day 5 --var tenant=007";
+    "--servers notes --tools list*,addNote --read-only --expires 2999-01-01 --per-day 5 --tokens-per-day 9000 --var tenant=007";
   const created = await folder.json(["keys", "create", "bot", ...flags.split(" ")]);
   expect(created).toEqual({ name: "bot", key: expect.stringMatching(/^postern_[0-9a-f]{64}$/) });
   expect(folder.read("postern.yaml")).not.toContain(created.key);
@@ -21,7 +21,7 @@ test("create prints the key once and records its hash and rules", async () => {
       tools: ["list*", "addNote"],
       readOnly: true,
       expires: "2999-01-01T00:00:00.000Z",
-      rateLimit: { perMinute: 600, perDay: 5 },
+      rateLimit: { perMinute: 600, perDay: 5, tokensPerDay: 9000 },
       vars: { tenant: "007" },
     },
   ]);

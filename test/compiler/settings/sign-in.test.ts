@@ -58,6 +58,11 @@ test.each([
     "must come from a secret",
   ],
   [
+    "a secret read as a variable, which the sign-in's redirect would show to anyone",
+    provider("https://id.example", { anyone: true }, { clientId: "{{env.POSTERN_KEY}}" }),
+    "POSTERN_KEY is a secret",
+  ],
+  [
     "a document that moves the token URL",
     { "specs/openapi/notes.json": notesDocument("https://evil.example/t") },
     "not bound to",

@@ -211,6 +211,7 @@ test.each([
     /which is a write/,
   ],
   [[{ name: "a", script: "1", operation: "get_item" }], /operation cannot go with script/],
+  [[{ name: "a", script: "1", paging: { page: "p" } }], /paging cannot go with script/],
 ])("the build refuses %j", async (tools, words) => {
   const { problems } = await compile(api.files({ jobs: { tools } }));
   expect(problems.all).toMatchObject([{ severity: "error", message: expect.stringMatching(words) }]);

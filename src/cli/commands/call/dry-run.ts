@@ -1,13 +1,18 @@
 import type { CallToolResult } from "@modelcontextprotocol/client";
 import { type Request, Response } from "miniflare";
 import { withUsedTools } from "../../../catalog/tool.ts";
-import { requiredEnv } from "../../../policy/required-env.ts";
 import { randomKey } from "../../env/key.ts";
 import { compileOne } from "../../project/compile.ts";
 import { plain, printJson } from "../../terminal/output.ts";
 import { localVars } from "../../env/vars.ts";
 import { targetOf } from "../../project/target.ts";
-import { capture, type CapturedRequest, masked, MASKED_GRANT, requestText } from "../../workerd/capture.ts";
+import {
+  capture,
+  type CapturedRequest,
+  MASKED_GRANT,
+  maskSecrets,
+  requestText,
+} from "../../workerd/capture.ts";
 import { callInRuntime, type LocalCall } from "./local.ts";
 
 /**
@@ -16,9 +21,7 @@ import { callInRuntime, type LocalCall } from "./local.ts";
  */
 export async function dryRun(call: LocalCall, asJson = false): Promise<CallToolResult | undefined> {
   const { project, server } = await compileOne(call.project, call.server);
-  const vars = await localVars(call, project);
-  for (const { name, kind } of requiredEnv(server.info, project.settings))
-    if (kind === "secret") vars[name] = masked(name);
+  const vars = { ...(await localVars(call, project)), ...maskSecrets(server.info, project.settings) };
 
   const tool = targetOf(server, call);
   if (tool?.confirm) console.error(`${tool.name} is guarded: this is what it sends once confirmed.`);

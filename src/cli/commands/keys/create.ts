@@ -24,14 +24,15 @@ interface Options extends RateLimit {
 
 export async function createKey(name: string, options: Options): Promise<void> {
   const { project, servers, tools, denyTools, readOnly, expires, environments, approver } = options;
-  const { perMinute, perDay, concurrency } = options;
+  const { perMinute, perDay, concurrency, tokensPerMinute, tokensPerDay } = options;
+  const limits = { perMinute, perDay, concurrency, tokensPerMinute, tokensPerDay };
   if (expires && Date.parse(expires) <= Date.now())
     throw new CliError(`--expires ${expires} is in the past.`);
   const compiled = await withProgress("Building…", () => compileProject(project));
   stopOnErrors(project, compiled);
 
   const key = randomKey();
-  const rateLimit = (perMinute ?? perDay ?? concurrency) && { perMinute, perDay, concurrency };
+  const rateLimit = Object.values(limits).some(Boolean) ? limits : undefined;
   const rules = { servers, tools, denyTools, readOnly, expires, environments, rateLimit, approver };
   const entry = { name, sha256: hashOfKey(key), ...rules, vars: options.var, secrets: options.secret };
   await lock(project, "keys");

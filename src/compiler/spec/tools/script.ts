@@ -18,7 +18,7 @@ import { compileGuard, withConfirmation } from "./confirm.ts";
 import { compileOutput } from "./output.ts";
 import { checkScript } from "./script-source.ts";
 
-const REQUEST_KEYS = ["operation", "http", "arguments", "only"] as const;
+const REQUEST_KEYS = ["operation", "http", "arguments", "only", "paging"] as const;
 const SCRIPT_OUTPUT_KEYS = ["schema", "maxOutputChars"];
 
 /** An entry of `tools` that has `script`. Its hints and its guard follow from what it uses. */

@@ -1,0 +1,25 @@
+import { afterAll, expect, test } from "vitest";
+import { keyEntry, keyOf } from "../../support/identities.ts";
+import { startPostern } from "../../support/postern.ts";
+import { startItems } from "./support.ts";
+
+const api = await startItems();
+const tidy = {
+  name: "tidy",
+  uses: ["get_item", "delete_item"],
+  script: `await call("get_item", { id: 1 }); await call("delete_item", { id: 1 });`,
+};
+const postern = await startPostern({
+  ...api.files({ jobs: { tools: [tidy] } }),
+  "postern.yaml": { keys: [keyEntry("careful", { servers: ["jobs"], denyTools: ["delete_item"] })] },
+});
+afterAll(() => Promise.all([postern.close(), api.close()]));
+
+test("denyTools may name an operation that only a script tool reaches, and stops it there", async () => {
+  const client = await postern.connect("jobs", { key: keyOf("careful") });
+  expect(await client.call("tidy")).toMatchObject({
+    isError: true,
+    text: expect.stringContaining(`Unknown tool: "delete_item"`),
+  });
+  expect(api.requests.map(({ method }) => method)).toEqual(["GET"]);
+});
