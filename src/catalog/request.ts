@@ -1,3 +1,4 @@
+import { referencesAmong } from "./oauth-client.ts";
 import type { PagingPlan } from "./paging.ts";
 import { type Reference, referencesIn, type Template, type Value } from "./value.ts";
 
@@ -133,10 +134,14 @@ export function valuesOf({
   ];
 }
 
-/** Every reference that a call fills in: the request's own, and then those of the request for its token. */
-export function referencesOf(plan: RequestPlan): Reference[] {
-  const { authorization: client } = plan;
-  const forToken =
-    client?.kind === "clientCredentials" ? [client.clientId, client.clientSecret, client.tokenUrl] : [];
-  return [...valuesOf(plan), ...forToken.flat()].flatMap(referencesIn);
+/** The references in the request for an OAuth token, if the plan has one. */
+export function tokenReferences({ authorization: client }: RequestPlan): Reference[] {
+  if (client?.kind !== "clientCredentials") return [];
+  return referencesAmong(client.clientId, client.clientSecret, client.tokenUrl);
 }
+
+/** Every reference that a call fills in: the request's own, and then those of the request for its token. */
+export const referencesOf = (plan: RequestPlan): Reference[] => [
+  ...valuesOf(plan).flatMap(referencesIn),
+  ...tokenReferences(plan),
+];

@@ -107,4 +107,3 @@ function checkApproversExist({ servers, settings, problems }: Project): void {
     }
   }
 }
-export { serverNameOf, specFilesOf };

@@ -1,6 +1,7 @@
 import { own } from "../../formats/json/objects.ts";
 import type { BodyFormat, FieldEncoding } from "../../catalog/request.ts";
 import {
+  COMPOSITIONS,
   definitionName,
   mapSubschemas,
   type Schema,
@@ -16,7 +17,6 @@ import { hasType, isBase64Text, isBinary, isObjectShape, isStructured } from "./
 
 type FormKind = "form" | "multipart";
 
-const COMPOSITIONS = new Set(["allOf", "anyOf", "oneOf"]);
 /** How many shared schemas are searched for one body's file fields. */
 const MAX_PARTS = 500;
 

@@ -1,7 +1,8 @@
 import { isObject } from "../../formats/json/objects.ts";
 import { flattener } from "../../formats/json-schema/flatten.ts";
+import { SchemaError } from "../schema/definitions.ts";
 import type { Problems } from "../source/problems.ts";
-import { SchemaError, SchemaNormaliser } from "../schema/normalise.ts";
+import { SchemaNormaliser } from "../schema/normalise.ts";
 import type { Source } from "../source/source.ts";
 import type { Api, Operation } from "./api.ts";
 import { type Context, UnusableOperation } from "./context.ts";

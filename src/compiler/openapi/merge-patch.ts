@@ -1,4 +1,5 @@
 import {
+  COMPOSITIONS,
   definitionName,
   definitionRef,
   mapSubschemas,
@@ -16,7 +17,6 @@ const ABOUT_THE_WHOLE = new Set(
   "required minProperties maxProperties dependentRequired dependentSchemas if then else".split(" "),
 );
 const MEMBERS = new Set(["properties", "patternProperties", "additionalProperties", "unevaluatedProperties"]);
-const COMPOSITIONS = new Set(["allOf", "anyOf", "oneOf"]);
 
 /**
  * The schema of an RFC 7396 patch of `resource`: at any depth of objects, a member may be left out, or be

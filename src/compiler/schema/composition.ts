@@ -12,7 +12,7 @@ import {
 } from "./raw-schemas.ts";
 
 /** How a schema is used: alone, or as a part of a composition such as `allOf`. */
-export interface Position {
+export interface SchemaUse {
   /**
    * Other schemas describe the same object, so this one must not refuse their fields or become a union of its
    * subtypes.
@@ -23,7 +23,7 @@ export interface Position {
   depth: number;
 }
 
-export const ALONE: Position = { isPart: false, omitted: new Set(), depth: 0 };
+export const ALONE: SchemaUse = { isPart: false, omitted: new Set(), depth: 0 };
 
 const hasFields = (raw: Raw): boolean => fieldNames(raw).length > 0;
 const hasShape = (raw: unknown): boolean =>

@@ -2,7 +2,7 @@ import { isObject } from "../../formats/json/objects.ts";
 import { compilePattern } from "../../formats/text/pattern.ts";
 import type { Schema, SchemaObject } from "../../formats/json-schema/schema.ts";
 import { conditionKeywords, fieldKeywords, isSchema, itemKeywords } from "./children.ts";
-import { ALONE, limitOfWhole, isComposite, type Position } from "./composition.ts";
+import { ALONE, limitOfWhole, isComposite, type SchemaUse } from "./composition.ts";
 import { DefinitionTable, SchemaError } from "./definitions.ts";
 import { asMeant, noteOnChoices } from "./generators.ts";
 import { plainKeywords } from "./keywords.ts";
@@ -10,9 +10,7 @@ import { hasNullType, isNullable, orNull } from "./nullable.ts";
 import { Subtypes } from "./subtypes.ts";
 import { limitsRest, listOf, mentionedFields, refOf, restOf, RawSchemas, type Raw } from "./raw-schemas.ts";
 
-export { SchemaError };
-
-export interface NormaliserOptions {
+interface NormaliserOptions {
   /** Undefined if there is nothing at `ref`. */
   resolve: (ref: string) => unknown;
   warn: (message: string) => void;
@@ -54,10 +52,10 @@ export class SchemaNormaliser {
     return schema;
   }
 
-  #convert(raw: unknown, position: Position): Schema {
+  #convert(raw: unknown, use: SchemaUse): Schema {
     if (typeof raw === "boolean") return raw;
     if (!isObject(raw)) return {};
-    if (position.depth > DEEPEST_NESTING) {
+    if (use.depth > DEEPEST_NESTING) {
       throw new SchemaError(`a schema is nested more than ${DEEPEST_NESTING} levels deep`);
     }
     const { legacy } = this.#options;
@@ -65,15 +63,14 @@ export class SchemaNormaliser {
       legacy && refOf(raw) !== undefined
         ? Object.fromEntries(KEPT_BESIDE_LEGACY_REF.filter((key) => key in raw).map((key) => [key, raw[key]]))
         : asMeant(raw);
-    const schema =
-      (position.isPart ? undefined : this.#asUnion(read, position)) ?? this.#asWritten(read, position);
+    const schema = (use.isPart ? undefined : this.#asUnion(read, use)) ?? this.#asWritten(read, use);
     const choicesNote = noteOnChoices(raw);
     if (choicesNote) schema.choicesNote = choicesNote;
     return isNullable(raw) || (legacy && hasNullType(schema)) ? orNull(schema) : schema;
   }
 
   /** A base schema with a discriminator becomes a union of its subtypes. */
-  #asUnion(raw: Raw, { omitted, depth }: Position): SchemaObject | undefined {
+  #asUnion(raw: Raw, { omitted, depth }: SchemaUse): SchemaObject | undefined {
     const branches = this.#subtypes.alternativesTo(raw);
     if (branches.length === 0) return undefined;
     const anyOf = branches.map((branch) =>
@@ -83,14 +80,14 @@ export class SchemaNormaliser {
     return { ...(description !== undefined && { description }), anyOf };
   }
 
-  #asWritten(raw: Raw, position: Position): SchemaObject {
-    const depth = position.depth + 1;
+  #asWritten(raw: Raw, use: SchemaUse): SchemaObject {
+    const depth = use.depth + 1;
     const composite = isComposite(raw);
     // For a lone `$ref`, read-only fields are removed in the definition that it refers to.
     const readOnly =
       refOf(raw) !== undefined && !composite && !raw.required ? [] : this.#rawSchemas.readOnlyFields(raw);
-    const omitted = readOnly.length > 0 ? new Set([...position.omitted, ...readOnly]) : position.omitted;
-    const within: Position = { isPart: position.isPart || composite, omitted, depth };
+    const omitted = readOnly.length > 0 ? new Set([...use.omitted, ...readOnly]) : use.omitted;
+    const within: SchemaUse = { isPart: use.isPart || composite, omitted, depth };
     const convertChild = (child: unknown) => this.#convert(child, { ...ALONE, depth });
     const opened = within.isPart && limitsRest(raw) ? { ...raw, additionalProperties: undefined } : raw;
 
@@ -99,10 +96,10 @@ export class SchemaNormaliser {
       ...fieldKeywords(opened, omitted, convertChild),
       ...itemKeywords(raw, convertChild),
       ...conditionKeywords(raw, convertChild, (part) => this.#convert(part, { ...within, isPart: true })),
-      ...this.#composition(raw, within, position.isPart && this.#rawSchemas.listsSubtypes(raw)),
+      ...this.#composition(raw, within, use.isPart && this.#rawSchemas.listsSubtypes(raw)),
     };
     if (schema.pattern !== undefined) this.#checkPattern(schema.pattern);
-    const whole = !position.isPart && (composite || limitsRest(raw)) && limitOfWhole(raw, this.#rawSchemas);
+    const whole = !use.isPart && (composite || limitsRest(raw)) && limitOfWhole(raw, this.#rawSchemas);
     if (whole) {
       const known = whole.known.filter((name) => !omitted.has(name)).map((name) => [name, true]);
       if (known.length > 0) schema.properties = { ...Object.fromEntries(known), ...schema.properties };
@@ -115,7 +112,7 @@ export class SchemaNormaliser {
   }
 
   /** `oneOf` becomes `anyOf`: real branches overlap, and the API takes a value that fits two. */
-  #composition(raw: Raw, within: Position, isInherited: boolean): SchemaObject {
+  #composition(raw: Raw, within: SchemaUse, isInherited: boolean): SchemaObject {
     const schema: SchemaObject = {};
     const ref = refOf(raw);
     if (ref !== undefined) schema.$ref = this.#refer(ref, within);
@@ -135,12 +132,12 @@ export class SchemaNormaliser {
     return schema;
   }
 
-  /** A schema gets a second definition only where its position changes what it means. */
-  #refer(ref: string, position: Position): string {
+  /** A schema gets a second definition only where its use changes what it means. */
+  #refer(ref: string, use: SchemaUse): string {
     const target = this.#rawSchemas.target(ref);
     if (target === undefined) throw new SchemaError(`$ref "${ref}" leads nowhere`);
-    const isPart = position.isPart && isObject(target) && this.#differsAsPart(target);
-    const omitted = this.#omittedFromOutside(target, position.omitted);
+    const isPart = use.isPart && isObject(target) && this.#differsAsPart(target);
+    const omitted = this.#omittedFromOutside(target, use.omitted);
     const variant = JSON.stringify([isPart, omitted]);
     return this.#table.refer(target, this.#subtypes.nameOf(target) ?? ref, variant, () =>
       this.#convert(target, { isPart, omitted: new Set(omitted), depth: 0 }),

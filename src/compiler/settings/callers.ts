@@ -6,10 +6,6 @@ import { compileRules } from "./rules.ts";
 
 type Named = RulesSpec & { name: string };
 
-/** As they were written: the claim `ver: 2.0` is not "2". */
-const textsAt = (node: SourceNode): string[] =>
-  Array.isArray(node.value) ? node.value.map((_, index) => node.at(index).text) : [node.text];
-
 /**
  * Compiles keys, certificates and issuers. Names are unique across those and providers, since `{{caller.name}}` can
  * identify a caller to the API.
@@ -57,7 +53,8 @@ export class Callers {
       node.at("varsFromClaims", name).error(`The variable "${name}" is also under vars. Keep one of them.`);
     return {
       rules: compileRules(rules, node, this.#rateLimit, this.#servers),
-      claims: Object.fromEntries(Object.keys(claims).map((name) => [name, textsAt(node.at("claims", name))])),
+      // As they were written: the claim `ver: 2.0` is not "2".
+      claims: Object.fromEntries(Object.keys(claims).map((name) => [name, node.at("claims", name).texts])),
       varsFromClaims,
     };
   }

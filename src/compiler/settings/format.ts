@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { isLoopback } from "../../formats/http/hosts.ts";
+import { isSecure } from "../../catalog/server.ts";
 import { listOf, rateLimit, scalar, secretName, section } from "../source/config-schema.ts";
 
 /** `postern.yaml`. The descriptions are what an editor shows. */
@@ -13,7 +13,7 @@ const origin = z.string().transform((written, context) => {
   return isOrigin ? `${url.protocol}//${url.host}` : z.NEVER;
 });
 
-export const rulesShape = {
+const rulesShape = {
   servers: globs.describe(`The servers that it may use. "*" has to be written out.`),
   tools: globs.optional().describe("Only these tools."),
   denyTools: globs.optional(),
@@ -35,7 +35,7 @@ export const rulesShape = {
     .describe("From a spec's secret to the one that holds this caller's own value."),
 };
 
-export const keyName = z
+const keyName = z
   .string()
   .regex(/^[\w.@-]{1,64}$/, "must be 1 to 64 letters, digits, dots, dashes, underscores or @");
 
@@ -66,7 +66,8 @@ const isSafeToFetch = (url: URL | null): boolean =>
   url !== null &&
   !url.username &&
   !url.password &&
-  (url.protocol === "https:" || (url.protocol === "http:" && isLoopback(url.hostname)));
+  /^https?:$/.test(url.protocol) &&
+  isSecure(url, undefined);
 
 const claimName = z.string().min(1);
 
@@ -186,4 +187,3 @@ export type RulesSpec = z.output<z.ZodObject<typeof rulesShape>> & { approver?: 
 export type IssuerSpec = z.output<typeof issuer>;
 export type ProviderSpec = z.output<typeof provider>;
 export type ClaimRulesSpec = Omit<z.output<typeof people>, "anyone">;
-export type SettingsSpec = z.output<typeof settingsFormat>;

@@ -26,6 +26,13 @@ export class SourceNode {
     return this.source.textOf(this.path) ?? "";
   }
 
+  /** The texts of a list, or of one value that stands for a list. */
+  get texts(): string[] {
+    const { value } = this;
+    if (Array.isArray(value)) return value.map((_, index) => this.at(index).text);
+    return value === undefined ? [] : [this.text];
+  }
+
   get place(): Place {
     return this.source.placeOf(this.path);
   }

@@ -19,7 +19,7 @@ import { loadDocument } from "./operations/document.ts";
 import { exposedTools } from "./tools/exposed.ts";
 import { type Spec, specFormat, toolFormat } from "./file/format.ts";
 import { inferredHintsOf, likelyReadsOf } from "./operations/inferred-hints.ts";
-import { checkInputReferences, referencesOf } from "./checks/references.ts";
+import { checkInputReferences, referencesOfTool } from "./checks/references.ts";
 import { nodeOf } from "./templates/written-at.ts";
 import { writtenTools } from "./tools/written.ts";
 import { markOtherRoutes } from "./request/other-routes.ts";
@@ -143,7 +143,7 @@ function variablesOf(tools: Tool[], flows: FlowEntry[]): Map<string, Place> {
     "signIn" in flow ? [] : referencesAmong(flow.clientId, flow.authorizationUrl, flow.tokenUrl),
   );
   const variables = new Map<string, Place>();
-  for (const reference of [...tools.flatMap(referencesOf), ...inFlows]) {
+  for (const reference of [...tools.flatMap(referencesOfTool), ...inFlows]) {
     const node = nodeOf(reference);
     if (node && reference.kind === "env" && !variables.has(reference.name))
       variables.set(reference.name, node.place);

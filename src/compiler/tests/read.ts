@@ -71,15 +71,9 @@ function expectationOf(written: WrittenTest["expect"], node: SourceNode): Expect
 const contentAt = (node: SourceNode): ExpectedContent => ({
   json: exactValue(node.at("json")),
   text: node.at("text").value as string | undefined,
-  contains: textsAt(node.at("contains")),
-  excludes: textsAt(node.at("excludes")),
+  contains: node.at("contains").texts,
+  excludes: node.at("excludes").texts,
 });
-
-function textsAt(node: SourceNode): string[] {
-  const { value } = node;
-  if (Array.isArray(value)) return value.map((_, index) => node.at(index).text);
-  return value === undefined ? [] : [node.text];
-}
 
 const textsByName = (node: SourceNode): Record<string, string> =>
   Object.fromEntries(Object.keys(node.value ?? {}).map((name) => [name, node.at(name).text]));

@@ -3,6 +3,9 @@ export function hostOf(url: URL): string {
   return `${url.hostname}:${url.port || (url.protocol === "http:" ? "80" : "443")}`;
 }
 
+/** A host of `hostOf`, as it is shown to people. */
+export const withoutDefaultPort = (host: string): string => host.replace(/:443$/, "");
+
 /** An operator's `host[:port]` in the spelling of `hostOf`, or undefined if it is anything else. */
 export function parseHost(written: string): string | undefined {
   if (/[/\\@?#\s]/.test(written)) return undefined;

@@ -47,6 +47,8 @@ const DEFINITION_PREFIX = "#/$defs/";
 export const definitionRef = (name: string): string => DEFINITION_PREFIX + name;
 export const definitionName = (ref: string): string => ref.slice(DEFINITION_PREFIX.length);
 
+export const COMPOSITIONS = new Set(["allOf", "anyOf", "oneOf"]);
+
 const ONE_SCHEMA = new Set([
   "items",
   "contains",
@@ -59,7 +61,7 @@ const ONE_SCHEMA = new Set([
   "then",
   "else",
 ]);
-const SCHEMA_LIST = new Set(["allOf", "anyOf", "oneOf", "prefixItems"]);
+const SCHEMA_LIST = new Set([...COMPOSITIONS, "prefixItems"]);
 const SCHEMA_MAP = new Set(["properties", "patternProperties", "dependentSchemas", "$defs"]);
 
 /** A copy of `schema` with each direct subschema replaced. `path` leads from `schema` to the subschema. */

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { SchemaError } from "../../../src/compiler/schema/normalise.ts";
+import { SchemaError } from "../../../src/compiler/schema/definitions.ts";
 import { reachableDefinitions } from "../../../src/compiler/schema/reachable.ts";
 import { allows, normalised, normaliser, object, ref } from "./normalised.ts";
 

@@ -1,3 +1,4 @@
+import { BODY_GROUP } from "../../../discovery/arguments/groups.ts";
 import { flattener } from "../../../formats/json-schema/flatten.ts";
 import type { Schema, SchemaObject } from "../../../formats/json-schema/schema.ts";
 import type { Tool } from "../../../catalog/tool.ts";
@@ -5,10 +6,10 @@ import type { Value } from "../../../catalog/value.ts";
 import type { OperationBody } from "../../openapi/api.ts";
 import type { SpecContext } from "../file/context.ts";
 import { nameRootKeys } from "./root-keys.ts";
-import { BODY_ARGUMENT, isFilled, isOffered, type RequestParam, type RequestParams } from "./params.ts";
+import { isFilled, isOffered, type RequestParam, type RequestParams } from "./params.ts";
 
 /** `nested` groups parameters by location; `flat` moves them to the root; `curated` moves body fields there too. */
-export type Layout = "nested" | "flat" | "curated";
+type Layout = "nested" | "flat" | "curated";
 
 export interface Arranged extends Pick<Tool, "input" | "defaults"> {
   /** The argument that holds the whole body, or the part of it that no param names. */
@@ -32,7 +33,7 @@ function offer(group: Group, key: string, schema: Schema, required: boolean): vo
 
 /** The object that holds this param's argument, or undefined for the input's root. */
 function groupNameOf(param: RequestParam, layout: Layout): string | undefined {
-  if (param.in === "body") return layout === "curated" ? undefined : BODY_ARGUMENT;
+  if (param.in === "body") return layout === "curated" ? undefined : BODY_GROUP;
   return layout === "nested" ? `${param.in}Parameters` : undefined;
 }
 
@@ -55,7 +56,7 @@ export function arrange(
   const keepsBodyKey = isBodyWhole || (layout !== "curated" && bodyParams.length > 0);
   const rootKeys = nameRootKeys(
     offered.filter((param) => !groupNameOf(param, layout)),
-    keepsBodyKey ? [...taken, BODY_ARGUMENT] : taken,
+    keepsBodyKey ? [...taken, BODY_GROUP] : taken,
   );
   const keyOf = (param: RequestParam) => rootKeys.get(param) ?? param.rename ?? param.name;
 
@@ -80,20 +81,20 @@ export function arrange(
   }
 
   const arranged = { input, ...(defaults.length > 0 && { defaults }) };
-  const wholeBody: Value = { kind: "input", path: [BODY_ARGUMENT] };
+  const wholeBody: Value = { kind: "input", path: [BODY_GROUP] };
   if (!body) return arranged;
   if (isBodyWhole) {
-    const added = groups[BODY_ARGUMENT];
+    const added = groups[BODY_GROUP];
     const schema = added ? { allOf: [body.schema, { ...added, additionalProperties: true }] } : body.schema;
-    offer(input, BODY_ARGUMENT, schema, body.required);
+    offer(input, BODY_GROUP, schema, body.required);
     return { ...arranged, wholeBody };
   }
 
-  const holder = layout === "curated" ? input : (groups[BODY_ARGUMENT] ?? closedObject());
+  const holder = layout === "curated" ? input : (groups[BODY_GROUP] ?? closedObject());
   if (isAlwaysSent) requireOneBranch(holder, branchesOf(context, body, bodyParams), keyOf);
   else if (holder === input) requireTogether(input, bodyParams.filter(isOffered), keyOf);
   if (holder === input || !declared?.open || bodyParams.some((param) => param.rename)) return arranged;
-  offer(input, BODY_ARGUMENT, { ...holder, additionalProperties: true }, false);
+  offer(input, BODY_GROUP, { ...holder, additionalProperties: true }, false);
   return { ...arranged, wholeBody };
 }
 

@@ -1,3 +1,4 @@
+import { BODY_GROUP } from "../../../discovery/arguments/groups.ts";
 import type { Json } from "../../../formats/json/objects.ts";
 import { didYouMean } from "../../../formats/text/nearest.ts";
 import type { Serialization } from "../../../catalog/request.ts";
@@ -8,9 +9,6 @@ import { type ObjectFields, objectFields } from "../../schema/fields.ts";
 import type { SourceNode } from "../../source/source-node.ts";
 import type { FixedValues } from "../auth/auth.ts";
 import { checkHeaderName } from "../templates/headers-and-query.ts";
-
-/** The argument that holds a body, unless its fields are offered one by one. */
-export const BODY_ARGUMENT = "requestBody";
 
 const MAX_NAMES_SHOWN = 30;
 
@@ -76,7 +74,7 @@ export class RequestParams {
   spellingVariants(key: string): RequestParam[] {
     return this.all.filter((param) => {
       const name = withoutPlace(key, param.in);
-      return !isNamed(param, name) && lettersOf(param.name) === lettersOf(name);
+      return !isNamed(param, name) && spellingOf(param.name) === spellingOf(name);
     });
   }
 
@@ -89,7 +87,7 @@ export class RequestParams {
       const choices = found.map((param) => `${param.in}.${key}`).join(" or ");
       return node.error(`"${key}" is ambiguous in ${label}. Write ${choices}.`);
     }
-    if (key === BODY_ARGUMENT && body)
+    if (key === BODY_GROUP && body)
       return node.error(`Only parameters and a body's top-level fields can be named here, not a whole body.`);
     const names = this.all.map(({ name }) => name);
     const advice =
@@ -121,7 +119,7 @@ export class RequestParams {
 const isNamed = (param: Pick<RequestParam, "in" | "name">, name: string): boolean =>
   param.in === "header" ? param.name.toLowerCase() === name.toLowerCase() : param.name === name;
 
-const lettersOf = (name: string): string => name.toLowerCase().replace(/[\s._-]/g, "");
+const spellingOf = (name: string): string => name.toLowerCase().replace(/[\s._-]/g, "");
 
 const withoutPlace = (key: string, place: RequestParam["in"]): string =>
   key.startsWith(`${place}.`) ? key.slice(place.length + 1) : key;

@@ -1,6 +1,6 @@
 import { own } from "../../../formats/json/objects.ts";
 import { didYouMean } from "../../../formats/text/nearest.ts";
-import { type RequestPlan, valuesOf } from "../../../catalog/request.ts";
+import { referencesOf } from "../../../catalog/request.ts";
 import type { Schema } from "../../../formats/json-schema/schema.ts";
 import { requestsOf, type Tool } from "../../../catalog/tool.ts";
 import { type Reference, referencesIn } from "../../../catalog/value.ts";
@@ -9,25 +9,14 @@ import { objectFields } from "../../schema/fields.ts";
 import type { SpecContext } from "../file/context.ts";
 import { nodeOf } from "../templates/written-at.ts";
 
-export function tokenReferences({ authorization }: RequestPlan): Reference[] {
-  if (authorization?.kind !== "clientCredentials") return [];
-  return [...authorization.clientId, ...authorization.clientSecret, ...authorization.tokenUrl].flatMap(
-    referencesIn,
-  );
-}
-
-export function referencesOf(tool: Tool): Reference[] {
+export function referencesOfTool(tool: Tool): Reference[] {
   const messages = [...Object.values(tool.output.onStatus ?? {}), tool.confirm?.message ?? []].flat();
-  const inRequests = requestsOf(tool).flatMap((request) => [
-    ...valuesOf(request).flatMap(referencesIn),
-    ...tokenReferences(request),
-  ]);
-  return [...inRequests, ...messages.flatMap(referencesIn)];
+  return [...requestsOf(tool).flatMap(referencesOf), ...messages.flatMap(referencesIn)];
 }
 
 /** Every `{{input.…}}` that the operator wrote must lead to something in the tool's input. */
 export function checkInputReferences({ lookUp }: SpecContext, tool: Tool): void {
-  for (const reference of referencesOf(tool)) {
+  for (const reference of referencesOfTool(tool)) {
     const node = nodeOf(reference);
     if (!node || reference.kind !== "input") continue;
     let schema: Schema | undefined = tool.input;

@@ -1,14 +1,13 @@
-import { hostIsAllowed, hostOf } from "../../../formats/http/hosts.ts";
+import { hostIsAllowed, hostOf, withoutDefaultPort } from "../../../formats/http/hosts.ts";
 import { didYouMean } from "../../../formats/text/nearest.ts";
 import { referencesAmong } from "../../../catalog/oauth-client.ts";
-import { valuesOf } from "../../../catalog/request.ts";
+import { tokenReferences, valuesOf } from "../../../catalog/request.ts";
 import { isBound, isSecure, type SecretBinding } from "../../../catalog/server.ts";
 import { requestsOf, type Tool } from "../../../catalog/tool.ts";
 import { type Reference, referencesIn, type Template } from "../../../catalog/value.ts";
 import type { SourceNode } from "../../source/source-node.ts";
 import type { FlowEntry } from "../auth/code-flow.ts";
 import type { SpecContext } from "../file/context.ts";
-import { tokenReferences } from "./references.ts";
 import { nodeOf } from "../templates/written-at.ts";
 import { fixedOrigin } from "../templates/url.ts";
 
@@ -56,7 +55,6 @@ function tokenHostOf({ flow }: FlowEntry): Destination[] {
 
 const secretsIn = ({ references }: Destination) =>
   references.filter((reference) => reference.kind === "secret");
-const shown = (host: string): string => host.replace(/:443$/, "");
 
 /** Binds each secret to its hosts, and fails the build where a request would take one anywhere else. */
 export function bindSecrets(
@@ -118,7 +116,7 @@ function checkHost({ spec: { allowedHosts }, root, binding }: SpecContext, desti
     return;
   }
   if (allowedHosts && !hostIsAllowed(hostOf(origin), allowedHosts))
-    writtenAt.error(`${shown(hostOf(origin))} is not in allowedHosts.`);
+    writtenAt.error(`${withoutDefaultPort(hostOf(origin))} is not in allowedHosts.`);
   if (isSecure(origin, binding)) return;
   if (destination.carriesToken || secretsIn(destination).length > 0) {
     writtenAt.error(
@@ -144,9 +142,9 @@ function checkSecret(
     );
 
   if (origin && !hosts.includes(hostOf(origin))) {
-    const host = shown(hostOf(origin));
+    const host = withoutDefaultPort(hostOf(origin));
     node?.error(
-      `The secret ${name} would be sent to ${host}, which it is not bound to. If that is meant, add the host: { name: ${name}, hosts: [${[...hosts.map(shown), host].join(", ")}] }.`,
+      `The secret ${name} would be sent to ${host}, which it is not bound to. If that is meant, add the host: { name: ${name}, hosts: [${[...hosts.map(withoutDefaultPort), host].join(", ")}] }.`,
     );
   } else if (
     !origin &&
@@ -168,7 +166,7 @@ function checkTokenHosts({ spec, root }: SpecContext, destinations: Destination[
     root
       .at("api")
       .error(
-        `The document would have a token sent to several hosts: ${[...hosts].map(shown).join(", ")}. Set api.baseUrl, or list them in allowedHosts.`,
+        `The document would have a token sent to several hosts: ${[...hosts].map(withoutDefaultPort).join(", ")}. Set api.baseUrl, or list them in allowedHosts.`,
       );
   }
 }

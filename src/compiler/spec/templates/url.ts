@@ -77,7 +77,7 @@ export function urlAt(node: SourceNode): Pick<RequestPlan, "baseUrl" | "path"> &
     baseUrl: writtenAt(node, baseUrl),
     path: path.map((part) => {
       if (typeof part === "string") return part;
-      const name = part.kind === "input" ? part.path.join(".") : "A setting";
+      const name = part.kind === "input" ? part.path.join(".") : "A variable";
       return { name, style: "simple", explode: false, value: { kind: "text", parts: [part] } };
     }),
     query: queryParameters(query, node),

@@ -1,3 +1,4 @@
+import { BODY_GROUP } from "../../../discovery/arguments/groups.ts";
 import { own } from "../../../formats/json/objects.ts";
 import { type RequestPlan, valuesOf } from "../../../catalog/request.ts";
 import type { SchemaObject } from "../../../formats/json-schema/schema.ts";
@@ -9,13 +10,7 @@ import type { ToolSpec } from "../file/format.ts";
 import { arrange, type Arranged } from "../arguments/layout.ts";
 import { applyPathRule } from "../arguments/path-values.ts";
 import { applyRule } from "../arguments/rules.ts";
-import {
-  BODY_ARGUMENT,
-  isFilled,
-  isOffered,
-  type RequestParam,
-  type RequestParams,
-} from "../arguments/params.ts";
+import { isFilled, isOffered, type RequestParam, type RequestParams } from "../arguments/params.ts";
 import type { Upstream } from "../request/upstream.ts";
 import { inputAt } from "../schemas/written-schema.ts";
 
@@ -64,7 +59,7 @@ export function mapCurated(upstream: Upstream, operation: Operation, entry: Tool
   checkNoPinnedVariant(params);
 
   const arranged = arrange(context, params, "curated", keysTaken(isGuarded));
-  const dropsBody = arranged.wholeBody && only && !only.includes(BODY_ARGUMENT);
+  const dropsBody = arranged.wholeBody && only && !only.includes(BODY_GROUP);
   const { input, defaults, wholeBody } = dropsBody ? withoutWholeBody(arranged, params, node) : arranged;
   const request = upstream.plan(params, { wholeBody, http: node.at("http") });
   if (given) checkAllAreSent(given, request, operation, node.at("input"));
@@ -75,7 +70,7 @@ export function mapCurated(upstream: Upstream, operation: Operation, entry: Tool
 function hideAllBut(names: string[], params: RequestParams, node: SourceNode): void {
   const kept = names.flatMap((name, index) => {
     const renamed = params.all.filter(({ rename }) => rename === name);
-    if (renamed.length > 0 || name === BODY_ARGUMENT) return renamed;
+    if (renamed.length > 0 || name === BODY_GROUP) return renamed;
     // An unknown name is no error in `input`: a pinned value's template may use it.
     if (node.path.at(-1) === "input") return params.named(name).slice(0, 1);
     return params.oneNamed(name, node.at(index)) ?? [];
@@ -92,9 +87,9 @@ function withoutWholeBody(
   node: SourceNode,
 ): Arranged {
   if (operation.body?.required && !all.some((param) => param.in === "body"))
-    node.error(`${operation.label} needs a body, so ${BODY_ARGUMENT} must be offered.`);
-  const { [BODY_ARGUMENT]: _dropped, ...properties } = input.properties ?? {};
-  const required = input.required?.filter((key) => key !== BODY_ARGUMENT);
+    node.error(`${operation.label} needs a body, so ${BODY_GROUP} must be offered.`);
+  const { [BODY_GROUP]: _dropped, ...properties } = input.properties ?? {};
+  const required = input.required?.filter((key) => key !== BODY_GROUP);
   return { input: { ...input, properties, required }, defaults };
 }
 
