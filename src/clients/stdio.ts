@@ -8,7 +8,7 @@ import {
 } from "./setup.ts";
 
 /** How a client starts a server on its own machine. It has another PATH and folder, so every path is absolute. */
-export interface LocalCommand {
+interface LocalCommand {
   command: string;
   args: string[];
 }

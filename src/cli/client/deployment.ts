@@ -33,3 +33,15 @@ export async function keyFor(
     throw new CliError(`${OWNER_KEY_SECRET} holds a character that no key has.`);
   return key?.trim() || undefined;
 }
+
+/** `keyFor`, where the command cannot go on without one. `why` is a sentence that says which key it takes. */
+export async function requiredKey(
+  origin: string,
+  sources: VarSources,
+  which: string,
+  why: string,
+): Promise<string> {
+  const key = await keyFor(origin, sources, which);
+  if (key) return key;
+  throw new CliError(`${why} Put it in the environment as ${OWNER_KEY_SECRET}.`);
+}

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { MAX_FILE_MEGABYTES } from "../../compiler/source/syntax.ts";
+import { readBounded } from "../../formats/http/read-bounded.ts";
 import { CliError } from "../terminal/error.ts";
 import { readUserFile } from "../files/files.ts";
 import { request, unreachable } from "../client/http.ts";
@@ -96,21 +97,16 @@ export async function download(
 }
 
 async function textOf(response: Response, url: URL): Promise<string> {
-  const chunks: Uint8Array[] = [];
-  let bytes = 0;
-  try {
-    for await (const chunk of response.body ?? []) {
-      bytes += chunk.length;
-      if (bytes > MAX_FILE_MEGABYTES * 1e6) break;
-      chunks.push(chunk);
-    }
-  } catch (error) {
+  const bytes = await readBounded(response, MAX_FILE_MEGABYTES * 1e6).catch((error: unknown) => {
     throw unreachable(url, error);
-  }
-  if (bytes > MAX_FILE_MEGABYTES * 1e6)
+  });
+  if (!bytes) {
+    // An unread body would keep the process waiting on its connection.
+    await response.body?.cancel();
     throw new CliError(`${shown(url)} is larger than ${MAX_FILE_MEGABYTES} MB, which is the limit.`);
+  }
   try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(Buffer.concat(chunks));
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
   } catch {
     throw new CliError(`${shown(url)} is not UTF-8 text. Save it as UTF-8, and add that file.`);
   }

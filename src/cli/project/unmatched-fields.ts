@@ -9,7 +9,7 @@ type Expression = ReturnType<typeof compile>;
 /** The schemas that may describe a value, as the document wrote them. Undefined where it could be anything. */
 type Shape = unknown[] | undefined;
 
-export interface UnmatchedField {
+interface UnmatchedField {
   name: string;
   /** A sentence on what is there instead, or empty. */
   hint: string;

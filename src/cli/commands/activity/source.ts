@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { OWNER_KEY_SECRET } from "../../../catalog/settings.ts";
 import type { ActivityPage, LoggedCall } from "../../../clients/activity.ts";
-import { keyFor } from "../../client/deployment.ts";
+import { requiredKey } from "../../client/deployment.ts";
 import { jsonOf, requestWorker } from "../../client/http.ts";
 import { randomKey } from "../../env/key.ts";
 import type { VarSources } from "../../env/vars.ts";
@@ -22,11 +22,10 @@ export interface Source {
 }
 
 export async function sourceAt(origin: string, sources: VarSources): Promise<Source> {
-  const key = await keyFor(origin, sources, "Owner key");
-  if (key) return { origin, key };
-  throw new CliError(
-    `Reading activity takes the owner key. Put it in the environment as ${OWNER_KEY_SECRET}.`,
-  );
+  return {
+    origin,
+    key: await requiredKey(origin, sources, "Owner key", "Reading activity takes the owner key."),
+  };
 }
 
 /** A Worker with no servers, on a copy of what `postern dev` stored, so that one may start meanwhile. */

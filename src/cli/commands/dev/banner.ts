@@ -1,4 +1,4 @@
-import { shellWord } from "../../../clients/setup.ts";
+import { claudeCodeName, shellWord } from "../../../clients/setup.ts";
 import { OWNER_KEY_SECRET } from "../../../catalog/settings.ts";
 import type { ListedServer } from "../../../compiler/tables/listing-mode.ts";
 import { summaryOf } from "../../project/compile.ts";
@@ -37,6 +37,6 @@ List the tools of ${name}:
   curl -s ${endpoint} -H ${header} -H 'Content-Type: application/json' -H 'Accept: application/json, text/event-stream' -d '{"jsonrpc":"2.0","id":1,"method":"tools/list"}'
 
 Add it to Claude Code:
-  claude mcp add --transport http ${name.replaceAll(".", "-")} ${endpoint} --header ${header}
+  claude mcp add --transport http ${claudeCodeName(name)} ${endpoint} --header ${header}
 `;
 }

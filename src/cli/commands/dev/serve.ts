@@ -22,6 +22,7 @@ import {
   type VarSources,
 } from "../../env/vars.ts";
 import { warnOfUnset } from "../../env/unset.ts";
+import { exitOnSignals } from "../../workerd/signals.ts";
 import { CONFIG_FILES } from "../../wrangler/read.ts";
 import { banner, serverTable, type DevServer } from "./banner.ts";
 import { BuildWatcher } from "./watcher.ts";
@@ -42,8 +43,7 @@ export interface ServeOptions extends VarSources {
 /** Serves the project and follows its changes, until a signal ends the process. */
 export async function serve(options: ServeOptions): Promise<never> {
   const { project, envFile, env, specFiles = () => specFilesOf(project) } = options;
-  // Miniflare stops workerd as the process exits. These come before its own handlers, which exit non-zero.
-  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => process.exit(0));
+  exitOnSignals();
   await checkPortIsFree(options.port);
 
   const watcher = new BuildWatcher(() => [

@@ -11,7 +11,7 @@ export interface ArgumentChange {
   change: string;
 }
 
-export interface InputVersion {
+interface InputVersion {
   input: Schema;
   definitions: Definitions;
 }
