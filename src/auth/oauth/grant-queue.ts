@@ -9,7 +9,7 @@ import { NO_RESOURCE, resourceOfToken } from "./resource.ts";
 
 const MAX_WAITING = 100;
 /** A code's answer is held this long, so that requests which were sent together all arrive before it. */
-const TWIN_MS = 200;
+const DUPLICATE_WINDOW_MS = 200;
 
 const TOKEN_HEADERS = { "Content-Type": "application/json", "Cache-Control": "no-store", Pragma: "no-cache" };
 
@@ -35,7 +35,10 @@ export class GrantQueue {
       // The provider ends a grant whose code comes again. One sent before the answer was only sent twice.
       if (this.#isCodeRedeemed && !wasCodeRedeemed)
         return oauthError("invalid_grant", "Authorization code already used");
-      const [response] = await Promise.all([this.#runProvider(context, form), scheduler.wait(TWIN_MS)]);
+      const [response] = await Promise.all([
+        this.#runProvider(context, form),
+        scheduler.wait(DUPLICATE_WINDOW_MS),
+      ]);
       this.#isCodeRedeemed ||= response.ok;
       return response;
     });

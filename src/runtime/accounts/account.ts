@@ -9,12 +9,12 @@ import {
 } from "./credential-store.ts";
 import { SealedRows } from "./sealed-rows.ts";
 import { type Person, type SignIn, SignInStore } from "./sign-in-store.ts";
-import type { Slot } from "./slot.ts";
+import type { CredentialSlot } from "./slot.ts";
 
 /** "unavailable" where an OAuth server had to be asked, and could not be. */
 export type Lookup<T> = T | "none" | "unavailable";
 
-export interface AccountSummary {
+interface AccountSummary {
   revoked: boolean;
   signedInAt?: number;
   connections: Connection[];
@@ -53,7 +53,7 @@ export class Account {
     this.#credentials = new CredentialStore(this.#sealed, this.#signIn, context);
   }
 
-  credentials(slots: Slot[], rejected: string[]): Promise<Lookup<Credential>[]> {
+  credentials(slots: CredentialSlot[], rejected: string[]): Promise<Lookup<Credential>[]> {
     return Promise.all(slots.map((slot) => this.#lookUp(this.#credentials.get(slot, rejected))));
   }
 

@@ -8,7 +8,7 @@ import { storedCredentials } from "../redaction/held.ts";
 import type { Lookup } from "./account.ts";
 import { askAccount, DIRECTORY } from "./ask.ts";
 import type { Credential, StoredCredential } from "./credential-store.ts";
-import type { Slot } from "./slot.ts";
+import type { CredentialSlot } from "./slot.ts";
 
 export const MAX_CREDENTIAL_BYTES = 8192;
 /** How long an isolate uses a credential without asking again, and so how long a removal takes to reach it. */
@@ -23,7 +23,7 @@ export const forgetCredentials = (callerId: string): void => void trusted.delete
 export async function credentialsIn(
   context: ObjectContext,
   { id }: Caller,
-  slots: Slot[],
+  slots: CredentialSlot[],
   { isFresh = false, rejected = [] as string[] },
 ): Promise<Lookup<Credential>[]> {
   const askedAt = Date.now();
@@ -64,7 +64,7 @@ export function pastedCredential(written: string): StoredCredential {
 export async function connect(
   context: ObjectContext,
   { id, name }: Caller,
-  slot: Slot,
+  slot: CredentialSlot,
   credential: StoredCredential,
 ): Promise<void> {
   // The directory comes first, so that nothing is stored that the owner cannot find.

@@ -5,7 +5,7 @@ import { refreshTokens } from "../oauth-client/tokens.ts";
 import { type Grant, needsRefresh, refreshed, unlessEnded } from "./grant.ts";
 import type { SealedRows } from "./sealed-rows.ts";
 import type { SignInStore } from "./sign-in-store.ts";
-import type { Slot } from "./slot.ts";
+import type { CredentialSlot } from "./slot.ts";
 
 export type StoredCredential =
   | { kind: "pasted"; value: string }
@@ -42,7 +42,7 @@ export class CredentialStore {
     this.#context = context;
   }
 
-  async get({ id, flow, binding }: Slot, rejected: string[]): Promise<Credential | undefined> {
+  async get({ id, flow, binding }: CredentialSlot, rejected: string[]): Promise<Credential | undefined> {
     const row = await this.#rows.readFresh<StoredCredential>(
       PREFIX + id,
       (stored) => stored.kind === "oauth" && needsRefresh(stored, rejected),

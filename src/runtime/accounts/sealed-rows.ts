@@ -9,7 +9,7 @@ interface Row {
   savedAt: number;
 }
 
-export type Opened<T> = Omit<Row, "sealed"> & { value: T };
+type Opened<T> = Omit<Row, "sealed"> & { value: T };
 
 const PREFIX = "account:sealed:";
 

@@ -6,7 +6,7 @@ import { urlOf, type WorkerContext } from "../core/context.ts";
 import { sha256 } from "../platform/digest.ts";
 
 /** The place for one caller's own value of a secret. */
-export interface Slot {
+export interface CredentialSlot {
   /** Holds the hosts, so a value that was stored for some is never found for others. */
   id: string;
   name: string;
@@ -19,7 +19,11 @@ export interface Slot {
 export const mayStore = ({ id, rules }: Caller): boolean => !id.startsWith("address:") && !rules.approver;
 
 /** Undefined unless the secret is `perCaller`, and the caller's rules name no Worker secret for it. */
-export function slotOf({ secrets, binding }: ServerInfo, name: string, caller: Caller): Slot | undefined {
+export function slotOf(
+  { secrets, binding }: ServerInfo,
+  name: string,
+  caller: Caller,
+): CredentialSlot | undefined {
   const secret = own(secrets, name);
   if (!secret?.perCaller || own(caller.rules.secrets, name) !== undefined || !mayStore(caller))
     return undefined;
@@ -28,7 +32,7 @@ export function slotOf({ secrets, binding }: ServerInfo, name: string, caller: C
   return { id, name, hosts, flow, binding };
 }
 
-export const slotsOf = (info: ServerInfo, caller: Caller): Slot[] =>
+export const slotsOf = (info: ServerInfo, caller: Caller): CredentialSlot[] =>
   Object.keys(info.secrets).flatMap((name) => slotOf(info, name, caller) ?? []);
 
 /** Says whom a link is for. It opens nothing: the page asks for proof of being that caller. */

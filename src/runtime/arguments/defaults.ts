@@ -2,7 +2,7 @@ import type { Tool } from "../../catalog/tool.ts";
 import type { Schema } from "../../formats/json-schema/schema.ts";
 import { TooComplex, type Validator } from "../../formats/json-schema/validator.ts";
 import { isRecord } from "../../formats/json/exact.ts";
-import { isObject, own } from "../../formats/json/objects.ts";
+import { valueAt, withValueAt } from "../../formats/json/value-at.ts";
 import type { Input } from "../core/call.ts";
 import { allPartsOf, applicableTo, childSchema } from "./applicable.ts";
 import { MAX_DEPTH } from "./check.ts";
@@ -10,13 +10,11 @@ import { MAX_DEPTH } from "./check.ts";
 /** Valid arguments, with the operator's defaults. A vendor's default describes the API, and is never sent. */
 export function withDefaults(input: Input, tool: Tool, validator: Validator): Input {
   const filled = tool.hasWrittenSchema ? (withSchemaDefaults(input, tool.input, validator) as Input) : input;
-  return (tool.defaults ?? []).reduce((all, { path, value }) => withValueAt(all, path, value), filled);
-}
-
-function withValueAt(input: Input, [key = "", ...deeper]: string[], value: unknown): Input {
-  const given = own(input, key);
-  if (deeper.length === 0) return given === undefined ? { ...input, [key]: value } : input;
-  return { ...input, [key]: withValueAt(isObject(given) ? given : {}, deeper, value) };
+  return (tool.defaults ?? []).reduce(
+    (all, { path, value }) =>
+      valueAt(all, path) === undefined ? (withValueAt(all, path, value) as Input) : all,
+    filled,
+  );
 }
 
 function withSchemaDefaults(value: unknown, schema: Schema, validator: Validator, depth = 0): unknown {

@@ -6,6 +6,7 @@ import type { Schema } from "../../formats/json-schema/schema.ts";
 import { isRecord } from "../../formats/json/exact.ts";
 import { own } from "../../formats/json/objects.ts";
 import { nameOf, type Path } from "../../formats/json/path.ts";
+import { valueAt } from "../../formats/json/value-at.ts";
 import type { Input } from "../core/call.ts";
 import { holdsFile } from "../request/body.ts";
 
@@ -70,9 +71,6 @@ function* lostIn(value: unknown, path: Path, how: Partial<Serialization>): Gener
 
 const inputPathsIn = (value: Value): string[][] =>
   referencesIn(value).flatMap((reference) => (reference.kind === "input" ? [reference.path] : []));
-
-const valueAt = (input: Input, path: string[]): unknown =>
-  path.reduce<unknown>((value, key) => (isRecord(value) ? own(value, key) : undefined), input);
 
 function isRequired(schema: Schema | undefined, [key = "", ...deeper]: string[]): boolean {
   if (typeof schema !== "object") return false;

@@ -1,15 +1,13 @@
 import type { HttpLimits } from "../../catalog/request.ts";
-import { MIN_SECRET_LENGTH } from "../../catalog/settings.ts";
 import { hostOf } from "../../formats/http/hosts.ts";
 import { isObject } from "../../formats/json/objects.ts";
 import { type Call, newCallState } from "../core/call.ts";
 import { misconfigured, ToolError } from "../core/tool-error.ts";
 import { MemoryBudget } from "../limits/memory-budget.ts";
+import { clientBasicHeader, renewalTime, USABLE_TOKEN } from "../oauth-client/access-token.ts";
 import { BoundedMap } from "../platform/bounded-map.ts";
 import { obtainedCredentials } from "../redaction/held.ts";
-import { basicHeader } from "../request/basic.ts";
 import { USER_AGENT } from "../request/headers.ts";
-import { percentEncode } from "../request/styles.ts";
 import { send, type SendOptions, type UpstreamRequest, type UpstreamResponse } from "../upstream/send.ts";
 import type { OAuthClient } from "./authorization.ts";
 
@@ -22,9 +20,7 @@ interface Grant {
 }
 
 const DEFAULT_LIFETIME_S = 3600;
-const RENEWAL_MARGIN_MS = 30_000;
 const MAX_TOKEN_RESPONSE_BYTES = 64 * 1024;
-const USABLE_TOKEN = new RegExp(`^[!-~]{${MIN_SECRET_LENGTH},16000}$`);
 
 /** By the credentials that obtained them, so that no caller is given another's. Calls at once share one fetch. */
 const grants = new BoundedMap<string, Grant>(1000);
@@ -80,7 +76,7 @@ function grantFor(key: string, client: OAuthClient, limits: HttpLimits, call: Ca
   if (known && askedAt < known.renewAt) return known;
 
   const token = fetchToken(call, client, limits).then(({ accessToken, lifetimeMs }) => {
-    grant.renewAt = askedAt + lifetimeMs - Math.min(RENEWAL_MARGIN_MS, lifetimeMs / 10);
+    grant.renewAt = renewalTime(askedAt, lifetimeMs);
     return accessToken;
   });
   const grant: Grant = { token, renewAt: askedAt + limits.timeoutMs };
@@ -129,8 +125,7 @@ async function askIssuer(
     ["accept", "application/json"],
     ["content-type", "application/x-www-form-urlencoded"],
   ]);
-  if (credentialsIn === "header")
-    headers.set("authorization", basicHeader(percentEncode(clientId), percentEncode(clientSecret)));
+  if (credentialsIn === "header") headers.set("authorization", clientBasicHeader(clientId, clientSecret));
 
   const budget = new MemoryBudget();
   const tokenLimits = { ...limits, followRedirects: 0, maxResponseBytes: MAX_TOKEN_RESPONSE_BYTES };

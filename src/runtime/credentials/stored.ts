@@ -1,7 +1,7 @@
 import { referencesOf, type RequestPlan } from "../../catalog/request.ts";
 import { credentialsIn } from "../accounts/connections.ts";
 import type { Credential } from "../accounts/credential-store.ts";
-import { connectUrl, type Slot, slotOf } from "../accounts/slot.ts";
+import { connectUrl, type CredentialSlot, slotOf } from "../accounts/slot.ts";
 import type { Call, CallState } from "../core/call.ts";
 import { ConnectionNeeded, mayHaveHappened, ToolError } from "../core/tool-error.ts";
 import { hasStorageKey } from "../platform/sealing.ts";
@@ -9,7 +9,7 @@ import { storedCredentials } from "../redaction/held.ts";
 
 /** The credentials that callers store for themselves, as a call uses them. */
 
-type Held = Credential & { slot: Slot };
+type Held = Credential & { slot: CredentialSlot };
 
 const secretNames = new WeakMap<RequestPlan, string[]>();
 /** By slot. A call keeps what it first read, so its confirmation and its request are for the same account. */
@@ -31,7 +31,7 @@ async function connectionNeeded(call: Call, problem: string): Promise<Connection
   return new ConnectionNeeded(`${problem} ${advice}\n${url}`, url);
 }
 
-async function load(call: Call, slots: Slot[], rejected?: string[]): Promise<void> {
+async function load(call: Call, slots: CredentialSlot[], rejected?: string[]): Promise<void> {
   const { caller, tool, state, server } = call;
   const options = { isFresh: Boolean(tool.confirm || rejected), rejected };
   const found = await credentialsIn(call, caller, slots, options).catch((error: Error) => {

@@ -3,7 +3,7 @@ import { referencesIn, type Value } from "../../catalog/value.ts";
 import { isCredentialParameter } from "../../policy/redaction/recognise.ts";
 
 /** Where a plan puts credentials. */
-export interface CredentialUse {
+interface CredentialUse {
   /** Of the headers, parameters and fields that carry one. In a path, the segment before it: `/hooks/`. */
   names: Set<string>;
   /** The headers of the MCP request that are sent as one. Any other forwarded header is data. */

@@ -1,7 +1,5 @@
 import * as oauth from "oauth4webapi";
-import { MIN_SECRET_LENGTH } from "../../catalog/settings.ts";
-import { basicHeader } from "../request/basic.ts";
-import { percentEncode } from "../request/styles.ts";
+import { clientBasicHeader, renewalTime, USABLE_TOKEN } from "./access-token.ts";
 import type { CodeClient } from "./client.ts";
 import { ProviderError } from "./error.ts";
 import { sendingBy } from "./transport.ts";
@@ -23,8 +21,6 @@ interface Issued {
   claims?: Claims;
 }
 
-const RENEWAL_MARGIN_MS = 30_000;
-const USABLE_TOKEN = new RegExp(`^[!-~]{${MIN_SECRET_LENGTH},16000}$`);
 /** RFC 6749's word for a dead grant, then GitHub's and Slack's. */
 const ENDED = ["invalid_grant", "bad_refresh_token", "invalid_refresh_token"];
 
@@ -47,7 +43,7 @@ function authenticationsOf({ server, clientId, clientSecret }: CodeClient): oaut
   if (!clientSecret) return [oauth.None()];
   // The library's Basic also encodes `-` and `_`, which servers such as Gitea do not decode.
   const basic: oauth.ClientAuth = (_server, _client, _body, headers) =>
-    headers.set("authorization", basicHeader(percentEncode(clientId), percentEncode(clientSecret)));
+    headers.set("authorization", clientBasicHeader(clientId, clientSecret));
   const takesForm = server.token_endpoint_auth_methods_supported?.includes("client_secret_post") ?? true;
   return takesForm ? [oauth.ClientSecretPost(clientSecret), basic] : [basic];
 }
@@ -63,7 +59,7 @@ async function obtain(
       const answer = await ask(authentication);
       const { access_token: access, refresh_token: refresh, expires_in: seconds } = answer;
       if (!USABLE_TOKEN.test(access)) throw new Error("the access token is too short, too long or not ASCII");
-      const renewAt = seconds && askedAt + seconds * 1000 - Math.min(RENEWAL_MARGIN_MS, seconds * 100);
+      const renewAt = seconds && renewalTime(askedAt, seconds * 1000);
       return {
         tokens: { issuer, access, refresh, renewAt },
         claims: oauth.getValidatedIdTokenClaims(answer),

@@ -2,7 +2,7 @@ import { hashesOf } from "./records.ts";
 import { sentIn } from "./request.ts";
 import { countIn } from "./signals.ts";
 import { type Page, stepFrom } from "./step.ts";
-import { hashOf, type Position } from "./token.ts";
+import { hashOf, type PagingState } from "./token.ts";
 import { isAnyLeft, looksFull, verdictOn } from "./verdict.ts";
 
 const RECENT_REQUESTS = 3;
@@ -10,7 +10,7 @@ const RECENT_REQUESTS = 3;
 export interface Advance {
   /** How many records at the page's start were given before. */
   repeated: number;
-  next: Position | "end" | "uncertain";
+  next: PagingState | "end" | "uncertain";
   /** The page was the first again, under its number. The one that was wanted is the next. */
   wasProbe?: true;
 }

@@ -4,7 +4,7 @@ import { ToolError } from "../core/tool-error.ts";
 import type { ToolResult } from "../core/tool-result.ts";
 
 /** Calls one tool with the same arguments each time, passing `options` on to `invoke`. */
-export type InvokePage = (options: PageOptions) => Promise<ToolResult | ToolError>;
+type InvokePage = (options: PageOptions) => Promise<ToolResult | ToolError>;
 
 const MAX_PAGES = 1000;
 

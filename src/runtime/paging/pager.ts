@@ -11,7 +11,7 @@ import { fitsSchema } from "./fits-schema.ts";
 import { findRecords, isEmptyPage, isResource } from "./records.ts";
 import { type PageRequest, sentIn, withChanges } from "./request.ts";
 import { signalsOf } from "./signals.ts";
-import { type Changes, notThisPage, type Position, readToken, writeToken } from "./token.ts";
+import { type Changes, notThisPage, type PagingState, readToken, writeToken } from "./token.ts";
 
 /** Larger pages save few requests, and risk the limit on a response's size. */
 const MAX_RAISED_SIZE = 200;
@@ -20,7 +20,15 @@ const MAX_TOKEN_CHARS = 16_000;
 
 const MAY_LEAD_ON = /next|more|pag|links/i;
 
-const START: Position = { changes: {}, pages: 0, seen: 0, empties: 0, total: 0, wasNamed: false, hashes: [] };
+const START: PagingState = {
+  changes: {},
+  pages: 0,
+  seen: 0,
+  empties: 0,
+  total: 0,
+  wasNamed: false,
+  hashes: [],
+};
 
 /** Takes one read to the page that was asked for, and finds the way from its response to the next. */
 export class Pager {

@@ -58,7 +58,7 @@ function* fieldsOf(holder: unknown, toRecords: string[], parent = "", depth = 0)
   }
 }
 
-interface Page {
+interface PageResponse {
   headers: Headers;
   redactor: Redactor;
   value: unknown;
@@ -67,7 +67,7 @@ interface Page {
 }
 
 export function signalsOf(
-  { headers, redactor, value, recordsPath = [], count }: Page,
+  { headers, redactor, value, recordsPath = [], count }: PageResponse,
   plan?: PagingPlan,
 ): Signals {
   const links = linksOf(redactor.redact(headers.get("link") ?? ""));

@@ -6,7 +6,7 @@ import { changesIn } from "./next-url.ts";
 import { idOf } from "./records.ts";
 import { type PageRequest, sentIn } from "./request.ts";
 import { countIn, type Signals } from "./signals.ts";
-import type { Changes, Position } from "./token.ts";
+import type { Changes, PagingState } from "./token.ts";
 
 /** One page, as it was asked for and answered. */
 export interface Page {
@@ -14,7 +14,7 @@ export interface Page {
   /** The request that the arguments make, and the one that was sent. */
   first: PageRequest;
   sent: PageRequest;
-  position: Position;
+  position: PagingState;
   signals: Signals;
   /** As the API gave them. Undefined if they cannot be found. */
   records?: unknown[];
@@ -30,7 +30,7 @@ export interface Step {
   isCounted: boolean;
 }
 
-export const isCounting = (name: string): boolean => ["page", "offset"].includes(roleOfParameter(name) ?? "");
+const isCounting = (name: string): boolean => ["page", "offset"].includes(roleOfParameter(name) ?? "");
 
 /** The way on, if there is more. What the response names comes before what can be worked out. */
 export function stepFrom(page: Page): Step | undefined {

@@ -11,7 +11,7 @@ import { ToolError } from "../core/tool-error.ts";
 export type Changes = Record<Slot, unknown>;
 
 /** All that is remembered from one page to the next. */
-export interface Position {
+export interface PagingState {
   changes: Changes;
   /** How many pages and records came before, and how many of the latest pages were empty. */
   pages: number;
@@ -34,7 +34,7 @@ const encoder = new TextEncoder();
 export const hashOf = (value: unknown): number => shardOf(JSON.stringify(value), 2 ** (8 * HASH_BYTES));
 
 /** The `page` that leads to `position`, for this caller, tool and arguments alone. */
-export async function writeToken(call: Call, position: Position): Promise<string> {
+export async function writeToken(call: Call, position: PagingState): Promise<string> {
   const { changes, pages, seen, empties, total, wasNamed, hashes } = position;
   const payload = new Uint8Array([
     hashes.length,
@@ -44,7 +44,7 @@ export async function writeToken(call: Call, position: Position): Promise<string
   return new Uint8Array([...(await macOf(call, payload)), ...payload]).toBase64(BASE64URL);
 }
 
-export async function readToken(call: Call, token: string): Promise<Position> {
+export async function readToken(call: Call, token: string): Promise<PagingState> {
   const bytes = bytesOf(token);
   const payload = bytes.slice(MAC_BYTES);
   const isOurs =

@@ -5,14 +5,12 @@ import { callerWithKeyHash, keyCallerId } from "../../auth/callers/keys.ts";
 import { checkOrigin } from "../../auth/guards.ts";
 import { listQueryIn } from "../../runtime/activity/read/parameters.ts";
 import { readPage } from "../../runtime/activity/read/read.ts";
-import { OWNER_KEY_SECRET, STORAGE_KEY_SECRET } from "../../catalog/settings.ts";
-import { wantedEnv } from "../../policy/required-env.ts";
+import { OWNER_KEY_SECRET } from "../../catalog/settings.ts";
 import type { RouterEnv } from "../../runtime/core/context.ts";
 import { HttpError } from "../../runtime/core/http-error.ts";
 import { revoke } from "../../runtime/limits/revocation.ts";
-import { envValue } from "../../runtime/platform/env.ts";
-import { hasStorageKey } from "../../runtime/platform/sealing.ts";
 import { people } from "./people.ts";
+import { unsetEnv } from "./unset-env.ts";
 
 /** What the CLI asks of a deployment, with the owner key. */
 export const admin = new Hono<RouterEnv>();
@@ -32,15 +30,13 @@ admin.get("/activity", async (c) => {
 admin.route("/people", people);
 
 admin.get("/status", (c) => {
-  const { catalog, env } = c.env.context;
+  const { context } = c.env;
   return c.json({
-    servers: [...catalog.servers.values()].map(({ info }) => ({
+    servers: [...context.catalog.servers.values()].map(({ info }) => ({
       name: info.name,
       public: Boolean(info.public),
       toolCount: info.toolCount,
-      unset: wantedEnv(info, catalog.settings).filter(({ name }) =>
-        name === STORAGE_KEY_SECRET ? !hasStorageKey(env) : envValue(env, name) === undefined,
-      ),
+      unset: unsetEnv(context, info),
     })),
   });
 });

@@ -2,7 +2,7 @@ import { serversOpenedBy } from "../../auth/oauth/resource.ts";
 import { askProvider } from "../../auth/oauth/provider.ts";
 import { coversServer } from "../../policy/rules.ts";
 import { connect } from "../../runtime/accounts/connections.ts";
-import { type Slot, slotOf } from "../../runtime/accounts/slot.ts";
+import { type CredentialSlot, slotOf } from "../../runtime/accounts/slot.ts";
 import type { Caller } from "../../runtime/core/caller.ts";
 import { urlOf, type WorkerContext } from "../../runtime/core/context.ts";
 import { HttpError } from "../../runtime/core/http-error.ts";
@@ -67,7 +67,11 @@ async function answerApp(context: WorkerContext, consent: Consent, { caller, ide
 }
 
 /** The slot that the trip set out to fill, unless a deploy has changed it meanwhile. */
-function slotFor({ catalog }: WorkerContext, { server, name, slotId }: Connecting, caller: Caller): Slot {
+function slotFor(
+  { catalog }: WorkerContext,
+  { server, name, slotId }: Connecting,
+  caller: Caller,
+): CredentialSlot {
   const info = coversServer(caller.rules, server) ? catalog.servers.get(server)?.info : undefined;
   const slot = info && slotOf(info, name, caller);
   if (slot?.id !== slotId) throw new HttpError(409, "The server has changed meanwhile. Open the link again.");

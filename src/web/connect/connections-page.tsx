@@ -1,6 +1,6 @@
 import type { ServerInfo } from "../../catalog/server.ts";
 import type { Connection } from "../../runtime/accounts/credential-store.ts";
-import type { Slot } from "../../runtime/accounts/slot.ts";
+import type { CredentialSlot } from "../../runtime/accounts/slot.ts";
 import type { Caller } from "../../runtime/core/caller.ts";
 import type { WorkerContext } from "../../runtime/core/context.ts";
 import type { HttpError } from "../../runtime/core/http-error.ts";
@@ -11,7 +11,7 @@ import style from "./connections.css";
 /** A credential that a server takes from each caller. */
 export interface Offer {
   info: ServerInfo;
-  slot: Slot;
+  slot: CredentialSlot;
 }
 
 interface Connections {

@@ -63,7 +63,7 @@ export function answerPage(options: PageOptions, content: Child): Response {
 }
 
 /** A page that only says one thing. */
-export function answerMessage(status: number, title: string, message: string): Response {
+function answerMessage(status: number, title: string, message: string): Response {
   return answerPage(
     { title, status },
     <section class="card">

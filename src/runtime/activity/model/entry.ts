@@ -41,9 +41,9 @@ export interface Ending {
   isRepeat?: boolean;
 }
 
-export type Position = Pick<Entry, "time" | "id">;
+export type Cursor = Pick<Entry, "time" | "id">;
 
-export const newestFirst = (a: Position, b: Position): number =>
+export const newestFirst = (a: Cursor, b: Cursor): number =>
   b.time - a.time || (a.id < b.id ? 1 : a.id > b.id ? -1 : 0);
 
 export const mayHaveChanged = ({ effect }: Entry): boolean => effect === "done" || effect === "unknown";

@@ -1,5 +1,5 @@
 import { HttpError } from "../../core/http-error.ts";
-import type { Position } from "../model/entry.ts";
+import type { Cursor } from "../model/entry.ts";
 import { OUTCOMES } from "../model/outcomes.ts";
 import type { ListQuery } from "./query.ts";
 
@@ -21,7 +21,7 @@ function timeIn(name: string, written: string): number {
   return Number.isNaN(time) ? refuse(name, "a time in ISO 8601, or milliseconds since 1970") : time;
 }
 
-function positionIn(cursor: string): Position {
+function cursorIn(cursor: string): Cursor {
   const [, time, id] = /^(\d{1,15})-(\w{1,32})$/.exec(cursor) ?? [];
   return id ? { time: Number(time), id } : refuse("cursor", "the nextCursor of an earlier page");
 }
@@ -47,7 +47,7 @@ export function listQueryIn(parameters: Record<string, string | undefined>): Lis
       : undefined,
     since: since ? timeIn("since", since) : 0,
     endedSince: endedSince ? timeIn("endedSince", endedSince) : undefined,
-    after: cursor ? positionIn(cursor) : undefined,
+    after: cursor ? cursorIn(cursor) : undefined,
     limit: limit ? limitIn(limit) : DEFAULT_LIMIT,
   };
 }

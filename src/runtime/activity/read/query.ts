@@ -1,4 +1,4 @@
-import type { Entry, Outcome, Position } from "../model/entry.ts";
+import type { Entry, Outcome, Cursor } from "../model/entry.ts";
 import { isFailure } from "../model/outcomes.ts";
 
 export interface Filter {
@@ -15,7 +15,7 @@ export interface ListQuery extends Filter {
   kind: "list";
   limit: number;
   /** Only calls that come after this one in the list. */
-  after?: Position;
+  after?: Cursor;
   /** Only calls that ended at this time or later, or have not ended. */
   endedSince?: number;
 }

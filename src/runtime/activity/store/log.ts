@@ -1,5 +1,5 @@
 import { droppedEntry, type Ending, type Entry, mayHaveChanged } from "../model/entry.ts";
-import { type Allowance, spendAllowance } from "./allowance.ts";
+import { type Quota, spendQuota } from "./quota.ts";
 import { Blocks } from "./blocks.ts";
 
 const BLOCK_SIZE = 64;
@@ -21,7 +21,7 @@ export interface Journal extends Record<Kind, string[]> {
   running: Record<string, Entry>;
   /** The entries that are still counting dropped calls, by why those were dropped. */
   dropped: Record<string, Entry>;
-  allowance: Allowance;
+  quota: Quota;
   /** What the directory was last told. */
   listed?: string;
 }
@@ -32,7 +32,7 @@ export class ActivityLog {
   readonly blocks: Record<Kind, Blocks>;
 
   constructor(sql: SqlStorage, journal?: Journal) {
-    this.journal = journal ?? { version: 0, running: {}, dropped: {}, allowance: [], writes: [], others: [] };
+    this.journal = journal ?? { version: 0, running: {}, dropped: {}, quota: [], writes: [], others: [] };
     this.blocks = { writes: new Blocks(sql, "activity_writes"), others: new Blocks(sql, "activity_others") };
   }
 
@@ -62,7 +62,7 @@ export class ActivityLog {
     journal.version++;
     if (wasRunning) delete journal.running[entry.id];
     if (entry.outcome === "dropped") this.#noteDropped(entry);
-    else if (!isUnsent || spendAllowance(journal.allowance, Date.now())) this.#append(entry);
+    else if (!isUnsent || spendQuota(journal.quota, Date.now())) this.#append(entry);
     else this.#noteDropped(droppedEntry(entry, 1, TOO_MANY_UNSENT));
   }
 
