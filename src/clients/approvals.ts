@@ -1,4 +1,12 @@
+import { timeSince } from "../formats/text/format.ts";
+
 /** What `/approvals` answers, and how the pages and the CLI word it. */
+
+export const DECISIONS = ["approve", "decline", "withdraw"] as const;
+
+export type Decision = (typeof DECISIONS)[number];
+
+export const isDecision = (text: unknown): text is Decision => DECISIONS.some((each) => each === text);
 
 export const STATUS_WORDS = {
   waiting: "Waiting",
@@ -32,6 +40,8 @@ export interface ListedApproval {
   httpStatus?: number;
   /** Whether whoever asks may approve or decline it now. */
   mayDecide: boolean;
+  /** Whether it is approved and unused, and whoever asks may take that back. */
+  mayWithdraw: boolean;
 }
 
 export interface ShownCall {
@@ -50,8 +60,16 @@ export interface ShownCall {
 export interface ApprovalDetails extends ListedApproval {
   /** The caller's variables, which may choose the tenant. */
   vars: Record<string, string | number | boolean>;
-  /** What went before, such as the same call. */
+  /** What went before, such as the same call, and each daily limit that would refuse it now. */
   notes: string[];
+  /** When the previews were fetched. Absent where version 0.1.0 asked. */
+  previewedAt?: string;
   /** Several where a script queued them. */
   calls: ShownCall[];
+}
+
+/** The API may have changed since, so a preview never goes without its age. */
+export function previewHeading({ previewedAt }: ApprovalDetails): string {
+  if (!previewedAt) return "Preview, as it was when asked";
+  return `Preview, as it was ${timeSince(Date.parse(previewedAt))} ago`;
 }

@@ -17,7 +17,7 @@ web.on(["GET", "POST"], "/approve/:token", async (c) =>
 web.on("GET", ["/approvals", "/approvals/:id{[0-9a-f]{32}}"], checkOrigin, async (c) =>
   (await import("./approval/api.ts")).serveApprovals(c.env.context, c.req.param()),
 );
-web.post("/approvals/:id/:decision{approve|decline}", checkOrigin, async (c) =>
+web.post("/approvals/:id/:decision{approve|decline|withdraw}", checkOrigin, async (c) =>
   (await import("./approval/api.ts")).serveApprovals(c.env.context, c.req.param()),
 );
 

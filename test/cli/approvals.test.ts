@@ -3,13 +3,13 @@ import { connect, tokenIn } from "../support/clients.ts";
 import { keyEntry, keyOf } from "../support/identities.ts";
 import { project, upstream } from "./support.ts";
 
-test("an approver lists, approves and declines, through dev or a URL", async () => {
+test("an approver lists, shows, approves, declines and withdraws, through dev or a URL", async () => {
   const api = await upstream(() => ({ json: {} }));
   const erase = {
     name: "erase",
     input: { type: "object", properties: { id: { type: "string" } } },
     http: { method: "DELETE", url: `${api.url}/notes/{{input.id}}` },
-    confirm: { by: "person", message: "Erase {{input.id}}?" },
+    confirm: { by: "person", message: "Erase {{input.id}}?", preview: { http: { url: `${api.url}/notes` } } },
   };
   const folder = project({
     "specs/shop.json": { specVersion: 1, tools: [erase] },
@@ -27,8 +27,14 @@ test("an approver lists, approves and declines, through dev or a URL", async () 
   expect((await asFinance("approve", `${dev.url}/approve/${first}`)).stdout).toMatch(
     /^Approved, not made yet \(approved by finance\): Erase אב\?[^]*DELETE http/,
   );
+  expect((await asFinance("show", second)).stdout.split("\n\n")[1]).toBe(
+    `erase · destructive\nRequest: DELETE ${api.url}/notes/2\nArguments: {\n  "id": "2"\n}\nPreview, as it was less than a minute ago: {}\n`,
+  );
   expect((await asFinance("decline", second, "--url", dev.url)).code).toBe(0);
   await client.call("erase", { id: "אב", confirmation: first });
+  const third = tokenIn(await client.call("erase", { id: "3" }));
+  await asFinance("approve", third);
+  expect((await asFinance("withdraw", third)).stdout).toMatch(/^Declined \(by finance\)/);
   await client.close();
   expect((await folder.run(["approvals"])).stdout).toMatch(
     new RegExp(`${second} +Declined \\(by finance\\).*\\n${first} +Made \\(200, approved by finance\\)`),

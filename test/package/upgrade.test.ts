@@ -86,6 +86,57 @@ test("the state that 0.1.0 wrote holds", { timeout: 5 * MINUTES }, async () => {
   expect(await call(keys.app, "listNotes", {}, "added")).toMatchObject(succeeded);
 });
 
+test("the links that 0.1.0 gave open, and say that they are void", { timeout: 5 * MINUTES }, async () => {
+  const api = await upstream();
+  const folder = await releasedProject(api);
+  const refund = {
+    name: "refund",
+    description: "Refunds an order.",
+    input: { type: "object", properties: { id: { type: "string" } } },
+    http: { method: "POST", url: `${api.url}/orders/{{input.id}}/refund` },
+    confirm: {
+      by: "person",
+      message: "Refund {{input.id}}?",
+      preview: { http: { url: `${api.url}/orders` } },
+    },
+  };
+  writeFileSync(folder.path("specs/shop.json"), JSON.stringify({ specVersion: 1, tools: [refund] }));
+  const { key } = await folder.json(
+    ["keys", "create", "finance", "--servers", "*", "--approver"],
+    release.options,
+  );
+
+  const before = await folder.dev([], release.options);
+  async function call(id, confirmation) {
+    const client = await connect(`${before.url}/shop`, { key: before.key });
+    return client.call("refund", { id, confirmation }).finally(() => client.close());
+  }
+  async function post(token, fields) {
+    const body = new URLSearchParams({ key, ...fields });
+    const response = await fetch(`${before.url}/approve/${token}`, { method: "POST", body });
+    return { status: response.status, page: await response.text() };
+  }
+  const tokens = {};
+  for (const id of ["waiting", "approved", "declined"]) tokens[id] = tokenIn(await call(id));
+  await post(tokens.approved, { decision: "approve" });
+  await post(tokens.declined, { decision: "decline" });
+  await before.stop();
+
+  linkPostern(folder.dir);
+  await folder.dev(["--port", new URL(before.url).port]);
+  expect((await post(tokens.declined)).page).toContain("Declined by finance");
+  for (const id of ["waiting", "approved"]) {
+    expect((await post(tokens[id])).page).toMatch(new RegExp(`can no longer be used.*Refund ${id}\\?`));
+    expect((await post(tokens[id], { decision: "approve" })).status).toBe(409);
+  }
+  const renewed = tokenIn(await call("approved", tokens.approved));
+  await post(renewed, { decision: "approve" });
+  await call("approved", renewed);
+  expect(api.requests.filter(({ method }) => method === "POST")).toMatchObject([
+    { path: "/orders/approved/refund" },
+  ]);
+});
+
 test("the project that 0.1.0 made deploys as it is", { timeout: 5 * MINUTES }, async () => {
   const folder = await releasedProject(await upstream());
   const config = folder.read("wrangler.toml");

@@ -37,6 +37,9 @@ export function defineAccessCommands(program: Command): void {
   approvalsCommand("decline <id>", "refuse the call").action(
     run(async () => (await approvalsModule()).decline),
   );
+  approvalsCommand("withdraw <id>", "take back an approval that has not been used").action(
+    run(async () => (await approvalsModule()).withdraw),
+  );
 
   const keys = program.command("keys").description("create, list and revoke callers' keys");
 

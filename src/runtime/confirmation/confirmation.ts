@@ -1,4 +1,5 @@
 import { DurableObject } from "cloudflare:workers";
+import type { Decision } from "../../clients/approvals.ts";
 import type { Batch } from "../core/batch.ts";
 import type { Caller } from "../core/caller.ts";
 import { faultEvent, logEvent } from "../core/events.ts";
@@ -81,15 +82,16 @@ export class Confirmation extends DurableObject<Env> {
   }
 
   /** For a link that another has replaced, or whose call was confirmed in another way. */
-  async withdraw(): Promise<void> {
+  async cancel(): Promise<void> {
     const status = this.state()?.status;
     if (status === "waiting" || status === "ready") await this.#change({ status: "void" });
   }
 
-  /** The first decision stands. */
-  async decide(approved: boolean, approver: string): Promise<ConfirmationState | null> {
+  /** The first decision stands, unless an approval is withdrawn before it is used. That counts as a decline. */
+  async decide(decision: Decision, approver: string): Promise<ConfirmationState | null> {
     const state = this.state();
-    if (state?.status === "waiting") {
+    if (state?.status === (decision === "withdraw" ? "ready" : "waiting")) {
+      const approved = decision === "approve";
       // An approval in the last minute must still leave time to use it, and a no is remembered for an hour.
       const expiresAt = Math.max(
         state.expiresAt,

@@ -1,4 +1,4 @@
-import { counted } from "../../formats/text/format.ts";
+import { timeSince } from "../../formats/text/format.ts";
 import type { Call } from "../core/call.ts";
 import { askConfirmation } from "./ask.ts";
 import { bindingOf, callIdOf } from "./binding.ts";
@@ -67,7 +67,7 @@ export async function noteGoAhead(call: Call, { link }: PromptStatus, token: Tok
 }
 
 async function replaceLink(call: Call, old: Token | undefined, id: string | undefined) {
-  await old?.withdraw();
+  await old?.cancel();
   return askConfirmation<string | undefined>(call, await objectOf(call), async (object) =>
     object.replaceLink(old?.id, id),
   );
@@ -77,9 +77,7 @@ async function replaceLink(call: Call, old: Token | undefined, id: string | unde
 export async function repeatWarning(call: Call, { madeWith }: PromptStatus): Promise<string[]> {
   const { spentBy, ending } = (madeWith && (await new Token(call, madeWith).state())) || {};
   if (!spentBy?.at) return [];
-  const minutes = Math.floor((Date.now() - spentBy.at) / 60_000);
-  const when = minutes === 0 ? "less than a minute" : counted(minutes, "minute");
   return [
-    `The same call was made ${when} earlier, ${ENDINGS[ending?.result ?? "unknown"]}. This would make it again.`,
+    `The same call was made ${timeSince(spentBy.at)} earlier, ${ENDINGS[ending?.result ?? "unknown"]}. This would make it again.`,
   ];
 }

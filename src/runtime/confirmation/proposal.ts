@@ -13,7 +13,7 @@ import type { Proposal, ToolName } from "./state.ts";
 const MAX_PROPOSAL_CHARS = 500_000;
 const MAX_DESCRIPTION_CHARS = 600;
 
-export type Shown = Pick<Proposal, "message" | "preview" | "notes">;
+export type Shown = Pick<Proposal, "message" | "preview" | "notes" | "dailyLimits">;
 
 export async function proposalOf(call: Call, shown: Shown): Promise<Proposal> {
   const { server, tool, caller, batch } = call;
@@ -26,13 +26,16 @@ export async function proposalOf(call: Call, shown: Shown): Promise<Proposal> {
   }
   const named = { server: server.info.name, tool: tool.name };
   const tools = distinctTools([named, ...(batch?.calls ?? [])]);
+  const title = tool.title ?? tool.annotations.title;
+  // A tool with no description is given one of these, and its operation would read as a second request.
+  const isDescribed = ![tool.name, title, tool.operation].includes(tool.description);
   return {
     ...named,
     caller: caller.name,
     callerId: tool.confirm?.by === "caller" ? caller.id : undefined,
     askedAt: Date.now(),
-    title: tool.title ?? tool.annotations.title,
-    description: cutAtWord(tool.description, MAX_DESCRIPTION_CHARS),
+    title,
+    description: isDescribed ? cutAtWord(tool.description, MAX_DESCRIPTION_CHARS) : undefined,
     isDestructive: tool.annotations.destructiveHint,
     request: shownRequestOf(call),
     vars: caller.rules.vars,

@@ -7,6 +7,7 @@ import { runExchange } from "../exchange/run.ts";
 import { TemplateContext } from "../request/template-context.ts";
 import { listOf, nothingDone, summaryOf } from "./batch.ts";
 import { argumentsOf, type Channel } from "./binding.ts";
+import { dailyLimitsOf, limitWarnings } from "./daily-limits.ts";
 import { excerptOf, shortJson } from "./excerpt.ts";
 import { linkFor, type PromptStatus, remember, repeatWarning } from "./history.ts";
 import { MAX_SHOWN_CHARS, Token } from "./token.ts";
@@ -29,10 +30,13 @@ export async function propose(
         preview && `Preview: ${preview}`,
       ];
   const warnings = await repeatWarning(call, prompt);
-  const shown = [message, ...warnings, ...details].filter(Boolean);
+  const dailyLimits = await dailyLimitsOf(call);
+  const shown = [message, ...warnings, ...(await limitWarnings(call, dailyLimits)), ...details].filter(
+    Boolean,
+  );
   const notes = prompt.declined ? [...warnings, "This call was declined before."] : warnings;
   const token = await (channel === "approval"
-    ? linkFor(call, prompt, { message, preview, notes })
+    ? linkFor(call, prompt, { message, preview, notes, dailyLimits })
     : Token.issue(call, channel, { message, preview }));
   if (channel === "approval") await token.publish();
   const isApproved = channel === "approval" && prompt.link?.status === "approved";

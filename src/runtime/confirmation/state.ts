@@ -1,9 +1,21 @@
 import type { Rules } from "../../catalog/settings.ts";
+import type { RateLimit } from "../../catalog/tool.ts";
 import type { Batch } from "../core/batch.ts";
 
 export interface ToolName {
   server: string;
   tool: string;
+}
+
+/** One limit of a day, and how many calls a confirmation would add to it. */
+export interface DailyLimit extends Pick<RateLimit, "perDay" | "tokensPerDay"> {
+  /** The limiter's name, and the tool's there. */
+  object: string;
+  tool: string;
+  scope: "total" | "forTool";
+  /** Whose limit it is. */
+  label: string;
+  calls: number;
 }
 
 /** What an approver is shown. Version 0.1.0 stored none of the optional members. */
@@ -24,6 +36,7 @@ export interface Proposal extends ToolName {
   vars?: Rules["vars"];
   /** What went before, such as the same call. */
   notes?: string[];
+  dailyLimits?: DailyLimit[];
   /** What it takes to tell, without the call, that the token would be refused. See `basisHash`. */
   basis?: { callerId: string; tools: ToolName[]; hash: string };
 }

@@ -1,3 +1,4 @@
+import { cutText } from "../../formats/text/cut.ts";
 import type { Call } from "../core/call.ts";
 import { urlOf } from "../core/context.ts";
 import { isRandomId, randomId } from "../platform/random-id.ts";
@@ -54,8 +55,8 @@ export class Token {
     if (isNew && this.#call.tool.confirm?.by === "person") announce(this.#call, this.approvalUrl);
   }
 
-  async withdraw(): Promise<void> {
-    await askConfirmation(this.#call, this.id, (object) => object.withdraw());
+  async cancel(): Promise<void> {
+    await askConfirmation(this.#call, this.id, (object) => object.cancel());
   }
 
   async decline(): Promise<void> {
@@ -70,7 +71,7 @@ export class Token {
 
   /** If this fails, a repeat is told that the call may have happened. The call's own result matters more. */
   async settle(outcome: string, result: Ending["result"]): Promise<void> {
-    const kept = outcome.length > MAX_SHOWN_CHARS ? `${outcome.slice(0, MAX_SHOWN_CHARS)}… (cut)` : outcome;
+    const kept = outcome.length > MAX_SHOWN_CHARS ? `${cutText(outcome, MAX_SHOWN_CHARS)} (cut)` : outcome;
     const ending = { result, status: this.#call.state.status };
     await askConfirmation(this.#call, this.id, (object) => object.settle(kept, ending)).catch(() => {});
   }

@@ -25,6 +25,8 @@ export interface Batch {
   /** The call that ran the script, which alone may see or confirm the batch. */
   callId: string;
   calls: QueuedCall[];
+  /** When the script began, so no preview is older. A link may be asked for later. */
+  startedAt: number;
   /** What the script logged and wrote before it ended. */
   notes: string[];
 }

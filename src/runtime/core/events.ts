@@ -20,7 +20,13 @@ export interface CallEvent {
 export type PosternEvent =
   | CallEvent
   | { event: "signed in"; server: string; caller: string; client: string }
-  | { event: "approved" | "declined"; server: string; tool: string; caller: string; approver: string }
+  | {
+      event: "approved" | "declined" | "withdrawn";
+      server: string;
+      tool: string;
+      caller: string;
+      approver: string;
+    }
   /** Something that only the operator can mend. */
   | { event: "problem"; problem: string }
   /** An error that nobody foresaw. */

@@ -34,6 +34,7 @@ export async function proposeQueue(
   const batch = {
     callId: await callIdOf(call),
     calls: ledger.queue,
+    startedAt: call.state.startedAt,
     notes: [...notesOf(ledger), ...returned],
   };
   const act = () => Promise.reject(new Error("A script that has just run has no token."));

@@ -1,8 +1,9 @@
 import { unauthorised } from "../../auth/admit.ts";
 import { authenticate } from "../../auth/authenticate.ts";
+import { isDecision } from "../../clients/approvals.ts";
 import type { WorkerContext } from "../../runtime/core/context.ts";
 import { HttpError } from "../../runtime/core/http-error.ts";
-import { decide, detailsOf, listApprovals, readApproval, TOO_LATE } from "./approvals.ts";
+import { decide, detailsOf, listApprovals, readApproval, tooLate } from "./approvals.ts";
 
 const json = (value: unknown) => Response.json(value, { headers: { "Cache-Control": "no-store" } });
 
@@ -18,8 +19,8 @@ export async function serveApprovals(
   if (!id) return json({ approvals: await listApprovals(context, caller) });
 
   const approval = await readApproval(context, id);
-  if (!decision) return json(await detailsOf(context, caller, approval));
-  const { details, stands } = await decide(context, caller, approval, decision === "approve");
-  if (!stands) throw new HttpError(409, TOO_LATE);
+  if (!isDecision(decision)) return json(await detailsOf(context, caller, approval));
+  const { details, stands } = await decide(context, caller, approval, decision);
+  if (!stands) throw new HttpError(409, tooLate(details));
   return json(details);
 }

@@ -48,6 +48,15 @@ export function answerApprovalPage(
     <form class="card approval" method="post">
       <h1>{title}</h1>
       <Problem text={problem?.text} />
+      {/* Far from where Approve was, so that a double click cannot reach it. */}
+      {approval.mayWithdraw && (
+        <p>
+          <input type="hidden" name="pass" value={pass} />
+          <button name="decision" value="withdraw">
+            Withdraw the approval
+          </button>
+        </p>
+      )}
       <Details approval={approval} />
       {approval.mayDecide && (
         <div class="actions decision">

@@ -1,6 +1,7 @@
-import type { ApprovalDetails, ListedApproval, ShownCall } from "../../clients/approvals.ts";
+import type { ApprovalDetails, Decision, ListedApproval, ShownCall } from "../../clients/approvals.ts";
 import { confirmationNamed } from "../../runtime/confirmation/ask.ts";
 import type { Confirmation } from "../../runtime/confirmation/confirmation.ts";
+import { limitWarnings } from "../../runtime/confirmation/daily-limits.ts";
 import { type InboxEntry, inboxEntryOf, mayDecide, maySee } from "../../runtime/confirmation/inbox-entry.ts";
 import { INBOX } from "../../runtime/confirmation/inbox.ts";
 import type { ConfirmationState, Proposal } from "../../runtime/confirmation/state.ts";
@@ -67,7 +68,10 @@ export async function detailsOf(
   const [listed] = (await asListed(context, viewer, [entry])) as [ListedApproval];
   const { message, vars = {}, notes = [] } = proposal;
   const calls = state.batch?.calls.map(shownCall) ?? [shownCall({ ...proposal, message: undefined })];
-  return { ...listed, message, vars, notes, calls };
+  const isOpen = listed.status === "waiting" || listed.status === "approved";
+  const warnings = isOpen ? await limitWarnings(context, proposal.dailyLimits) : [];
+  const previewedAt = state.batch ? new Date(state.batch.startedAt).toISOString() : listed.askedAt;
+  return { ...listed, message, vars, notes: [...notes, ...warnings], previewedAt, calls };
 }
 
 function shownCall(call: ShownCall): ShownCall {
@@ -75,15 +79,23 @@ function shownCall(call: ShownCall): ShownCall {
   return { tool, title, description, isDestructive, request, message, arguments: call.arguments, preview };
 }
 
-export const TOO_LATE =
-  "This can no longer be decided. It has been decided or has expired, or its tool or key has changed.";
+const EVENTS = { approve: "approved", decline: "declined", withdraw: "withdrawn" } as const;
 
-/** `stands` is false where another decision came first, or the approval is void. */
+/** Why a decision did not stand. */
+export function tooLate({ status }: ListedApproval): string {
+  if (status === "waiting")
+    return "Nobody has approved this, so there is nothing to withdraw. Decline it instead.";
+  if (status === "approved")
+    return "This can no longer be decided. It is approved, but not used yet, so the approval can be withdrawn.";
+  return "This can no longer be decided. It has been decided or used, or has expired, or its tool or key has changed.";
+}
+
+/** `stands` is false where another decision or the call came first, or the approval is void. */
 export async function decide(
   context: WorkerContext,
   approver: Caller,
   approval: Approval,
-  isApproved: boolean,
+  decision: Decision,
 ) {
   const { name } = approver;
   const { id, server, tool, caller } = approval.entry;
@@ -93,11 +105,11 @@ export async function decide(
   if (before.status === "void") return { details: before, stands: false };
 
   const state = await askObjectNamed<ConfirmationState | null>(context, id, (link) =>
-    link.decide(isApproved, name),
+    link.decide(decision, name),
   );
   const details = await detailsOf(context, approver, approvalIn(id, state));
-  const stands = details.decidedBy === name && isApproved !== (details.status === "declined");
-  if (stands && before.status === "waiting")
-    context.onEvent({ event: isApproved ? "approved" : "declined", server, tool, caller, approver: name });
+  const stands = details.decidedBy === name && (decision === "approve") !== (details.status === "declined");
+  if (stands && (decision === "withdraw" ? before.mayWithdraw : before.mayDecide))
+    context.onEvent({ event: EVENTS[decision], server, tool, caller, approver: name });
   return { details, stands };
 }

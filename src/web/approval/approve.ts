@@ -1,5 +1,6 @@
 import { parse, serialize } from "hono/utils/cookie";
 import { callerWithIdentity } from "../../auth/callers/identity.ts";
+import { type ApprovalDetails, isDecision } from "../../clients/approvals.ts";
 import { mayDecide } from "../../runtime/confirmation/inbox-entry.ts";
 import type { Caller } from "../../runtime/core/caller.ts";
 import type { WorkerContext } from "../../runtime/core/context.ts";
@@ -11,12 +12,12 @@ import { seeOther, showingErrors } from "../pages/page.tsx";
 import { withCookies } from "../session/cookies.ts";
 import { visitorOf } from "../session/visitor.ts";
 import { answerApprovalPage, answerKeyPage } from "./approval-page.tsx";
-import { type Approval, askObjectNamed, decide, detailsOf, readApproval, TOO_LATE } from "./approvals.ts";
+import { type Approval, askObjectNamed, decide, detailsOf, readApproval, tooLate } from "./approvals.ts";
 
 const PASS_COOKIE = "postern-pass";
 const PASS_SECONDS = 3600;
 const WRONG_KEY = { status: 403, text: "That is not the key of an approver for this call." };
-const LATE = { status: 409, text: TOO_LATE };
+const late = (details: ApprovalDetails) => ({ status: 409, text: tooLate(details) });
 
 /** The link asks for a key or a sign-in, which shows the call. A decision takes either, or the page's pass. */
 export function approve(context: WorkerContext, token: string): Promise<Response> {
@@ -35,8 +36,11 @@ async function answerVisit(context: WorkerContext, approval: Approval): Promise<
   const keyHash = await keyHashOf(context, entry.id, pass);
   const approver = await approverWith(context, keyHash);
   if (approver && mayDecide(approver, entry)) {
-    const problem = searchParams.has("late") ? LATE : undefined;
-    return answerApprovalPage(await detailsOf(context, approver, approval), { pass, problem });
+    const details = await detailsOf(context, approver, approval);
+    return answerApprovalPage(details, {
+      pass,
+      problem: searchParams.has("late") ? late(details) : undefined,
+    });
   }
   if (searchParams.has("refused")) return answerKeyPage(context, entry, WRONG_KEY);
   return answerKeyPage(context, entry, approver && refusalOf(approver));
@@ -50,8 +54,8 @@ async function answerForm(
 ): Promise<Response> {
   const { entry } = approval;
   const decision = form.get("decision");
-  if (decision !== null && decision !== "approve" && decision !== "decline")
-    throw new HttpError(400, `The decision must be "approve" or "decline".`);
+  if (decision !== null && !isDecision(decision))
+    throw new HttpError(400, `The decision must be "approve", "decline" or "withdraw".`);
   const isBrowser = context.request.headers.get("accept")?.includes("text/html");
   const path = `${context.basePath}/approve/${entry.id}`;
 
@@ -62,10 +66,10 @@ async function answerForm(
     return isBrowser ? seeOther(`${path}?refused`) : answerKeyPage(context, entry, refusalOf(approver));
 
   const { details, stands } = decision
-    ? await decide(context, approver, approval, decision === "approve")
+    ? await decide(context, approver, approval, decision)
     : { details: await detailsOf(context, approver, approval), stands: true };
   const pass = keyHash ? await askObjectNamed(context, entry.id, (link) => link.issuePass(keyHash)) : "";
-  if (!isBrowser) return answerApprovalPage(details, { pass, problem: stands ? undefined : LATE });
+  if (!isBrowser) return answerApprovalPage(details, { pass, problem: stands ? undefined : late(details) });
   const secure = context.request.url.startsWith("https:");
   const cookie = serialize(PASS_COOKIE, pass, {
     path,

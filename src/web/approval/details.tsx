@@ -1,13 +1,14 @@
 import {
   type ApprovalDetails,
   type ApprovalStatus,
+  previewHeading,
   type ShownCall,
   STATUS_WORDS,
 } from "../../clients/approvals.ts";
 import { visibleLine } from "../../formats/text/visible.ts";
 import { Data, Message } from "./values.tsx";
 
-const SEQUELS: Record<ApprovalStatus, string> = {
+const NEXT_STEPS: Record<ApprovalStatus, string> = {
   waiting: "",
   approved: "Nothing has been sent yet: tell the assistant to call again.",
   running: "The approval has been used, and the call is being made.",
@@ -16,7 +17,7 @@ const SEQUELS: Record<ApprovalStatus, string> = {
   failed: "The approval has been used, and the call failed. It may have changed something first.",
   unknown: "The approval has been used, but how the call ended is not known. It may have taken effect.",
   declined: "The call will not be made.",
-  void: "This approval can no longer be used: the call was confirmed in another way, or the tool or its caller has changed.",
+  void: "This approval can no longer be used: the call was confirmed in another way, or the tool or its caller has changed. If the call is still wanted, have the assistant ask again.",
   expired: "This approval can no longer be used.",
 };
 const GOOD: ApprovalStatus[] = ["approved", "running", "succeeded"];
@@ -26,18 +27,24 @@ export const headingOf = ({ status, mayDecide }: ApprovalDetails): string =>
 
 const Destructive = () => <strong class="destructive">Destructive</strong>;
 
-function Standing({ approval: { status, decidedBy, httpStatus } }: { approval: ApprovalDetails }) {
+function StatusNotice({ approval: { status, decidedBy, httpStatus } }: { approval: ApprovalDetails }) {
   if (status === "waiting") return null;
   const decision =
     decidedBy && `${status === "declined" ? "Declined" : "Approved"} by ${visibleLine(decidedBy)}.`;
   return (
     <p class={GOOD.includes(status) ? "notice" : "notice bad"} role="status">
-      {decision} {SEQUELS[status]} {httpStatus && `The API answered ${httpStatus}.`}
+      {decision} {NEXT_STEPS[status]} {httpStatus && `The API answered ${httpStatus}.`}
     </p>
   );
 }
 
-const CallView = ({ call: { request, preview, ...call } }: { call: ShownCall }) => (
+const CallView = ({
+  call: { request, preview, ...call },
+  approval,
+}: {
+  call: ShownCall;
+  approval: ApprovalDetails;
+}) => (
   <>
     {request && (
       <>
@@ -48,13 +55,13 @@ const CallView = ({ call: { request, preview, ...call } }: { call: ShownCall }) 
       </>
     )}
     {call.arguments !== "{}" && <Data heading="Arguments" text={call.arguments} />}
-    {preview && <Data heading="Preview, as it was when asked" text={preview} />}
+    {preview && <Data heading={previewHeading(approval)} text={preview} />}
   </>
 );
 
-const Queue = ({ calls }: { calls: ShownCall[] }) => (
+const Queue = ({ approval }: { approval: ApprovalDetails }) => (
   <ol class="queue" tabindex={0}>
-    {calls.map((call) => (
+    {approval.calls.map((call) => (
       <li>
         <strong>{call.tool}</strong> {call.isDestructive && <Destructive />}
         {call.message && (
@@ -62,7 +69,7 @@ const Queue = ({ calls }: { calls: ShownCall[] }) => (
             <Message text={call.message} />
           </p>
         )}
-        <CallView call={call} />
+        <CallView call={call} approval={approval} />
       </li>
     ))}
   </ol>
@@ -71,14 +78,15 @@ const Queue = ({ calls }: { calls: ShownCall[] }) => (
 /** Everything that a decision rests on. The approval page and the console both show it. */
 export function Details({ approval }: { approval: ApprovalDetails }) {
   const { status, message, notes, tool, server, caller, vars, expiresAt, calls, isDestructive } = approval;
+  const isOpen = status === "waiting" || status === "approved";
   const only = calls.length === 1 && calls[0]?.tool === tool ? calls[0] : undefined;
   return (
     <>
-      <Standing approval={approval} />
+      <StatusNotice approval={approval} />
       <p class="message" dir="auto">
         <Message text={message} />
       </p>
-      {status === "waiting" && notes.map((note) => <p class="notice bad">{note}</p>)}
+      {isOpen && notes.map((note) => <p class="notice bad">{note}</p>)}
       <dl>
         <dt>Tool</dt>
         <dd>
@@ -95,14 +103,14 @@ export function Details({ approval }: { approval: ApprovalDetails }) {
             </div>
           ))}
         </dd>
-        {(status === "waiting" || status === "approved") && (
+        {isOpen && (
           <>
             <dt>Expires</dt>
             <dd>in {Math.ceil((Date.parse(expiresAt) - Date.now()) / 60_000)} min</dd>
           </>
         )}
       </dl>
-      {only ? <CallView call={only} /> : <Queue calls={calls} />}
+      {only ? <CallView call={only} approval={approval} /> : <Queue approval={approval} />}
     </>
   );
 }

@@ -42,6 +42,7 @@ export function asListed(
         decidedBy,
         httpStatus: entry.ending?.status,
         mayDecide: status === "waiting" && mayDecide(viewer, entry),
+        mayWithdraw: status === "approved" && mayDecide(viewer, entry),
       };
     }),
   );
@@ -67,7 +68,8 @@ async function isOutdated(
   { basis }: InboxEntry,
   keyWith: KeyLookup,
 ): Promise<boolean> {
-  if (!basis) return false;
+  // Version 0.1.0 kept no basis, and bound its tokens to tools as it compiled them.
+  if (!basis) return true;
   const isKeys = basis.callerId.startsWith(KEY_ID_PREFIX);
   const key = isKeys ? await keyWith(basis.callerId.slice(KEY_ID_PREFIX.length)) : undefined;
   return (isKeys && !key) || basis.hash !== (await basisHash(context, basis.tools, key));

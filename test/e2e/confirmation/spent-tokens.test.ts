@@ -94,7 +94,7 @@ test("an approval is void after a deploy that changes its tool, and stands after
   const confirm = { by: "person" };
   const asking = await deploy({ confirm });
   const token = tokenIn(await asking.call({ order: "o9" }));
-  await asking.object(token).decide(true, "finance");
+  await asking.object(token).decide("approve", "finance");
   const state = await asking.object(token).read();
   const statuses = [];
   for (const change of [{}, { description: "Refunds twice." }]) {

@@ -92,7 +92,7 @@ test("a confirmation expires, and leaves nothing stored", async () => {
 test("an approval in the last minute leaves time to use it", async () => {
   const confirmation = tokenIn(await client.call("approved"));
   await forward(59 * MINUTE);
-  await (await object("CONFIRMATIONS", confirmation)).decide(true, "finance");
+  await (await object("CONFIRMATIONS", confirmation)).decide("approve", "finance");
   await forward(9 * MINUTE);
   expect((await client.call("approved", { confirmation })).isError).toBe(false);
 });

@@ -1,5 +1,5 @@
 import { OWNER_KEY_SECRET } from "../../../catalog/settings.ts";
-import type { ApprovalDetails, ListedApproval } from "../../../clients/approvals.ts";
+import type { ApprovalDetails, Decision, ListedApproval } from "../../../clients/approvals.ts";
 import { keyFor, originOf } from "../../client/deployment.ts";
 import { jsonOf, requestWorker } from "../../client/http.ts";
 import type { VarSources } from "../../env/vars.ts";
@@ -53,8 +53,9 @@ export async function show(written: string, options: Options): Promise<void> {
 
 export const approve = (written: string, options: Options) => decide("approve", written, options);
 export const decline = (written: string, options: Options) => decide("decline", written, options);
+export const withdraw = (written: string, options: Options) => decide("withdraw", written, options);
 
-async function decide(decision: "approve" | "decline", written: string, options: Options): Promise<void> {
+async function decide(decision: Decision, written: string, options: Options): Promise<void> {
   const path = `/${idIn(written)}`;
   const ask = await connect(options);
   const asksFirst = decision === "approve" && isInteractive() && !options.yes && !options.json;

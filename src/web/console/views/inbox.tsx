@@ -53,13 +53,20 @@ function Row({ approval }: { approval: ListedApproval }) {
 /** One approval. It is redrawn by itself only once there is no decision to disturb. */
 async function approvalCard(viewer: Viewer, id: string) {
   const approval = await detailsOf(viewer, viewer.caller, await readApproval(viewer, id));
-  const { status, mayDecide } = approval;
+  const { status, mayDecide, mayWithdraw } = approval;
   const isLive = !mayDecide && ["waiting", "approved", "running"].includes(status);
   const button = { type: "button", "data-action": "decide", "data-id": id } as const;
   return (
     <section id="list" class="card approval" tabindex={-1} data-live={isLive || undefined}>
       <h1 tabindex={-1}>{headingOf(approval)}</h1>
       {status === "waiting" && !mayDecide && <p class="notice">Only an approver can decide this call.</p>}
+      {mayWithdraw && (
+        <p>
+          <button {...button} data-decision="withdraw">
+            Withdraw the approval
+          </button>
+        </p>
+      )}
       <Details approval={approval} />
       {mayDecide && (
         <div class="actions decision">
