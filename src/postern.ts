@@ -1,4 +1,4 @@
-import { app } from "./app.ts";
+import { serve } from "./app.ts";
 import { admit } from "./auth/admit.ts";
 import { entrypointsFor } from "./entrypoints.ts";
 import { warmUp } from "./mcp/warm-up/warm-up.ts";
@@ -63,13 +63,11 @@ export function createPostern(options: PosternOptions): Postern {
     };
   }
 
-  // Hono builds its router on the first match.
-  app.router.match("POST", "/-/mcp");
-  warmUp(catalog).catch((error) => logEvent(faultEvent(error)));
+  warmUp(catalog, serve).catch((error) => logEvent(faultEvent(error)));
 
   return {
     ...entrypointsFor(catalog, contextOf),
-    fetch: (request, env, ctx) => app.fetch(request, { context: contextOf(request, env, ctx) }),
+    fetch: (request, env, ctx) => serve(contextOf(request, env, ctx)),
     async invoke({ request, env, ctx }, server, tool, input = {}) {
       try {
         return await invoke(await admit(contextOf(request, env, ctx), server), tool, input);

@@ -43,8 +43,8 @@ export function partNotes(spans: Span[], isLast: boolean): string[] {
 
 /** While something is unshown, a header that leads to the next page would be a way to skip it. */
 export function headerNotes(headers: Record<string, string>, isAllShown: boolean): string[] {
-  const { link = "", ...others } = headers;
-  return Object.entries({ ...others, link }).flatMap(([name, value]) => {
+  const { link, ...others } = headers;
+  return Object.entries(link ? { ...others, link } : others).flatMap(([name, value]) => {
     const [label, shown] =
       name === "link"
         ? ["Next page", linksOf(value).get("next")]

@@ -3,18 +3,21 @@ import {
   type ListToolsResult,
   ProtocolError,
   ProtocolErrorCode,
+  type RequestId,
   Server,
+  type ServerContext,
   type ServerOptions,
 } from "@modelcontextprotocol/server";
 import { VIEW_INSTRUCTIONS } from "../../discovery/listing/view-arguments.ts";
 import { ALL_SERVERS } from "../../catalog/server.ts";
 import type { RequestContext } from "../../runtime/core/context.ts";
+import type { Endpoint } from "../../runtime/core/endpoint.ts";
 import { ConfirmationQuestion } from "../../runtime/core/tool-error.ts";
 import type { RawFragments } from "../messages/raw-fragments.ts";
 import { callTool } from "../tools/call.ts";
 import { listTools } from "../tools/list.ts";
 import { askToOpen, askUser, takesLink, userOf } from "./elicitation.ts";
-import { ProgressReporter } from "./progress.ts";
+import type { ProgressReporter } from "./progress.ts";
 
 /** A catalog changes only with a deploy. The list is private because it depends on the caller. */
 const CACHE_HINT = { ttlMs: 300_000, cacheScope: "private" } as const;
@@ -24,12 +27,12 @@ const OPTIONS: ServerOptions = {
   cacheHints: { "tools/list": CACHE_HINT, "server/discover": CACHE_HINT },
 };
 
-interface RequestOptions {
-  /** For a request that names its own revision. The SDK's HTTP handler sets this by itself. */
-  revision?: string;
+/** What the handlers need to know of one request. */
+export interface RequestScope {
+  context: RequestContext;
   fragments?: RawFragments;
-  /** The transport can deliver notifications. */
-  reportsProgress?: boolean;
+  /** Set if the transport can deliver notifications. */
+  progress?: ProgressReporter;
 }
 
 class RevisionServer extends Server {
@@ -38,12 +41,15 @@ class RevisionServer extends Server {
   }
 }
 
-/** The SDK's low-level server for one request. It holds no tools, so making one is cheap. */
+/**
+ * The SDK's low-level server. It holds no tools and nothing of a caller: `scopeOf` gives what each request is for.
+ * `revision` is for requests that name their own. The SDK's HTTP handler sets that by itself.
+ */
 export function createServer(
-  context: RequestContext,
-  { revision, fragments, reportsProgress }: RequestOptions,
+  { name, title, version, description, instructions }: Endpoint["info"],
+  scopeOf: (id: RequestId) => RequestScope | undefined,
+  revision?: string,
 ): Server {
-  const { name, title, version, description, instructions } = context.endpoint.info;
   const server = new RevisionServer(
     {
       name: name === ALL_SERVERS ? "postern" : name,
@@ -57,9 +63,15 @@ export function createServer(
     },
   );
   if (revision) server.useRevision(revision);
-  const progress = reportsProgress ? new ProgressReporter() : undefined;
 
-  server.setRequestHandler("tools/list", async ({ params }) => {
+  function scopeFor({ mcpReq }: ServerContext): RequestScope {
+    const scope = scopeOf(mcpReq.id);
+    if (!scope) throw new ProtocolError(ProtocolErrorCode.InternalError, "The request was cancelled.");
+    return scope;
+  }
+
+  server.setRequestHandler("tools/list", async ({ params }, handlerContext) => {
+    const { context, fragments } = scopeFor(handlerContext);
     // Some clients send an empty cursor for the first page.
     if (params?.cursor)
       throw new ProtocolError(ProtocolErrorCode.InvalidParams, "Invalid cursor: the list has one page.");
@@ -67,6 +79,7 @@ export function createServer(
   });
 
   server.setRequestHandler("tools/call", async ({ params }, handlerContext) => {
+    const { context, progress } = scopeFor(handlerContext);
     const { name, arguments: input = {} } = params;
     const call = { name, input, signal: handlerContext.mcpReq.signal, user: userOf(server, handlerContext) };
     const answering = progress

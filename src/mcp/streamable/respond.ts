@@ -1,5 +1,7 @@
+import type { RequestContext } from "../../runtime/core/context.ts";
+import { startTimer } from "../../runtime/core/timer.ts";
 import { EventStream, messageEvent } from "../messages/event-stream.ts";
-import type { RequestTransport } from "../server/transport.ts";
+import type { Outgoing } from "../server/dispatcher.ts";
 
 /**
  * Closing the connection is how a client cancels, but workerd may learn of that only by writing to it.
@@ -8,6 +10,19 @@ import type { RequestTransport } from "../server/transport.ts";
  */
 const KEEP_ALIVE_MS = 250;
 
+export function cancellingOnHangUp<T>(
+  { signal }: Request,
+  cancel: () => void,
+  answering: Promise<T>,
+): Promise<T> {
+  if (signal.aborted) cancel();
+  signal.addEventListener("abort", cancel);
+  // The listener would keep all that the request made alive until a full collection.
+  const stopListening = () => signal.removeEventListener("abort", cancel);
+  answering.then(stopListening, stopListening);
+  return answering;
+}
+
 /** There is no answer once the client has gone. */
 export const jsonResponse = (answer: string | undefined): Response =>
   answer === undefined
@@ -15,10 +30,12 @@ export const jsonResponse = (answer: string | undefined): Response =>
     : new Response(answer, { headers: { "Content-Type": "application/json" } });
 
 /** A slow answer starts with the white space that JSON allows before a value. */
-export function padWhenSlow(answering: Promise<Response>): Promise<Response> {
+export function padWhenSlow(context: RequestContext, answering: Promise<Response>): Promise<Response> {
   return new Promise((resolve, reject) => {
-    const timer = setTimeout(() => resolve(padded(answering)), KEEP_ALIVE_MS);
-    answering.then(resolve, reject).finally(() => clearTimeout(timer));
+    const timer = startTimer(context, () => resolve(padded(answering)), KEEP_ALIVE_MS);
+    const stop = () => clearTimeout(timer);
+    answering.then(resolve, reject);
+    answering.then(stop, stop);
   });
 }
 
@@ -41,27 +58,34 @@ function padded(answering: Promise<Response>): Response {
 }
 
 /** Plain JSON, unless the call is slow or sends a notification before its answer: then an event stream. */
-export function streamWhenSlow(
-  answering: Promise<string | undefined>,
-  transport: RequestTransport,
-): Promise<Response> {
-  return new Promise((resolve, reject) => {
-    let stream: EventStream | undefined;
-    function open(): EventStream {
-      if (stream) return stream;
-      stream = new EventStream(() => void transport.close());
-      resolve(stream.toResponse());
-      return stream;
-    }
-    function finish(answer: string | undefined): void {
-      if (!stream) resolve(jsonResponse(answer));
-      else if (answer !== undefined) stream.write(messageEvent(answer));
-    }
-    const timer = setInterval(() => open().keepAlive(), KEEP_ALIVE_MS);
-    transport.onOutgoing = (message) => open().write(messageEvent(message));
-    answering.then(finish, reject).finally(() => {
+export class StreamWhenSlow {
+  readonly #response = Promise.withResolvers<Response>();
+  readonly #onGone: () => void;
+  #stream?: EventStream;
+
+  constructor(onGone: () => void) {
+    this.#onGone = onGone;
+  }
+
+  readonly send = (message: Outgoing): void => this.#open().write(messageEvent(message));
+
+  respond(answering: Promise<string | undefined>): Promise<Response> {
+    const timer = setInterval(() => this.#open().keepAlive(), KEEP_ALIVE_MS);
+    const finish = (answer: string | undefined) => {
+      if (!this.#stream) this.#response.resolve(jsonResponse(answer));
+      else if (answer !== undefined) this.#stream.write(messageEvent(answer));
+    };
+    answering.then(finish, this.#response.reject).finally(() => {
       clearInterval(timer);
-      stream?.close();
+      this.#stream?.close();
     });
-  });
+    return this.#response.promise;
+  }
+
+  #open(): EventStream {
+    if (this.#stream) return this.#stream;
+    this.#stream = new EventStream(this.#onGone);
+    this.#response.resolve(this.#stream.toResponse());
+    return this.#stream;
+  }
 }

@@ -4,6 +4,7 @@ import {
   WebStandardStreamableHTTPServerTransport,
 } from "@modelcontextprotocol/server";
 import { createMcpHandler } from "agents/mcp/server";
+import { cancellingOnHangUp } from "./respond.ts";
 
 /** The SDK's own HTTP transports serve handshakes, notifications and batches, and word every refusal. */
 export async function serveBySdk(request: Request, parsedBody: unknown, server: Server): Promise<Response> {
@@ -25,13 +26,6 @@ function serve2026(request: Request, parsedBody: unknown, server: Server): Promi
 async function serve2025(request: Request, parsedBody: unknown, server: Server): Promise<Response> {
   const transport = new WebStandardStreamableHTTPServerTransport({ enableJsonResponse: true });
   await server.connect(transport);
-  return closingOnHangUp(request, server, transport.handleRequest(request, { parsedBody }));
-}
-
-export function closingOnHangUp<T>({ signal }: Request, server: Server, answering: Promise<T>): Promise<T> {
-  const close = () => void server.close();
-  if (signal.aborted) close();
-  signal.addEventListener("abort", close);
-  // The listener would keep all that the request made alive until a full collection.
-  return answering.finally(() => signal.removeEventListener("abort", close));
+  const answering = transport.handleRequest(request, { parsedBody });
+  return cancellingOnHangUp(request, () => void server.close(), answering);
 }

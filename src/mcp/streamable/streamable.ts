@@ -2,12 +2,12 @@ import type { RequestContext } from "../../runtime/core/context.ts";
 import { HttpError } from "../../runtime/core/http-error.ts";
 import { RawFragments } from "../messages/raw-fragments.ts";
 import { readMessage } from "../messages/read-message.ts";
+import { type Dispatched, sharedDispatcher } from "../server/dispatcher.ts";
 import { createServer } from "../server/server.ts";
-import { RequestTransport } from "../server/transport.ts";
 import { checkBatch } from "./batch.ts";
 import { asDirectRequest, type DirectRequest } from "./direct.ts";
-import { jsonResponse, padWhenSlow, streamWhenSlow } from "./respond.ts";
-import { closingOnHangUp, serveBySdk } from "./sdk-http.ts";
+import { cancellingOnHangUp, jsonResponse, padWhenSlow, StreamWhenSlow } from "./respond.ts";
+import { serveBySdk } from "./sdk-http.ts";
 
 /**
  * Streamable HTTP, stateless, in every revision. Host, Origin and the caller have been checked.
@@ -22,33 +22,29 @@ export async function serveStreamable(context: RequestContext): Promise<Response
   if (Array.isArray(body)) checkBatch(body);
 
   const direct = asDirectRequest(request.headers, body);
-  const running = direct && (await start(context, direct));
-  if (!running) return padWhenSlow(serveOther(context, body));
-  return direct.wantsProgress
-    ? streamWhenSlow(running.answering, running.transport)
-    : padWhenSlow(running.answering.then(jsonResponse));
+  const response = direct && serveDirectly(context, direct);
+  return response ?? padWhenSlow(context, serveOther(context, body));
 }
 
 /**
- * Hands the request to the SDK's server, whose answer comes as JSON text. Gives undefined if the server
- * refuses the request's `_meta`: nothing has run, and the SDK's HTTP transport knows the status for that.
+ * Gives undefined if the SDK's server refuses the request's `_meta`: nothing has run, and the SDK's HTTP
+ * transport knows the status for that.
  */
-export async function start(context: RequestContext, { message, revision, wantsProgress }: DirectRequest) {
-  const fragments = new RawFragments();
-  const server = createServer(context, { revision, fragments, reportsProgress: wantsProgress });
-  const transport = new RequestTransport();
-  await server.connect(transport);
-  const serving = transport.serve(message);
-  if (!transport.isServing) return undefined;
-
-  const answering = closingOnHangUp(context.request, server, serving).then(
-    (answer) => answer && fragments.into(JSON.stringify(answer)),
+function serveDirectly(context: RequestContext, { message, revision, wantsProgress }: DirectRequest) {
+  const events = wantsProgress ? new StreamWhenSlow(() => running.cancel()) : undefined;
+  const running: Dispatched = sharedDispatcher(context.endpoint, revision).dispatch(
+    context,
+    message,
+    events?.send,
   );
-  return { transport, answering };
+  if (running.wasRefused) return undefined;
+  const answering = cancellingOnHangUp(context.request, running.cancel, running.answering);
+  return events ? events.respond(answering) : padWhenSlow(context, answering.then(jsonResponse));
 }
 
 async function serveOther(context: RequestContext, body: unknown): Promise<Response> {
   const fragments = new RawFragments();
-  const response = await serveBySdk(context.request, body, createServer(context, { fragments }));
+  const server = createServer(context.endpoint.info, () => ({ context, fragments }));
+  const response = await serveBySdk(context.request, body, server);
   return fragments.isEmpty ? response : new Response(fragments.into(await response.text()), response);
 }

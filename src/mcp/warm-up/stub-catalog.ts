@@ -1,4 +1,5 @@
 import type { Parameter } from "../../catalog/request.ts";
+import type { Rules } from "../../catalog/settings.ts";
 import { type Manifest, TABLES } from "../../catalog/storage/manifest.ts";
 import type { PackedTool } from "../../catalog/storage/packed-tool.ts";
 import { encodeRecord } from "../../catalog/storage/records.ts";
@@ -32,21 +33,37 @@ export const STUB_TOOL: HttpTool = {
     baseUrl: ["https://warm-up.invalid"],
     path: ["/users/", parameter("path", "user", "simple"), "/items"],
     query: [parameter("query", "page", "form")],
+    headers: [
+      {
+        name: "authorization",
+        style: "simple",
+        explode: false,
+        value: { kind: "text", parts: ["Bearer ", { kind: "secret", name: "API_TOKEN" }] },
+      },
+    ],
     accept: "application/json",
-    limits: { timeoutMs: 0, maxResponseBytes: 1000, followRedirects: 0, allowInsecureHttp: false },
+    limits: { timeoutMs: 1000, maxResponseBytes: 1000, followRedirects: 0, allowInsecureHttp: false },
   },
-  output: { maxOutputChars: 1000 },
+  rateLimit: "off",
+  output: { maxOutputChars: 1000, more: "more" },
 };
+
+/** It opens only this catalog. */
+export const STUB_KEY = "warm-up";
+const KEY_HASH = "b64f459893b6709b0efefe5a5a61b8a557b80176fe6c6bbf5d554e9f77ec0f0c";
+
+/** With no `concurrency`, whose leases are random. */
+export const STUB_RULES: Rules = { servers: ["*"], rateLimit: { perMinute: 1_000_000 } };
 
 const MANIFEST: Manifest = {
   settings: {
     rateLimit: "off",
     allowedOrigins: [],
-    keys: {},
+    keys: { [KEY_HASH]: { name: "warm-up", rules: STUB_RULES } },
     certificates: {},
     issuers: [],
     oauth: "off",
-    activity: "off",
+    activity: { days: 1 },
     providers: [],
   },
   servers: [
@@ -55,7 +72,7 @@ const MANIFEST: Manifest = {
       version: "0",
       listing: "search",
       toolCount: 1,
-      secrets: {},
+      secrets: { API_TOKEN: { hosts: ["warm-up.invalid:443"] } },
       variables: [],
       shardCounts: { [TABLES.tools]: 1 },
     },

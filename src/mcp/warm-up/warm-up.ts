@@ -5,12 +5,12 @@ import {
   PROTOCOL_VERSION_META_KEY,
 } from "@modelcontextprotocol/server";
 import type { Catalog } from "../../runtime/core/catalog.ts";
-import type { RequestContext } from "../../runtime/core/context.ts";
+import type { RequestContext, WorkerContext } from "../../runtime/core/context.ts";
 import type { PosternEvent } from "../../runtime/core/events.ts";
+import { Dispatcher } from "../server/dispatcher.ts";
 import { asDirectRequest, type DirectRequest, MODERN_VERSION } from "../streamable/direct.ts";
-import { start } from "../streamable/streamable.ts";
 import { STUB_TOOL, stubCatalog } from "./stub-catalog.ts";
-import { stubContext } from "./stub-context.ts";
+import { stubContext, stubRequest } from "./stub-context.ts";
 
 type Params = Record<string, unknown>;
 
@@ -21,6 +21,7 @@ const ENVELOPE = {
   [CLIENT_CAPABILITIES_META_KEY]: {},
 };
 const INITIALIZE = { protocolVersion: LATEST_PROTOCOL_VERSION, capabilities: {}, clientInfo: CLIENT };
+const INITIALIZED = { jsonrpc: "2.0", method: "notifications/initialized" };
 const READ = {
   name: "call_read_tool",
   arguments: { name: STUB_TOOL.name, arguments: { path: { user: "a" }, query: { page: 1 } } },
@@ -29,10 +30,13 @@ const SEARCH = { name: "search_tools", arguments: { query: "list the related ite
 
 /**
  * Runs the real pipeline on stubs, and gives the events of its calls. Start-up has a CPU budget of its own,
- * while a first request would spend all of its 10 ms on compiling. workerd allows no timer, random value or
- * I/O here, so the warm-up starts after authentication, has no limits and ends before the HTTP response.
+ * while a first request would spend all of its 10 ms on compiling. workerd makes no response with a body here,
+ * so only a notification goes through `serve`, and the calls end before their HTTP response.
  */
-export async function warmUp(catalog: Catalog): Promise<PosternEvent[]> {
+export async function warmUp(
+  catalog: Catalog,
+  serve: (context: WorkerContext) => Response | Promise<Response>,
+): Promise<PosternEvent[]> {
   const events: PosternEvent[] = [];
   const onEvent = (event: PosternEvent) => void events.push(event);
 
@@ -40,6 +44,8 @@ export async function warmUp(catalog: Catalog): Promise<PosternEvent[]> {
   for (const server of stubs.servers.values()) {
     const context = stubContext(stubs, server, onEvent);
     await rehearse(context, { message: messageOf("initialize", INITIALIZE), wantsProgress: false });
+    const { status } = await serve({ ...context, request: stubRequest(INITIALIZED) });
+    if (status !== 202) throw new Error(`The warm-up's notification got ${status}.`);
     for (const requestOf of [in2025, in2026]) {
       await rehearse(context, requestOf("tools/list", {}));
       await rehearse(context, requestOf("tools/call", READ));
@@ -53,9 +59,12 @@ export async function warmUp(catalog: Catalog): Promise<PosternEvent[]> {
 }
 
 async function rehearse(context: RequestContext, request: DirectRequest | undefined): Promise<void> {
-  const running = request && (await start(context, request));
-  const { result } = JSON.parse((await running?.answering) ?? "{}") as { result?: { isError?: boolean } };
-  if (!result || result.isError) throw new Error(`The warm-up failed at ${request?.message.method}.`);
+  const running =
+    request && new Dispatcher(context.endpoint, request.revision).dispatch(context, request.message);
+  const answer = (await running?.answering) ?? "{}";
+  const { result } = JSON.parse(answer) as { result?: { isError?: boolean } };
+  if (!result || result.isError)
+    throw new Error(`The warm-up failed at ${request?.message.method}: ${answer}`);
 }
 
 const messageOf = (method: string, params: Params) => ({ jsonrpc: "2.0" as const, id: 1, method, params });

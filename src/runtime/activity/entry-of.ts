@@ -6,8 +6,12 @@ export const keepsActivity = ({ catalog }: Pick<RequestContext, "catalog">): boo
   catalog.settings.activity !== "off";
 
 /** What is known of a call so far. */
-export const entryOf = ({ caller, endpoint }: RequestContext, state: CallState, outcome: Outcome): Entry => ({
-  id: (state.entryId ??= newEntryId()),
+export const entryOf = (
+  { caller, endpoint, isWarmUp }: RequestContext,
+  state: CallState,
+  outcome: Outcome,
+): Entry => ({
+  id: (state.entryId ??= isWarmUp ? "" : newEntryId()),
   time: state.startedAt,
   caller: caller.name,
   server: state.server ?? endpoint.info.name,

@@ -2,6 +2,7 @@ import type { Parameter, RequestPlan } from "../../catalog/request.ts";
 import { referencesIn } from "../../catalog/value.ts";
 import { cutText } from "../../formats/text/cut.ts";
 import type { Call } from "../core/call.ts";
+import { memoized } from "../platform/memoized.ts";
 import { redactorFor } from "../redaction/held.ts";
 import { isCredentialName } from "../../policy/redaction/recognise.ts";
 import { TemplateContext } from "../request/template-context.ts";
@@ -12,9 +13,6 @@ const MAX_PATH_CHARS = 300;
 /** One of our own keys, or a JWT. */
 const CALLERS_CREDENTIAL = /postern_\w{16}|eyJ[\w-]+\.[\w-]+\./;
 
-/** A part of a path that is never filled in is already text here. */
-const shownPaths = new WeakMap<RequestPlan, (string | Parameter)[]>();
-
 export const placeholder = ({ name, value }: Parameter): string =>
   `{${referencesIn(value).find((reference) => "name" in reference)?.name ?? name}}`;
 
@@ -23,19 +21,16 @@ export const mayBeShown = ({ name, value, credential }: Parameter): boolean =>
   !isCredentialName(name) &&
   referencesIn(value).every(({ kind }) => ["input", "callerName", "callerVar"].includes(kind));
 
-function shownPathOf(plan: RequestPlan): (string | Parameter)[] {
-  let parts = shownPaths.get(plan);
-  if (parts) return parts;
+/** A part of a path that is never filled in is already text here. */
+const shownPathOf = memoized((plan: RequestPlan): (string | Parameter)[] => {
   // A base URL from a variable may be a webhook's, whose path is its secret.
   const [base] = plan.baseUrl;
   const basePath = plan.baseUrl.length === 1 && typeof base === "string" ? URL.parse(base)?.pathname : "";
-  parts = [
+  return [
     basePath?.replace(/\/$/, "") ?? "",
     ...plan.path.map((part) => (typeof part === "string" || mayBeShown(part) ? part : placeholder(part))),
   ];
-  shownPaths.set(plan, parts);
-  return parts;
-}
+});
 
 function filledIn(parameter: Parameter, call: Call, before?: string | Parameter): string {
   const text = pathText(parameter, new TemplateContext(call), before);

@@ -11,7 +11,12 @@ export interface Applicable {
   unions: Applicable[][];
 }
 
+const standsAlone = (schema: SchemaObject): boolean =>
+  (schema.$ref ?? schema.allOf ?? schema.anyOf ?? schema.oneOf ?? schema.if ?? schema.dependentSchemas) ===
+  undefined;
+
 export function applicableTo(value: object, schema: Schema, validator: Validator): Applicable {
+  if (typeof schema === "object" && standsAlone(schema)) return { parts: [schema], unions: [] };
   const accepts = (candidate: Schema) => validator.accepts(approximated(value), candidate);
   const type = Array.isArray(value) ? "array" : "object";
   const parts = new Set([schema]);

@@ -25,7 +25,8 @@ export function checkArguments(
 }
 
 export function refuseFaults(faults: Iterable<string>): void {
-  const shown = Iterator.from(faults).take(MAX_FAULTS).toArray();
+  const shown: string[] = [];
+  for (const fault of faults) if (shown.push(fault) === MAX_FAULTS) break;
   if (shown.length > 0) throw new ToolError("invalid", `Invalid arguments:\n- ${shown.join("\n- ")}`);
 }
 

@@ -8,25 +8,31 @@ import { own } from "../../formats/json/objects.ts";
 import { nameOf, type Path } from "../../formats/json/path.ts";
 import { valueAt } from "../../formats/json/value-at.ts";
 import type { Input } from "../core/call.ts";
+import { memoized } from "../platform/memoized.ts";
 import { holdsFile } from "../request/body.ts";
 
 /**
  * A line for each argument that the request could not carry. A query, header or form has no way to write
  * `[]`, `{}` or `null`, and without its `ids`, `DELETE /items` deletes them all.
  */
-export function* vanishingArguments(input: Input, { request, annotations, input: schema }: Tool) {
-  const { query = [], headers = [], cookies = [], body } = request ?? {};
-  for (const parameter of [...query, ...headers, ...cookies]) {
-    for (const path of inputPathsIn(parameter.value)) {
-      // Leaving out a read's optional filter harms nothing, and models often send [] to mean that.
-      if (annotations.readOnlyHint && !isRequired(schema, path)) continue;
-      yield* lostIn(valueAt(input, path), path, parameter);
-    }
-  }
+export function* vanishingArguments(input: Input, tool: Tool) {
+  for (const { path, parameter } of watchedParameters(tool))
+    yield* lostIn(valueAt(input, path), path, parameter);
+  const body = tool.request?.body;
   if (body?.encoding === "form" || body?.encoding === "multipart") yield* lostInForm(input, body);
   if (body?.withFiles && holdsFile(fieldsGiven(input, body.value), body.withFiles))
     yield* lostInForm(input, { ...body.withFiles, value: body.value });
 }
+
+const watchedParameters = memoized(({ request, annotations, input: schema }: Tool) => {
+  const { query = [], headers = [], cookies = [] } = request ?? {};
+  return [...query, ...headers, ...cookies].flatMap((parameter) =>
+    inputPathsIn(parameter.value)
+      // Leaving out a read's optional filter harms nothing, and models often send [] to mean that.
+      .filter((path) => !annotations.readOnlyHint || isRequired(schema, path))
+      .map((path) => ({ path, parameter })),
+  );
+});
 
 /** The body's fields that come from arguments. */
 function fieldsGiven(input: Input, value: Value | undefined): unknown {

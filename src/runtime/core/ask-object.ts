@@ -1,20 +1,18 @@
 import type { ObjectContext } from "./context.ts";
 import { faultEvent } from "./events.ts";
+import { startTimer } from "./timer.ts";
 
 const OBJECT_TIMEOUT_MS = 5000;
 const RETRY_DELAYS_MS = [20, 200];
 
 /** A Durable Object's answer, or undefined if it fails or is slow. Callers then refuse, never wave through. */
-export async function askObject<T>(
-  { onEvent }: ObjectContext,
-  ask: () => Promise<T>,
-): Promise<T | undefined> {
+export async function askObject<T>(context: ObjectContext, ask: () => Promise<T>): Promise<T | undefined> {
   const { promise: timedOut, resolve } = Promise.withResolvers<undefined>();
-  const timer = setTimeout(resolve, OBJECT_TIMEOUT_MS);
+  const timer = startTimer(context, () => resolve(undefined), OBJECT_TIMEOUT_MS);
   try {
     return await Promise.race([ask(), timedOut]);
   } catch (error) {
-    onEvent(faultEvent(error));
+    context.onEvent(faultEvent(error));
     return undefined;
   } finally {
     clearTimeout(timer);

@@ -68,7 +68,7 @@ export interface CallState {
   /** Its id in the activity log, and whether it is there already. */
   entryId?: string;
   isOnRecord?: boolean;
-  /** Set if the request is traced. */
+  isTraced?: boolean;
   span?: Span;
   /** Each ends some leases, and gives what must be told the result's tokens. */
   leases: (() => { tokens?: number }[])[];

@@ -19,6 +19,8 @@ export interface WorkerContext {
   env: Env;
   request: Request;
   waitUntil(work: Promise<unknown>): void;
+  /** Set at start-up, where workerd allows neither timers nor random values. */
+  isWarmUp?: true;
 }
 
 /** One request, once it is known who is calling and at which endpoint. */
@@ -44,7 +46,7 @@ export function contextOf({
 }
 
 /** All that it takes to reach a Durable Object. */
-export type ObjectContext = Pick<WorkerContext, "env" | "onEvent">;
+export type ObjectContext = Pick<WorkerContext, "env" | "onEvent" | "isWarmUp">;
 
 /** How a router is handed the context. */
 export interface RouterEnv {

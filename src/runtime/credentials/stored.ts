@@ -4,6 +4,7 @@ import type { Credential } from "../accounts/credential-store.ts";
 import { connectUrl, type CredentialSlot, slotOf } from "../accounts/slot.ts";
 import type { Call, CallState } from "../core/call.ts";
 import { ConnectionNeeded, mayHaveHappened, ToolError } from "../core/tool-error.ts";
+import { memoized } from "../platform/memoized.ts";
 import { hasStorageKey } from "../platform/sealing.ts";
 import { storedCredentials } from "../redaction/held.ts";
 
@@ -11,18 +12,12 @@ import { storedCredentials } from "../redaction/held.ts";
 
 type Held = Credential & { slot: CredentialSlot };
 
-const secretNames = new WeakMap<RequestPlan, string[]>();
 /** By slot. A call keeps what it first read, so its confirmation and its request are for the same account. */
 const heldByCall = new WeakMap<CallState, Map<string, Held>>();
 
-export function secretNamesOf(plan: RequestPlan): string[] {
-  let names = secretNames.get(plan);
-  if (!names) {
-    names = [...new Set(referencesOf(plan).flatMap((each) => (each.kind === "secret" ? each.name : [])))];
-    secretNames.set(plan, names);
-  }
-  return names;
-}
+export const secretNamesOf = memoized((plan: RequestPlan) => [
+  ...new Set(referencesOf(plan).flatMap((each) => (each.kind === "secret" ? each.name : []))),
+]);
 
 async function connectionNeeded(call: Call, problem: string): Promise<ConnectionNeeded> {
   const url = await connectUrl(call, call.server.info.name, call.caller);

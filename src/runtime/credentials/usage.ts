@@ -1,6 +1,7 @@
 import type { RequestPlan } from "../../catalog/request.ts";
 import { referencesIn, type Value } from "../../catalog/value.ts";
 import { isCredentialParameter } from "../../policy/redaction/recognise.ts";
+import { memoized } from "../platform/memoized.ts";
 
 /** Where a plan puts credentials. */
 interface CredentialUse {
@@ -10,13 +11,7 @@ interface CredentialUse {
   requestHeaders: Set<string>;
 }
 
-const uses = new WeakMap<RequestPlan, CredentialUse>();
-
-export function credentialUseOf(plan: RequestPlan): CredentialUse {
-  let use = uses.get(plan);
-  if (!use) uses.set(plan, (use = findUse(plan)));
-  return use;
-}
+export const credentialUseOf = memoized(findUse);
 
 function findUse({ path, query = [], headers = [], cookies = [], body, authorization }: RequestPlan) {
   const use: CredentialUse = { names: new Set(), requestHeaders: new Set() };

@@ -1,5 +1,6 @@
 import { droppedEntry, type Ending } from "../activity/model/entry.ts";
 import type { RequestContext } from "../core/context.ts";
+import { startTimer } from "../core/timer.ts";
 import { BoundedMap } from "../platform/bounded-map.ts";
 import { askLimiter } from "./ask.ts";
 import type { Release } from "./limiter.ts";
@@ -66,7 +67,7 @@ function batchFor(object: string, delayMs: number, context: RequestContext): Bat
   batch.dueAt = now + delayMs;
   waiting.set(object, batch);
   const sendIfLeft = () => (waiting.get(object) === batch ? send(object, context) : undefined);
-  context.waitUntil(scheduler.wait(delayMs).then(sendIfLeft));
+  context.waitUntil(new Promise<void>((resolve) => startTimer(context, resolve, delayMs)).then(sendIfLeft));
   return batch;
 }
 

@@ -5,7 +5,7 @@ import { cutText } from "../../formats/text/cut.ts";
 import type { Redactor } from "../redaction/redactor.ts";
 import type { UpstreamResponse } from "../upstream/send.ts";
 import { type JsonBody, readJson, removeFields } from "./json-body.ts";
-import { mediaTypeOf, textOfBody } from "./media.ts";
+import { textOfBody } from "./media.ts";
 import { select } from "./select.ts";
 
 const MAX_EXCERPT_CHARS = 1000;
@@ -29,8 +29,7 @@ export function excerptOf(response: UpstreamResponse, output: OutputPlan, redact
   const text = textOfBody(response, false) ?? "";
   const json = readJson(text, redactor);
   if (json) return jsonExcerpt(json, output, isFault);
-  if (output.redact || output.select || output.errorSelect || mediaTypeOf(response).includes("html"))
-    return "";
+  if (output.redact || output.select || output.errorSelect || response.mediaType.includes("html")) return "";
   const clean = redactor.redact(text);
   if (!isFault) return cutText(withoutInternals(clean), excerptChars(output));
   return shortMessage(/^\s*</.test(clean) ? (XML_MESSAGE.exec(clean)?.[1] ?? "") : clean);

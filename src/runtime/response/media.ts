@@ -18,15 +18,7 @@ const BINARY_CONTENT = /^%PDF-|[\0-\x07\x0e-\x1a\x1c-\x1f]/;
 
 const utf8 = new TextDecoder();
 
-export function mediaTypeOf({ headers }: UpstreamResponse): string {
-  return (headers.get("content-type") ?? "")
-    .replace(/[;,].*/s, "")
-    .trim()
-    .toLowerCase();
-}
-
-export const isJsonResponse = (response: UpstreamResponse): boolean =>
-  encodingOf(mediaTypeOf(response)) === "json";
+export const isJsonResponse = ({ mediaType }: UpstreamResponse): boolean => encodingOf(mediaType) === "json";
 
 function charsetOf({ headers, body }: UpstreamResponse, type: string): string | undefined {
   return (
@@ -40,7 +32,7 @@ function charsetOf({ headers, body }: UpstreamResponse, type: string): string | 
 
 /** The body as text, by its charset. Undefined where it is not text, unless `insist`. */
 export function textOfBody(response: UpstreamResponse, insist: boolean): string | undefined {
-  const type = mediaTypeOf(response);
+  const type = response.mediaType;
   const isText = insist || isTextResponse(type);
   if (!isText && BINARY_TYPE.test(type)) return undefined;
   const charset = charsetOf(response, type);
@@ -58,6 +50,6 @@ export function bytesOf(response: UpstreamResponse, redactor: Redactor): ToolVal
   if (!redactor.isIdle && redactor.find(utf8.decode(response.body)).length > 0) {
     throw new ToolError("bad_response", "The API's response was withheld, because it holds a credential.");
   }
-  const mediaType = redactor.redact(mediaTypeOf(response)) || "application/octet-stream";
+  const mediaType = redactor.redact(response.mediaType) || "application/octet-stream";
   return { type: "bytes", value: response.body, mediaType };
 }

@@ -8,7 +8,7 @@ import { TemplateContext } from "../request/template-context.ts";
 import type { UpstreamResponse } from "../upstream/send.ts";
 import { redirectError, upstreamError } from "./errors.ts";
 import { type JsonBody, readJson, removeFields } from "./json-body.ts";
-import { bytesOf, isJsonResponse, mediaTypeOf, textOfBody } from "./media.ts";
+import { bytesOf, isJsonResponse, textOfBody } from "./media.ts";
 import { arrivedText } from "./partial.ts";
 import { selectFromSuccess } from "./reported-failure.ts";
 
@@ -33,7 +33,7 @@ export function readValue(
   if (interruption) return { type: "text", value: arrivedText(response, interruption, redactor) };
 
   const text = textOfBody(response, needsJson);
-  const type = mediaTypeOf(response);
+  const type = response.mediaType;
   // PHP and others label JSON as HTML, or not at all, unless they are told otherwise.
   const isMislabelled =
     type === "" ? /^\s*[[{<]/.test(text ?? "") : type === "text/html" && output.expectsJson;
@@ -58,7 +58,7 @@ export function readValue(
 
 function isWebPage(response: UpstreamResponse, text: string): boolean {
   if (/^attachment/i.test(response.headers.get("content-disposition") ?? "")) return false;
-  return (mediaTypeOf(response) === "text/html" ? /^\s*</ : /^\s*<(?:!doctype )?html/i).test(text);
+  return (response.mediaType === "text/html" ? /^\s*</ : /^\s*<(?:!doctype )?html/i).test(text);
 }
 
 function jsonValue({ state }: Call, json: JsonBody, output: OutputPlan): ToolValue {

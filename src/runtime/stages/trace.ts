@@ -10,7 +10,8 @@ const isTraced = (): boolean => tracing.getActiveSpan()?.isTraced === true;
 
 /** Runs a call inside a span, if this request is traced. The runtime nests its own spans under it. */
 export function trace<T>(state: CallState, work: () => Promise<T>): Promise<T> {
-  if (!isTraced()) return work();
+  state.isTraced = isTraced();
+  if (!state.isTraced) return work();
   return tracing.enterSpan(METHOD, (span) => {
     state.span = span;
     return work();
@@ -29,7 +30,7 @@ export function refuseTracedSecret({ state, tool }: Call): void {
 /** By OpenTelemetry's conventions for MCP. The name waits until here, so that it is never a caller's text. */
 export function describeSpan(state: CallState, { server, tool, caller, outcome, status }: CallEvent): void {
   // A search runs no stages and waits for nothing, so its span only marks the moment.
-  const span = state.span ?? (isTraced() ? tracing.startSpan(METHOD) : undefined);
+  const span = state.span ?? ((state.isTraced ?? isTraced()) ? tracing.startSpan(METHOD) : undefined);
   if (!span) return;
   if (tool) span.updateName(`${METHOD} ${tool}`);
   span.setAttributes({

@@ -1,3 +1,5 @@
+import { essenceOf } from "../../formats/http/media-type.ts";
+import { startTimer } from "../core/timer.ts";
 import { ToolError } from "../core/tool-error.ts";
 import { follow, REDIRECTS } from "./follow.ts";
 import { mayBeEndless, readBody } from "./read-body.ts";
@@ -10,6 +12,8 @@ export interface UpstreamResponse {
   method: string;
   status: number;
   headers: Headers;
+  /** Its `Content-Type`, without parameters and in lower case. */
+  mediaType: string;
   url: URL;
   /** Empty for a redirect, and for an error whose body could not be read. */
   body: Uint8Array;
@@ -30,8 +34,7 @@ export async function send(request: UpstreamRequest, options: SendOptions): Prom
 
   const controller = new AbortController();
   const abort = () => controller.abort();
-  // Only the warm-up has no timeout: workerd allows no timer at start-up.
-  const timer = timeoutMs > 0 ? setTimeout(abort, timeoutMs) : null;
+  const timer = startTimer(request.templates.call, abort, timeoutMs);
   signal?.addEventListener("abort", abort);
 
   function explained(error: unknown): ToolError {
@@ -56,15 +59,18 @@ export async function send(request: UpstreamRequest, options: SendOptions): Prom
   let body: Uint8Array | undefined;
   try {
     const { response, url } = await follow(request, controller.signal, options);
-    const head = { method, status: response.status, headers: response.headers, url };
-    if (REDIRECTS.has(head.status) || method === "HEAD") return { ...head, body: NO_BODY };
+    const { status, headers } = response;
+    // A repeated header arrives joined by a comma.
+    const mediaType = essenceOf(headers.get("content-type")?.split(",", 1)[0] ?? "");
+    const head = { method, status, headers, mediaType, url };
+    if (REDIRECTS.has(status) || method === "HEAD") return { ...head, body: NO_BODY };
     const arrived: Uint8Array[] = [];
     try {
       body = await readBody(response, maxResponseBytes, budget, arrived);
       return { ...head, body };
     } catch (error) {
       const interruption = explained(error);
-      if (head.status >= 400 && interruption.kind !== "cancelled") return { ...head, body: NO_BODY };
+      if (status >= 400 && interruption.kind !== "cancelled") return { ...head, body: NO_BODY };
       if (arrived.length === 0 || !mayBeEndless(response, interruption)) throw interruption;
       return { ...head, body: await new Blob(arrived).bytes(), interruption };
     }

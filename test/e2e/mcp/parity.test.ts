@@ -5,22 +5,22 @@ import { bundleProbe } from "./probe.ts";
 
 /** Serves a request both ways, if it is one that is served directly. */
 const wrapper = await bundleProbe(`
+  import { sharedDispatcher } from "./mcp/server/dispatcher.ts";
   import { createServer } from "./mcp/server/server.ts";
   import { asDirectRequest } from "./mcp/streamable/direct.ts";
   import { serveBySdk } from "./mcp/streamable/sdk-http.ts";
-  import { start } from "./mcp/streamable/streamable.ts";
   import { stubCatalog } from "./mcp/warm-up/stub-catalog.ts";
   import { stubContext } from "./mcp/warm-up/stub-context.ts";
 
+  const catalog = stubCatalog();
   async function serveBothWays({ headers, body }) {
-    const catalog = stubCatalog();
     const context = stubContext(catalog, catalog.servers.get("warm-up"), () => {});
     const request = new Request("https://warm-up.invalid/mcp", { method: "POST", headers });
     const direct = asDirectRequest(request.headers, body);
-    const running = direct && (await start(context, direct));
-    if (!running) return null;
+    const running = direct && sharedDispatcher(context.endpoint, direct.revision).dispatch(context, direct.message);
+    if (!running || running.wasRefused) return null;
     const ours = [200, JSON.parse(await running.answering)];
-    const response = await serveBySdk(request, body, createServer(context, {}));
+    const response = await serveBySdk(request, body, createServer(context.endpoint.info, () => ({ context })));
     return { revision: direct.revision, ours, sdk: [response.status, await response.json()] };
   }
   export default { fetch: async (request) => Response.json(await serveBothWays(await request.json())) };

@@ -10,6 +10,7 @@ export async function bundleProbe(source) {
     bundle: true,
     write: false,
     format: "esm",
+    loader: { ".css": "text" },
     conditions: ["workerd", "worker"],
     external: ["./built.js", "cloudflare:*", "node:*"],
   });

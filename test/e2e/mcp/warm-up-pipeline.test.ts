@@ -6,10 +6,11 @@ const tool = { name: "list_items", description: "Lists items.", http: { url: "ht
 
 /** Runs the warm-up at start-up, under workerd's restrictions, and answers with how it ended. */
 const PROBE = `
+  import { serve } from "./app.ts";
   import { warmUp } from "./mcp/warm-up/warm-up.ts";
   import { stubCatalog } from "./mcp/warm-up/stub-catalog.ts";
   let ending = "unfinished";
-  warmUp(stubCatalog()).then((events) => (ending = events), (error) => (ending = error.stack));
+  warmUp(stubCatalog(), serve).then((events) => (ending = events), (error) => (ending = error.stack));
   export default { fetch: () => Response.json(ending) };
 `;
 
