@@ -26,6 +26,7 @@ const GROUPS: Record<string, () => Promise<Row[]>> = {
   lists: () => measureWarm(cases.lists, rounds),
   search: () => measureWarm(cases.search, rounds),
   scripts: () => measureWarm(cases.scripts, rounds),
+  scale: () => measureWarm(cases.scale, rounds),
   doors: () => measureWarm(cases.doors, rounds),
   sse: benchSse,
   responses: () => measureWarm(cases.responses, rounds),

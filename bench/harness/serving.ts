@@ -13,7 +13,7 @@ export interface Serving {
 }
 
 /** Linux's scheduler counts nanoseconds, where `ps` and `/proc/<pid>/stat` count hundredths of a second. */
-function cpuMicrosOf(pid: number): number {
+export function cpuMicrosOf(pid: number): number {
   if (process.platform !== "linux") throw new Error("CPU time is read from /proc, so this needs Linux.");
   let nanos = 0;
   for (const thread of readdirSync(`/proc/${pid}/task`)) {

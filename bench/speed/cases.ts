@@ -1,49 +1,17 @@
-import { type Ask, type Era, httpClient, sseClient } from "../harness/client.ts";
+import { httpClient, sseClient } from "../harness/client.ts";
 import { OWNER_KEY } from "../harness/project.ts";
-import type { Packed } from "../harness/workerd.ts";
 import { API_TOKEN, LONG_ID_PREFIX } from "./api.ts";
-import { startPeer } from "./peer.ts";
+import { type Connect, inWorker, once, over } from "./in-worker.ts";
+import { peerCase } from "./peer.ts";
 import { githubProject, KEY, pagesProject, personalProject, petstoreProject } from "./projects.ts";
-import {
-  calling,
-  CALLS,
-  type Exchange,
-  GITHUB_TOOL,
-  GITHUB_TOOLS,
-  listing,
-  packOther,
-  packPostern,
-} from "./sides.ts";
-import type { Case } from "./warm.ts";
+import { scaleCases } from "./scale.ts";
+import { scriptCases } from "./scripts.ts";
+import { calling, CALLS, GITHUB_TOOL, GITHUB_TOOLS, listing, packOther, packPostern } from "./sides.ts";
 
 /** The tests' own OAuth client. It has no types, so its path is one that the compiler does not follow. */
 const { obtainToken } = (await import(import.meta.resolve("../../test/support/oauth.ts"))) as {
   obtainToken: (serverUrl: string, key: string) => Promise<string>;
 };
-
-type Pack = () => Promise<Packed>;
-type Connect = (origin: string) => Ask | Promise<Ask>;
-
-function once(pack: Pack): Pack {
-  let packed: Promise<Packed> | undefined;
-  return () => (packed ??= pack());
-}
-
-const over =
-  (era: Era, path = "/api/mcp"): Connect =>
-  (origin) =>
-    httpClient(origin + path, KEY, era);
-
-function inWorker(name: string, pack: Pack, exchange: Exchange, connect = over("2025")): Case {
-  const prepare = async () => {
-    const packed = await pack();
-    return async () => {
-      const server = await packed.start();
-      return { ...server, ask: await connect(server.url) };
-    };
-  };
-  return { name, exchange, prepare };
-}
 
 /** What is measured, by group. `warm` cases are repeated in one process, and `first` ones each get a new one. */
 export function casesFor(apiUrl: string) {
@@ -58,11 +26,6 @@ export function casesFor(apiUrl: string) {
   const githubDefault = once(() => packPostern(githubProject(apiUrl, "default", "auto")));
   const personal = once(() => packPostern(personalProject(apiUrl)));
   const pages = once(() => packPostern(pagesProject(apiUrl)));
-  const inPeer = (name: string, exchange: Exchange): Case => ({
-    name,
-    exchange,
-    prepare: async () => () => startPeer(apiUrl),
-  });
 
   const search = calling(
     "search_tools",
@@ -79,20 +42,14 @@ export function casesFor(apiUrl: string) {
   const page = (tool: string, name: string, expected: RegExp) => calling(tool, { page: name }, expected);
   const selected = /^\[\{"id":0,"name":"Rex 0","owner":\{"name":"Ada"\}\}/;
 
-  const script = (code: string, expected: RegExp) => calling("run_read_script", { code }, expected);
-  const fetchingPets = (count: number) =>
-    script(
-      `const pets = Array.from({ length: ${count} }, (_, petId) => call("getPetById", { petId })); return (await Promise.all(pets)).length`,
-      new RegExp(`^${count}$`),
-    );
-
   const compared = [
     inWorker("call, floor", floor, CALLS.other),
     inWorker("call, Petstore", petstore, CALLS.petstore),
     inWorker("call, GitHub", github, CALLS.github),
+    inWorker("2026 call, GitHub", github, CALLS.github, over("2026")),
     inWorker("call, stock with 19 tools", stockSmall, CALLS.other, over("2025", "/mcp")),
     inWorker("call, stock with 1,234 tools", stockLarge, CALLS.other, over("2025", "/mcp")),
-    inPeer("call, peer", CALLS.peer),
+    peerCase(apiUrl, "call, peer", CALLS.peer),
     inWorker("call, Petstore, limits on", limited, CALLS.petstore),
   ];
   const firstRequests = { list: listing(6), search, describe_tool: describe, call_read_tool: CALLS.wrapped };
@@ -105,7 +62,6 @@ export function casesFor(apiUrl: string) {
       ...compared,
       ...compared,
       inWorker("2026 call, Petstore", petstore, CALLS.petstore, over("2026")),
-      inWorker("2026 call, GitHub", github, CALLS.github, over("2026")),
       inWorker("2026 call, stock with 19 tools", stockSmall, CALLS.other, over("2026", "/mcp")),
       inWorker("2026 call, stock with 1,234 tools", stockLarge, CALLS.other, over("2026", "/mcp")),
       inWorker("2026 call, Petstore, limits on", limited, CALLS.petstore, over("2026")),
@@ -114,7 +70,7 @@ export function casesFor(apiUrl: string) {
       inWorker("list, Petstore", petstore, listing(19)),
       inWorker("list, GitHub", github, listing(GITHUB_TOOLS)),
       inWorker("2026 list, GitHub", github, listing(GITHUB_TOOLS), over("2026")),
-      inPeer("list, peer", listing(GITHUB_TOOLS)),
+      peerCase(apiUrl, "list, peer", listing(GITHUB_TOOLS)),
     ],
     search: [
       inWorker(
@@ -127,11 +83,8 @@ export function casesFor(apiUrl: string) {
       inWorker("describe_tool, GitHub", githubSearch, describe),
       inWorker("call_read_tool, GitHub", githubSearch, CALLS.wrapped),
     ],
-    scripts: [
-      inWorker("script with no call", petstoreSearch, script("return 1", /^1$/)),
-      inWorker("script of 50 calls", petstoreSearch, fetchingPets(50)),
-      inWorker("script of 500 calls", petstoreSearch, fetchingPets(500)),
-    ],
+    scripts: scriptCases(apiUrl),
+    scale: scaleCases(apiUrl),
     doors: [
       inWorker("call with a key, Petstore", petstore, CALLS.petstore),
       inWorker("call with an OAuth token, Petstore", petstore, CALLS.petstore, async (origin) =>
@@ -168,7 +121,7 @@ export function casesFor(apiUrl: string) {
       inWorker("floor", floor, CALLS.other),
       inWorker("Petstore", petstore, CALLS.petstore),
       inWorker("GitHub", github, CALLS.github),
-      inPeer("peer", CALLS.peer),
+      peerCase(apiUrl, "peer", CALLS.peer),
     ],
     first: [
       inWorker("call, floor", floor, CALLS.other),

@@ -7,11 +7,19 @@ import { listen } from "../harness/listen.ts";
 import { serving, type Serving } from "../harness/serving.ts";
 import { githubDocument, packageFolder } from "../on-demand.ts";
 import { API_TOKEN } from "./api.ts";
+import type { Exchange } from "./sides.ts";
+import type { Case } from "./warm.ts";
 
 const POLL_MS = 4;
 
+export const peerCase = (apiUrl: string, name: string, exchange: Exchange): Case => ({
+  name,
+  exchange,
+  prepare: async () => () => startPeer(apiUrl),
+});
+
 /** The peer on GitHub's document, once it has answered `initialize`. Its logging is off, which is faster. */
-export async function startPeer(apiUrl: string): Promise<Serving & { ask: Ask }> {
+async function startPeer(apiUrl: string): Promise<Serving & { ask: Ask }> {
   const free = await listen();
   free.close();
   const options = {

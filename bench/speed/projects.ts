@@ -12,13 +12,13 @@ const RAISED = { perMinute: 1_000_000, concurrency: 100 };
 
 type Limits = "off" | "raised" | "default";
 
-function project(apiUrl: string, limits: Limits, spec: object, document?: unknown): ProjectFiles {
+export function project(apiUrl: string, limits: Limits, spec: object, document?: unknown): ProjectFiles {
   const sha256 = createHash("sha256").update(KEY).digest("hex");
   return {
     "postern.yaml": {
       activity: limits === "off" ? "off" : "on",
       rateLimit: { off: "off", raised: RAISED, default: undefined }[limits],
-      keys: [{ name: "bench", sha256, servers: ["api"] }],
+      keys: [{ name: "bench", sha256, servers: ["*"] }],
     },
     "specs/api.json": {
       specVersion: 1,
@@ -30,7 +30,7 @@ function project(apiUrl: string, limits: Limits, spec: object, document?: unknow
   };
 }
 
-const apiAt = (baseUrl: string) => ({
+export const apiAt = (baseUrl: string) => ({
   document: "./openapi/api.json",
   baseUrl,
   auth: { bearer: "{{secrets.API_TOKEN}}" },
@@ -41,6 +41,16 @@ const apiAt = (baseUrl: string) => ({
 export function petstoreProject(apiUrl: string, limits: Limits = "off", listing = "auto"): ProjectFiles {
   const api = { ...apiAt(apiUrl), exclude: { operations: ["logoutUser"] } };
   return project(apiUrl, limits, { api, listing }, petstore);
+}
+
+/** Petstore under `count` names, the first of which is `api`. */
+export function manyServersProject(apiUrl: string, count: number): ProjectFiles {
+  const one = petstoreProject(apiUrl);
+  const others = Array.from({ length: count - 1 }, (_, at) => [
+    `specs/shop${at}.json`,
+    one["specs/api.json"],
+  ]);
+  return { ...one, ...Object.fromEntries(others) };
 }
 
 /** Petstore, where each caller stores their own token. */

@@ -12,7 +12,13 @@ interface Ratio {
 export const RATIOS: Record<string, Ratio> = {
   callLargeVsPeer: { ours: "call, GitHub", other: "call, peer", atMost: 0.65 },
   call2026VsPeer: { ours: "2026 call, GitHub", other: "call, peer", atMost: 0.65 },
-  scriptCallVsPeer: { ours: "script of 50 calls", other: "call, peer", calls: 50, atMost: 0.5 },
+  scriptCallVsPeer: {
+    ours: "script of 50 calls",
+    other: "call, peer, beside scripts",
+    calls: 50,
+    atMost: 0.5,
+  },
+  scriptVsExecutor: { ours: "script of 3 pages and 20 writes", other: "the same in executor", atMost: 0.5 },
   firstCallVsFloor: { ours: "first call_read_tool", other: "first call, floor", atMost: 4 },
   exactIdsVsPlain: {
     ours: "1 MB, select and redact, 64-bit ids",

@@ -51,7 +51,7 @@ const gettingRecord =
     assert.deepEqual(JSON.parse(succeeded(answer)), recordOf(turn + 1));
   };
 
-function succeeded(answer: Answer): string {
+export function succeeded(answer: Answer): string {
   assert.ok(answer.result && !answer.result.isError, textOf(answer));
   return textOf(answer);
 }

@@ -3,19 +3,21 @@ import type { Serving } from "../harness/serving.ts";
 import { medians, type Row } from "../harness/statistics.ts";
 import type { Exchange } from "./sides.ts";
 
-export interface Case {
+export interface Case<Server = Serving> {
   name: string;
   /** Builds what it needs, and gives the function that starts its server. */
-  prepare(): Promise<() => Promise<Serving & { ask: Ask }>>;
+  prepare(): Promise<() => Promise<Server & { ask: Ask }>>;
   exchange: Exchange;
 }
+
+export type Timed = Pick<Serving, "cpuMicros" | "stop">;
 
 const IN_FLIGHT = 8;
 const WARM_UP_MICROS = 3_000_000;
 const ROUND_MICROS = 200_000;
 
 /** Makes requests until the server has spent `micros` of CPU time, and gives the time for each. */
-async function spend(micros: number, server: Serving & { ask: Ask }, exchange: Exchange): Promise<number> {
+async function spend(micros: number, server: Timed & { ask: Ask }, exchange: Exchange): Promise<number> {
   const before = server.cpuMicros();
   let count = 0;
   let spent = 0;
@@ -36,7 +38,7 @@ async function spend(micros: number, server: Serving & { ask: Ask }, exchange: E
  * Each case's median CPU time for a request. Each has a process of its own, and they take
  * turns, so that whatever else the machine does falls on all alike.
  */
-export async function measureWarm(cases: Case[], rounds: number): Promise<Row[]> {
+export async function measureWarm(cases: Case<Timed>[], rounds: number): Promise<Row[]> {
   const running = [];
   const samples: Row[] = [];
   try {

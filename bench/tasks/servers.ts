@@ -10,8 +10,8 @@ import { seedPrefect } from "./seeds/prefect.ts";
 import type { Apis } from "./task.ts";
 
 /** What a side is given for one server. */
-export interface Access {
-  name: keyof Apis;
+export interface Access<Name = keyof Apis> {
+  name: Name;
   baseUrl: string;
   /** OpenAPI 3, as JSON. */
   document: string;

@@ -3,8 +3,9 @@ import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js"
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { packageFolder } from "../../on-demand.ts";
+import type { Access } from "../servers.ts";
 import type { Json } from "../task.ts";
-import { CLIENT_INFO, type StartSide } from "./side.ts";
+import { CLIENT_INFO } from "./side.ts";
 
 const QUIET = {
   DO_NOT_TRACK: "1",
@@ -33,7 +34,7 @@ async function configure(client: Client, path: string, input: object): Promise<v
 }
 
 /** `executor mcp`, with an integration for each server, whose writes do not pause for approval. */
-export const startExecutor: StartSide = async (accesses, dir) => {
+export async function startExecutor(accesses: Access<string>[], dir: string) {
   mkdirSync(join(dir, "executor"));
   const secrets = Object.fromEntries(accesses.map(({ name, token }) => [name, token]));
   writeFileSync(join(dir, "executor/auth.json"), JSON.stringify(secrets));
@@ -62,5 +63,6 @@ export const startExecutor: StartSide = async (accesses, dir) => {
 
   // Its tool's description names the integrations that it had at the start of the session.
   const client = await connect(dir);
-  return { client, stop: () => client.close() };
-};
+  const pid = (client.transport as StdioClientTransport).pid ?? 0;
+  return { client, pid, stop: () => client.close() };
+}
