@@ -3,14 +3,10 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { prove } from "./prove.ts";
 import { report } from "./report.ts";
-import { GITEA_CHANGES } from "./sets/gitea-changes.ts";
-import { GITEA_QUESTIONS } from "./sets/gitea-questions.ts";
-import { JUPYTER_TASKS } from "./sets/jupyter.ts";
-import { PREFECT_TASKS } from "./sets/prefect.ts";
-import { SECOND_SET } from "./sets/second.ts";
+import { FIRST_SET } from "./sets/first/index.ts";
+import { SECOND_SET } from "./sets/second/index.ts";
 
 const RUNS = join(import.meta.dirname, "../../.cache/tasks");
-const FIRST_SET = [...GITEA_QUESTIONS, ...GITEA_CHANGES, ...JUPYTER_TASKS, ...PREFECT_TASKS];
 const SETS = { first: FIRST_SET, second: SECOND_SET, all: [...FIRST_SET, ...SECOND_SET] };
 const SIDES = ["postern", "executor"];
 

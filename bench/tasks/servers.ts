@@ -5,6 +5,7 @@ import { startJupyter } from "../../test/real/servers/jupyter.ts";
 import { startPrefect } from "../../test/real/servers/prefect.ts";
 import { packageFolder } from "../on-demand.ts";
 import { seedGitea } from "./seeds/gitea.ts";
+import { seedLabs } from "./seeds/gitea-labs.ts";
 import { seedJupyter } from "./seeds/jupyter.ts";
 import { seedPrefect } from "./seeds/prefect.ts";
 import type { Apis } from "./task.ts";
@@ -41,7 +42,7 @@ async function seeded<Server extends { api: Apis["gitea"] }>(
 /** A Gitea, a Jupyter Server and a Prefect, seeded. Each side has its own, with the same data. */
 export async function startServers() {
   const [gitea, jupyter, prefect] = await Promise.all([
-    seeded(startGitea(), seedGitea),
+    seeded(startGitea(), (api) => seedGitea(api).then(() => seedLabs(api))),
     seeded(startJupyter(), seedJupyter),
     seeded(startPrefect(), seedPrefect),
   ]);

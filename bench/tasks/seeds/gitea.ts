@@ -1,7 +1,7 @@
 import type { Api } from "../task.ts";
 import { draw, pick, range } from "./data.ts";
 
-const STAFF = ["alice", "bruno", "chen", "dana"];
+export const STAFF = ["alice", "bruno", "chen", "dana"];
 const PARTS = ["Cart", "Checkout", "Search", "Invoice", "Login", "Wishlist", "Catalogue", "Shipping"];
 const FAULTS = ["is slow on phones", "loses its state", "shows a wrong total", "needs clearer wording"];
 const DETAILS = [

@@ -10,6 +10,16 @@ export async function listOf(gitea: Api, path: string): Promise<Json[]> {
   }
 }
 
+/** Every page of a Prefect collection's `filter`. */
+export async function filtered(prefect: Api, path: string, filter: object = {}): Promise<Json[]> {
+  const records: Json[] = [];
+  for (;;) {
+    const more = await prefect("POST", `${path}/filter`, { ...filter, offset: records.length, limit: 200 });
+    records.push(...more);
+    if (more.length < 200) return records;
+  }
+}
+
 export const namesOf = (records: Json[] | null, key = "name"): string[] =>
   (records ?? []).map((record) => record[key]).toSorted();
 

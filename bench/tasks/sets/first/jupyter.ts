@@ -1,5 +1,5 @@
-import type { Json, Task } from "../task.ts";
-import { contentOf, filesOf, namesOf } from "./reading.ts";
+import type { Json, Task } from "../../task.ts";
+import { contentOf, filesOf, namesOf } from "../reading.ts";
 
 const toMarkdown = (name: string) => name.replace(/\.txt$/, ".md");
 

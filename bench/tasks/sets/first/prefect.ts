@@ -1,5 +1,5 @@
-import type { Json, Task } from "../task.ts";
-import { commonest, namesOf } from "./reading.ts";
+import type { Json, Task } from "../../task.ts";
+import { commonest, namesOf } from "../reading.ts";
 
 const isDeprecated = ({ tags }: Json) => tags.includes("deprecated");
 

@@ -1,6 +1,6 @@
-import { SITE_CONFIG } from "../seeds/gitea.ts";
-import type { Json, Task } from "../task.ts";
-import { type Issue, issuesOf, listOf, namesOf } from "./reading.ts";
+import { SITE_CONFIG } from "../../seeds/gitea.ts";
+import type { Json, Task } from "../../task.ts";
+import { type Issue, issuesOf, listOf, namesOf } from "../reading.ts";
 
 const [LAUNCH, SITE] = ["/repos/workshop/launch", "/repos/workshop/site"];
 const DARK_CONFIG = SITE_CONFIG.replace("light", "dark");

@@ -1,5 +1,5 @@
-import type { Json, Task } from "../task.ts";
-import { commonest, issuesOf, listOf, namesOf, reposWhere } from "./reading.ts";
+import type { Json, Task } from "../../task.ts";
+import { commonest, issuesOf, listOf, namesOf, reposWhere } from "../reading.ts";
 
 const SHOP = "acme/shop";
 
