@@ -13,6 +13,7 @@ const RUNAWAYS = [
   `const kept = []; for (;;) kept.push({});`,
   `const deeper = () => deeper() + 1; deeper();`,
   `for (;;) await call("get", { word: "large" });`,
+  `for (let n = 0; ; n++) await call("get_" + n).catch(() => {});`,
   `await new Promise(() => {});`,
 ];
 

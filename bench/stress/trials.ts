@@ -3,6 +3,7 @@ import { manyLargeBodies } from "./memory.ts";
 import { mixedCalls } from "./mixed.ts";
 import { badRequests } from "./requests.ts";
 import type { Trial } from "./rig.ts";
+import { scriptWrites } from "./script-writes.ts";
 import { runawayScripts } from "./scripts.ts";
 import { inThread } from "./thread.ts";
 import { badUpstreams } from "./upstreams.ts";
@@ -12,6 +13,7 @@ export const TRIALS: Record<string, Trial> = {
   requests: badRequests,
   memory: manyLargeBodies,
   scripts: runawayScripts,
+  "script-writes": scriptWrites,
   mixed: mixedCalls,
   specs: inThread("./specs.ts"),
   fuzz: inThread("./fuzz.ts"),
