@@ -110,6 +110,8 @@ interface ToolBase {
   /** Whole; a listing may shorten it. */
   description: string;
   annotations: Hints;
+  /** A POST that is named as a read. Every rule for writes holds for it, but a write script may page it. */
+  isLikelyRead?: true;
   /** `"GET /path"`, for a tool from a document. */
   operation?: string;
   /** The full schema, which arguments are validated against. It may refer to the server's definitions. */

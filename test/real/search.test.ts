@@ -69,4 +69,6 @@ test("on Prefect, the states of a filter can be found and used", { timeout: 300_
   expect(await ask("call_write_tool", { name, arguments: failed, fields: ["name"] })).toEqual([
     { name: "FAILED" },
   ]);
+  const code = `return (await all("${name}", {limit: 1, sort: "NAME_ASC"})).map((run) => run.name)`;
+  expect(await ask("run_write_script", { code })).toEqual(["COMPLETED", "FAILED"]);
 });

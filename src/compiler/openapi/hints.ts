@@ -1,5 +1,5 @@
 import type { Hints } from "../../catalog/tool.ts";
-import { isNamedAsAction, isNamedAsCreation } from "../effect/classify.ts";
+import { isNamedAsAction, isNamedAsCreation, isNamedAsRead } from "../effect/classify.ts";
 import type { Naming } from "../effect/phrases.ts";
 import { flagIn, objectIn, textIn } from "./fields.ts";
 
@@ -51,6 +51,10 @@ export function guessesOf({ method, hints, stated }: Hinted): { acts: boolean; o
     onlyCreates: !hints.readOnlyHint && !hints.destructiveHint && stated.destructiveHint === undefined,
   };
 }
+
+/** A POST that is named as a read, and of which no document or spec says whether it is one. It stays a write. */
+export const isLikelyRead = (hinted: Hinted): boolean =>
+  hinted.method === "POST" && hinted.stated.readOnlyHint === undefined && isNamedAsRead(hinted);
 
 function statedIn(annotations: unknown): Partial<Hints> {
   const written = objectIn(annotations);

@@ -85,7 +85,8 @@ export async function loadApi(
   if (problems.errorCount > errorsBefore) return undefined;
   const info = objectIn(root.info);
   return {
-    title: textIn(info.title),
+    // Some frameworks put the product's name before a title that has it already.
+    title: textIn(info.title)?.replace(/^(\S+) (?=\1 )/, ""),
     version: document.textOf(["info", "version"]),
     description: textIn(info.description ?? info.summary),
     serverUrl: splitServerUrl(serverUrl).serverUrl,

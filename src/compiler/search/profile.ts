@@ -1,6 +1,6 @@
 import type { Flatten } from "../../formats/json-schema/flatten.ts";
 import { firstSentence, plainText } from "../../formats/text/prose.ts";
-import { type Action, plainVerbTerm, verbOf } from "../../discovery/search/actions.ts";
+import { type Action, ownVerbTerm, verbTerm, verbOf } from "../../discovery/search/actions.ts";
 import { joinedWordsOf, wordsOf } from "../../discovery/search/words.ts";
 import type { Tool } from "../../catalog/tool.ts";
 import type { CompiledTool } from "../types/compiled.ts";
@@ -18,7 +18,7 @@ const EMPTY_SEGMENT = /^(?:apis?|rest|json|xml)$/i;
 /** A tool's terms, by the field that they come from. */
 export interface Fields {
   keywords: string[];
-  /** Plain verbs, which the other fields leave out. */
+  /** Plain verbs, which the other fields leave out, and a verb such as "refund" that a write's name or summary opens with. */
   verbs: string[];
   summary: string[];
   /** The last segment of the path that says something; without a path, the name. */
@@ -59,7 +59,7 @@ export function profilesOf(tools: CompiledTool[], flatten: Flatten): Profile[] {
     const withoutVerb = (words: string[], at: number) => {
       const verb = verbOf(words[at] ?? "");
       if (!verb?.plain) return words;
-      verbs.add(plainVerbTerm(verb));
+      verbs.add(verbTerm(verb));
       return words.toSpliced(at, 1);
     };
     const proseTerms = (text: string) => termsOf(withoutVerb(vocabulary.words(asCommand(text)), 0));
@@ -78,6 +78,10 @@ export function profilesOf(tools: CompiledTool[], flatten: Flatten): Profile[] {
       .map(identifierWords)
       .filter((words) => words.length > 0);
     const subject = segments.pop() ?? identifierWords(operationId);
+    for (const text of tool.annotations.readOnlyHint ? [] : [summary, operationId]) {
+      const term = ownVerbTerm(wordsOf(text)[0]);
+      if (term) verbs.add(term);
+    }
     const args = argumentsOf(tool.input, flatten);
     const fields = {
       keywords: vocabulary.terms([...keywords, tool.title === given ? "" : tool.title].join(" ")),

@@ -1,8 +1,10 @@
 import { CONFIRMATION_ARGUMENT, isPaged, type Tool } from "../../catalog/tool.ts";
 import { flatInput } from "../../discovery/arguments/flat-input.ts";
 import { groupsOf, groupsWith } from "../../discovery/arguments/groups.ts";
+import { type Action, verbOf } from "../../discovery/search/actions.ts";
 import type { HitRecord } from "../../discovery/search/format.ts";
-import { wordsOf } from "../../discovery/search/words.ts";
+import { termsNamedIn } from "../../discovery/search/named.ts";
+import { setOf, termOf, wordsOf } from "../../discovery/search/words.ts";
 import { argumentsSignature } from "../../discovery/signature/arguments.ts";
 import { resultSignature } from "../../discovery/signature/result.ts";
 import { type Flatten, flattener } from "../../formats/json-schema/flatten.ts";
@@ -14,6 +16,9 @@ import { selectedSchema } from "./selected.ts";
 
 /** The room in a hit, in characters: for the best hit's arguments and result, and for the others' arguments. */
 const ROOM = { arguments: 240, result: 136, briefArguments: 26 };
+/** Of what a write returns, a task seldom needs more than the id. */
+const WRITE_RESULT_ROOM = 56;
+const LINKING_WORDS = setOf("a an the of s for from in to on by");
 
 /** The tables `hits`, `shapes`, `returns` and `results` of src/discovery/search/format.ts. */
 export function signatureTables(tools: CompiledTool[], summaries: string[], flatten: Flatten) {
@@ -31,8 +36,9 @@ export function signatureTables(tools: CompiledTool[], summaries: string[], flat
     const name = schema === true ? "" : results.add(schema);
     if (name) returns.set(tool.name, name);
     const hidden = tool.output.redact;
-    const shape = remember(knownShapes, `${name} ${hidden}`, () =>
-      resultSignature(schema, flattenResult, { maxChars: ROOM.result, hidden }),
+    const maxChars = tool.annotations.readOnlyHint || tool.isLikelyRead ? ROOM.result : WRITE_RESULT_ROOM;
+    const shape = remember(knownShapes, `${name} ${maxChars} ${hidden}`, () =>
+      resultSignature(schema, flattenResult, { maxChars, hidden }),
     );
     const input = flatInput(tool.input, flatten);
     const isMinor = minorArgumentsOf(tool, flatten);
@@ -63,8 +69,19 @@ function minorArgumentsOf({ input, confirm }: Tool, flatten: Flatten): (name: st
     /^(?:header|cookie)/.test(groupsWith(name, groups)[0] ?? "");
 }
 
-/** Nothing, if the name has all of its words. */
+/** Nothing, if the name says all of it, as `repoEditPullRequest` does of "Update a repository's pull request". */
 function summaryBeyond(name: string, summary: string): string {
-  const named = new Set(["a", "an", "the", ...wordsOf(name)]);
-  return wordsOf(summary).every((word) => named.has(word)) ? "" : summary.replace(/\.$/, "");
+  const isNamed = termsNamedIn(name);
+  const actions = new Set(wordsOf(name).map(plainActionOf));
+  const isTold = (word: string) => {
+    const action = plainActionOf(word);
+    return LINKING_WORDS.has(word) || isNamed(termOf(word)) || (action !== undefined && actions.has(action));
+  };
+  return wordsOf(summary).every(isTold) ? "" : summary.replace(/\.$/, "");
+}
+
+/** A signature shows whether a read gives one thing or many. */
+function plainActionOf(word: string): Action | undefined {
+  const verb = verbOf(word);
+  return verb?.plain ? (verb.action === "list" ? "get" : verb.action) : undefined;
 }

@@ -32,7 +32,8 @@ export function flatInput(input: SchemaObject, flatten: Flatten): SchemaObject {
     if (nested.length === 0) continue;
     const needed = nested.map(([name]) => name).filter((name) => schema.required?.includes(name));
     properties.set(group, { properties: Object.fromEntries(nested), required: needed });
-    if (needed.length > 0) required.push(group);
+    const isAllNested = nested.length === members.length && input.required?.includes(group);
+    if (needed.length > 0 || isAllNested) required.push(group);
   }
   return { type: "object", properties: Object.fromEntries(properties), required };
 }

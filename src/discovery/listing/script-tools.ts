@@ -1,13 +1,14 @@
 import { CONFIRMATION_ARGUMENT, type ListedTool, type ScriptTool } from "../../catalog/tool.ts";
 
-const READ_DESCRIPTION = `Do a whole read-only task in one call: count, filter, join. code is the body of an async JavaScript function; return only the answer.
-await call(name, args): a tool's whole JSON or text. Throws an Error with .status.
-await all(name, args): one array of every page's records.
-Also Promise.all, base64.encode/decode, console.log. No fetch or imports. Long ids are BigInts.
-Example: const xs = await all("list_orders", {state: "open"}); return xs.filter(x => x.total > 9).length`;
+const READ_DESCRIPTION = `Do a whole read-only task in one call. code is the body of an async JavaScript function. Return only the final answer, not the data behind it.
+await call(name, args): a tool's whole JSON or text.
+await all(name, args): every page's records, never a part.
+A failure throws, with .status; a wrong name or argument shows the right signature.
+Also base64.encode/decode. No fetch or imports. Long ids are BigInts.
+Example: return (await all("list_orders",{state:"open"})).filter(x=>x.total>9).length`;
 
 const WRITE_DESCRIPTION =
-  "Like run_read_script, but may also create, change and delete. Calls that need confirmation are queued and have no value: to make them, send the same code with the confirmation that you are given.";
+  "Like run_read_script, but may also write. HTTP errors throw and the result counts the writes, so do not read back or list them. Calls that need confirmation are queued, with no value: resend the code with the confirmation given.";
 
 const shared = { kind: "script", output: { maxOutputChars: 20_000 }, rateLimit: "off" } as const;
 const code = { type: "string" } as const;

@@ -47,8 +47,8 @@ for (const action of ACTIONS) {
     VERBS.set(verb, { word: verb, action, plain: false });
 }
 
-/** A plain verb's term has a prefix, so that the verb in "list boards" does not match the noun "lists". */
-export const plainVerbTerm = (verb: Verb): string => `!${verb.word}`;
+/** A verb's term has a prefix, so that the verb in "list boards" does not match the noun "lists". */
+export const verbTerm = (verb: Verb): string => `!${verb.word}`;
 
 /** Knows a verb as a command ("create") and as a description gives it ("creates", "fetches"). */
 export function verbOf(word: string, next = ""): Verb | undefined {
@@ -57,4 +57,15 @@ export function verbOf(word: string, next = ""): Verb | undefined {
     VERBS.get(word) ??
     VERBS.get(word.replace(/ies$/, "y").replace(/(?<=ch|sh|x)es$|s$/, ""))
   );
+}
+
+/**
+ * The term of a verb such as "refund" or "close". A tool that is named for one does that, whatever its method.
+ * Verbs for creating do not count, since many are nouns that names open with: "issue", "order".
+ */
+export function ownVerbTerm(word = ""): string | undefined {
+  const verb = verbOf(word);
+  return verb && !verb.plain && ["update", "delete", "act"].includes(verb.action)
+    ? verbTerm(verb)
+    : undefined;
 }

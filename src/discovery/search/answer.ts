@@ -2,6 +2,7 @@ import { cutAtWord } from "../../formats/text/cut.ts";
 import { pagedResult } from "../signature/notation.ts";
 import { type Match, searchAcross, type SearchIndex } from "./across.ts";
 import type { HitRecord } from "./format.ts";
+import { worthShowing } from "./runners-up.ts";
 
 /** One tool in a search's answer. Its signature stands under `read` or `write`. */
 export interface Hit {
@@ -18,7 +19,7 @@ export async function answerNeeds(
   needs: string[],
   indexes: SearchIndex[],
 ): Promise<{ hits: Hit[]; unmatched: string[] }> {
-  const found = await Promise.all(needs.map((need) => searchAcross(need, indexes)));
+  const found = await Promise.all(needs.map((need) => matchesFor(need, indexes)));
   const best = new Set(found.map(([first]) => first?.name));
   const shown = new Map<string, Match>();
   for (const tools of found) {
@@ -30,11 +31,17 @@ export async function answerNeeds(
   return { hits, unmatched: needs.filter((_, index) => found[index]?.length === 0) };
 }
 
-async function hitOf({ name, readOnly, number, read }: Match, isBest: boolean): Promise<Hit> {
-  const [summary, brief, full, shapeNumber, isPaged] = (await read<HitRecord>(
-    "hits",
-    String(number),
-  )) as HitRecord;
+const recordOf = ({ read, number }: Match) => read<HitRecord>("hits", String(number)) as Promise<HitRecord>;
+
+async function matchesFor(need: string, indexes: SearchIndex[]): Promise<Match[]> {
+  const matches = await searchAcross(need, indexes);
+  const [summary = ""] = matches[0] ? await recordOf(matches[0]) : [];
+  return worthShowing(matches, summary);
+}
+
+export async function hitOf(match: Match, isBest: boolean): Promise<Hit> {
+  const { name, readOnly, read } = match;
+  const [summary, brief, full, shapeNumber, isPaged] = await recordOf(match);
   const shape = isBest ? await read<string>("shapes", String(shapeNumber)) : undefined;
   const result = pagedResult(shape, isPaged === 1);
   const input = (isBest && full) || brief;

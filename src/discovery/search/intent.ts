@@ -33,14 +33,16 @@ export function commandOf(words: string[]): Command {
 }
 
 /**
- * The verb's index: usually the first word that is not filler, but see "force push a branch" and "order
- * list".
+ * The verb's index: usually the first word that is not filler, but see "force push a branch", "repo update
+ * file" and "order list".
  */
 function placeOfVerb(words: string[]): number {
   if (QUESTION_WORDS.has(words[0] ?? "")) return -1;
   const start = words.findIndex((word) => !isFiller(word) && (!word.endsWith("ly") || verbOf(word)));
   const [first = "", second = "", third = ""] = words.slice(start);
-  if (!verbOf(first) && verbOf(second) && DETERMINERS.has(third)) return start + 1;
+  const next = verbOf(second);
+  const isCommand = DETERMINERS.has(third) || (third !== "" && next?.plain && next.word === second);
+  if (!verbOf(first) && next && isCommand) return start + 1;
   const last = verbOf(words.at(-1) ?? "");
   const isTrailing = last?.plain && last.word === words.at(-1) && !words.some(isFiller);
   return isTrailing && !verbOf(first)?.plain ? words.length - 1 : start;

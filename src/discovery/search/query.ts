@@ -1,4 +1,4 @@
-import { plainVerbTerm, verbOf } from "./actions.ts";
+import { ownVerbTerm, verbTerm, verbOf } from "./actions.ts";
 import { isFiller, joinedWordsOf, setOf, termOf, wordsOf } from "./words.ts";
 import { commandOf, type Intent, PARTICLES, PREPOSITIONS } from "./intent.ts";
 
@@ -36,7 +36,14 @@ const IDIOMS: [string, string][] = [
   ["who", "who someone"],
 ];
 
-export function parseQuery(query: string): { intent: Intent; terms: QueryTerm[] } {
+export interface Query {
+  intent: Intent;
+  terms: QueryTerm[];
+  /** The term of a verb that a tool may be named for. */
+  ownVerb?: string;
+}
+
+export function parseQuery(query: string): Query {
   let text = ` ${wordsOf(query).join(" ")} `;
   for (const [idiom, meaning] of IDIOMS) text = text.replace(` ${idiom} `, ` ${meaning} `);
   const words = text.split(" ").filter(Boolean);
@@ -54,12 +61,12 @@ export function parseQuery(query: string): { intent: Intent; terms: QueryTerm[] 
     if (isFiller(word)) continue;
     const later = words.slice(at + 1);
     const verb = at === verbAt ? verbOf(word, later[0]) : undefined;
-    if (verb?.plain && verb.word === word) add(plainVerbTerm(verb), WEIGHT.plainVerb, [], true);
+    if (verb?.plain && verb.word === word) add(verbTerm(verb), WEIGHT.plainVerb, [], true);
     else add(termOf(word), WEAK_WORDS.has(word) ? WEIGHT.weak : weight, followersIn(later, at === verbAt));
   }
   if (innerVerb) add(termOf(innerVerb), WEIGHT.innerVerb);
   for (const word of joinedWordsOf(query)) add(termOf(word), WEIGHT.weak);
-  return { intent, terms: [...terms.values()] };
+  return { intent, terms: [...terms.values()], ownVerb: ownVerbTerm(words[verbAt]) };
 }
 
 function followersIn(later: string[], followVerb: boolean): string[] {

@@ -51,21 +51,32 @@ export const toolIn = (entry: number): number => TOOLS_PER_SCORE - 1 - (entry % 
 export const scoreIn = (entry: number): number => Math.floor(entry / TOOLS_PER_SCORE);
 const entryOf = (tool: number, score: number): number => (Math.ceil(score) + 1) * TOOLS_PER_SCORE - 1 - tool;
 
+function toolsIn(postings: Postings): Set<number> {
+  let tool = 0;
+  return new Set(
+    unpack(postings)
+      .filter((_, at) => at % 2 === 0)
+      .map((step) => (tool += step)),
+  );
+}
+
 /** An entry for each tool that scored, best first, after those of the `exact` tools. */
 export function rank(
   scores: Float32Array,
   traits: Uint32Array,
   intent: Intent,
   exact: number[],
+  namedForVerb: Postings = "",
 ): Float64Array {
-  const fit = FIT[intent];
+  const fitsFully = toolsIn(namedForVerb);
   const entries = new Float64Array(scores.length + exact.length);
   let count = 0;
   for (let tool = 0; tool < scores.length; tool++) {
     if (!scores[tool] || exact.includes(tool)) continue;
     const action = (traits[2 * tool] ?? 0) % READ_ONLY;
+    const fit = fitsFully.has(tool) ? 1 : (FIT[intent][action] ?? 0);
     const penalty = 1 + (traits[2 * tool + 1] ?? 0) / 100;
-    entries[count++] = entryOf(tool, (100 * (scores[tool] ?? 0) * (fit[action] ?? 0)) / penalty);
+    entries[count++] = entryOf(tool, (100 * (scores[tool] ?? 0) * fit) / penalty);
   }
   entries.subarray(0, count).sort();
   // Exact matches get no score, so that they do not raise the cut-off for the other hits.

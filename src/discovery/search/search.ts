@@ -13,7 +13,7 @@ import { addUp, rank, scoreIn, toolIn } from "./rank.ts";
 export type ReadRecord = <T>(table: string, key: string) => Promise<T | undefined>;
 export type MayCall = (name: string, readOnly: boolean) => boolean;
 
-const LONGEST_QUERY = 500;
+export const LONGEST_QUERY = 500;
 export const MOST_HITS = 5;
 export const LEAST_SHARE_OF_BEST = 0.2;
 const NAME_OR_OPERATION = /^(?:[\w.-]+|[a-z]+\s+\/\S*)$/i;
@@ -26,14 +26,15 @@ export async function searchTools(
   most = MOST_HITS,
 ): Promise<Found[]> {
   const text = query.slice(0, LONGEST_QUERY).trim();
-  const { intent, terms } = parseQuery(text);
-  const [packedTraits, exact = [], records] = await Promise.all([
+  const { intent, terms, ownVerb } = parseQuery(text);
+  const [packedTraits, exact = [], records, namedForVerb] = await Promise.all([
     read<string>("terms", TRAITS_KEY),
     NAME_OR_OPERATION.test(text) ? read<number[]>("exact", exactKey(text)) : undefined,
     Promise.all(terms.map(({ term }) => read<TermRecord>("terms", term))),
+    ownVerb ? read<TermRecord>("terms", ownVerb) : undefined,
   ]);
   const traits = unpack(packedTraits ?? "");
-  const ranked = rank(addUp(terms, records, traits.length / 2), traits, intent, exact);
+  const ranked = rank(addUp(terms, records, traits.length / 2), traits, intent, exact, namedForVerb?.[0]);
 
   const blocks: string[][] = [];
   const hits: Found[] = [];

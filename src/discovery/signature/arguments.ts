@@ -2,6 +2,8 @@ import { type Flatten, withBranchFields } from "../../formats/json-schema/flatte
 import { merge } from "../../formats/json-schema/merge.ts";
 import { type Schema, type SchemaObject, typesOf } from "../../formats/json-schema/schema.ts";
 import { own } from "../../formats/json/objects.ts";
+import { firstSentence } from "../../formats/text/prose.ts";
+import { BODY_GROUP } from "../arguments/groups.ts";
 import { fieldsOf, keyOf, MORE, scalarOf, typed } from "./notation.ts";
 
 const DEEPEST_DETAIL = 6;
@@ -11,6 +13,7 @@ const MOST_BRANCHES = 4;
 const CHOICE_CHARS = { least: 90, most: 400 };
 /** The room for what is required inside one argument. */
 const REQUIRED_CHARS = 200;
+const COMMENT_CHARS = 40;
 
 /**
  * Arguments as a signature of about `maxChars`. The required ones are always there. The room goes next to the
@@ -26,10 +29,12 @@ export function argumentsSignature(
   const all = membersOf(whole);
   const shown: (Member & { text: string })[] = [];
   let room = maxChars;
+  // In `{path,requestBody:{path}}`, only the description tells which path is the new one.
+  const namesakesFor = (name: string) => (name === BODY_GROUP ? whole.properties : undefined);
   for (const member of all) {
     const { name, key, schema, isRequired } = member;
     if (!isRequired && (room <= key.length || isMinor(name) || flatten(schema).deprecated)) continue;
-    const text = typed(key, typeOf(schema, flatten, 0, REQUIRED_CHARS) ?? MORE);
+    const text = typed(key, typeOf(schema, flatten, 0, REQUIRED_CHARS, namesakesFor(name)) ?? MORE);
     if (!isRequired && text.length >= room) continue;
     shown.push({ ...member, text });
     room -= text.length + 1;
@@ -39,7 +44,10 @@ export function argumentsSignature(
   for (let detail = 1; detail <= DEEPEST_DETAIL; detail++) {
     growing = growing.filter((member) => {
       const most = member.text.length + room;
-      const type = member.text.includes(MORE) && room > 0 && typeOf(member.schema, flatten, detail, most);
+      const type =
+        member.text.includes(MORE) &&
+        room > 0 &&
+        typeOf(member.schema, flatten, detail, most, namesakesFor(member.name));
       const text = type && typed(member.key, type);
       if (!text || text.length > most) return false;
       room = most - text.length;
@@ -77,8 +85,25 @@ function membersOf(object: SchemaObject): Member[] {
 
 const braces = (texts: string[], hasMore: boolean): string => `{${hasMore ? [...texts, MORE] : texts}}`;
 
-/** With optional members down to `detail` levels. Undefined once its names alone pass `maxChars`. */
-function typeOf(root: Schema, flatten: Flatten, detail: number, maxChars: number): string | undefined {
+function commentOn({ description = "" }: SchemaObject): string {
+  const words = firstSentence(description.slice(0, 4 * COMMENT_CHARS), COMMENT_CHARS).replace(
+    /\*\/|\.$/g,
+    "",
+  );
+  return words && `/*${words}*/`;
+}
+
+/**
+ * With optional members down to `detail` levels, and a comment on each member that is named like one of
+ * `namesakes`. Undefined once its names alone pass `maxChars`.
+ */
+function typeOf(
+  root: Schema,
+  flatten: Flatten,
+  detail: number,
+  maxChars: number,
+  namesakes?: SchemaObject["properties"],
+): string | undefined {
   let room = maxChars;
 
   function write(form: SchemaObject, level: number): string {
@@ -103,9 +128,10 @@ function typeOf(root: Schema, flatten: Flatten, detail: number, maxChars: number
     const count = Object.keys(object.properties ?? {}).length;
     if (count === 0 && !object.required?.length) return "object";
     const shown = level < detail ? membersOf(object) : isTooDeep ? [] : requiredOf(object);
-    const texts = shown.map(({ key, schema }) => {
-      room -= key.length;
-      return room < 0 ? MORE : typed(key, write(flatten(schema), level + 1));
+    const texts = shown.map(({ name, key, schema }) => {
+      if ((room -= key.length) < 0) return MORE;
+      const comment = level === 0 && own(namesakes, name) ? commentOn(flatten(schema)) : "";
+      return typed(key, write(flatten(schema), level + 1)) + comment;
     });
     return braces(texts, shown.length === 0 || shown.length < count);
   }

@@ -1,4 +1,5 @@
 import type { ListedTool } from "../../catalog/tool.ts";
+import { adviceOnNames } from "../../runtime/advice/wrong-call.ts";
 import { checkArguments } from "../../runtime/arguments/check.ts";
 import { type Input, newCallState } from "../../runtime/core/call.ts";
 import type { RequestContext } from "../../runtime/core/context.ts";
@@ -46,14 +47,14 @@ export async function useSearchTool(
     const options = { signal, user, onProgress, readOnly, flatArguments: true } as const;
     const answer = await callForModel(context, given.name, toolInput, options, given);
     if (answer instanceof ConfirmationQuestion || !(answer instanceof ToolError)) return answer;
-    return renderError(withAdvice(toToolError(answer, state)));
+    return renderError(await withAdvice(toToolError(answer, state), context, input));
   } catch (thrown) {
-    return renderError(withAdvice(record(context, state, toToolError(thrown, state))));
+    return renderError(await withAdvice(record(context, state, toToolError(thrown, state)), context, input));
   }
 }
 
-function withAdvice(error: ToolError): ToolError {
-  if (error.kind === "unknown_tool") error.message += " Find its name with search_tools.";
+async function withAdvice(error: ToolError, context: RequestContext, { name }: Input): Promise<ToolError> {
+  if (error.kind === "unknown_tool") error.message += await adviceOnNames(context, [String(name)]);
   return error;
 }
 

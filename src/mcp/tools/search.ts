@@ -1,8 +1,7 @@
-import type { SearchIndex } from "../../discovery/search/across.ts";
 import { answerNeeds } from "../../discovery/search/answer.ts";
 import { excerpt } from "../../formats/json/path.ts";
-import { allowsTool } from "../../policy/rules.ts";
 import type { RequestContext } from "../../runtime/core/context.ts";
+import { searchIndexesOf } from "../../runtime/core/search-indexes.ts";
 import { ToolError } from "../../runtime/core/tool-error.ts";
 import { type Rendered, textBlock } from "../render/result.ts";
 
@@ -10,22 +9,11 @@ const MOST_NEEDS = 10;
 const LONGEST_LIST_TEXT = 5000;
 
 /** Answers `search_tools`. */
-export async function search(
-  { endpoint, caller }: RequestContext,
-  query: string | string[],
-): Promise<Rendered> {
+export async function search(context: RequestContext, query: string | string[]): Promise<Rendered> {
   const needs = typeof query === "string" ? needsIn(query) : query;
   if (needs.length > MOST_NEEDS)
     throw new ToolError("invalid", `One search takes up to ${MOST_NEEDS} needs; got ${needs.length}.`);
-  const indexes = endpoint.servers.map((server): SearchIndex => {
-    const { rules } = endpoint.callerAt(server, caller);
-    return {
-      read: (table, key) => server.read(table, key),
-      mayCall: (name, readOnly) => allowsTool(rules, name, readOnly),
-      prefix: endpoint.prefixOf(server),
-    };
-  });
-  const { hits, unmatched } = await answerNeeds(needs, indexes);
+  const { hits, unmatched } = await answerNeeds(needs, searchIndexesOf(context));
   const answer = { tools: hits, ...(unmatched.length > 0 && { unmatched: unmatched.map(excerpt) }) };
   return { content: [textBlock(JSON.stringify(answer))] };
 }

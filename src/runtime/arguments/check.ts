@@ -8,6 +8,12 @@ import { interpret } from "./interpret.ts";
 
 export const MAX_DEPTH = 64;
 
+export class InvalidArguments extends ToolError {
+  constructor(faults: string[]) {
+    super("invalid", `Invalid arguments:\n- ${faults.join("\n- ")}`);
+  }
+}
+
 /** The arguments, read as `interpret` allows, if they are valid. */
 export function checkArguments(
   input: Input,
@@ -27,7 +33,7 @@ export function checkArguments(
 export function refuseFaults(faults: Iterable<string>): void {
   const shown: string[] = [];
   for (const fault of faults) if (shown.push(fault) === MAX_FAULTS) break;
-  if (shown.length > 0) throw new ToolError("invalid", `Invalid arguments:\n- ${shown.join("\n- ")}`);
+  if (shown.length > 0) throw new InvalidArguments(shown);
 }
 
 /** Also refuses nesting that is too deep, before anything recurses into it. */

@@ -9,6 +9,7 @@ export interface Write {
   input: Input;
   line?: number;
   effect: Effect;
+  isLikelyRead?: true;
   /** The `id` in the API's answer. */
   id?: unknown;
   error?: string;

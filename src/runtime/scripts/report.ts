@@ -16,11 +16,15 @@ export class ScriptError extends ToolError {
   }
 }
 
-const HEADINGS: [Effect, string][] = [
-  ["done", "made (do not repeat)"],
-  ["unknown", "may have been made (check before you repeat)"],
-  ["refused", "refused by the API, so not made"],
-  ["not sent", "not sent"],
+/** Each call, each tool with its count, or the count alone. */
+type Detail = "full" | "tools" | "count";
+
+const HEADINGS: [kind: Effect | "likely read", noun: string, heading: string, advice?: string][] = [
+  ["done", "write", "made", " (do not repeat)"],
+  ["likely read", "read-like POST", "made"],
+  ["unknown", "write", "may have been made", " (check before you repeat)"],
+  ["refused", "write", "refused by the API, so not made"],
+  ["not sent", "write", "not sent"],
 ];
 const LIST_CHARS = 12_000;
 const MOST_WARNINGS = 5;
@@ -51,15 +55,18 @@ function listOf(writes: Write[]): string[] {
   });
 }
 
-/** Which writes were made, and which may have been. In brief, those that were made are only counted. */
-export function writesOf({ writes }: Ledger, detail: "brief" | "full"): string[] {
-  return HEADINGS.flatMap(([effect, heading]) => {
-    const those = writes.filter((write) => write.effect === effect);
-    if (those.length === 0) return [];
-    const count = counted(those.length, "write");
-    if (effect !== "done" || detail === "full") return [`${count} ${heading}:`, ...listOf(those)];
+/** Which writes were made, and which may have been. With less than full detail, those that were made are only counted. */
+export function writesOf({ writes }: Ledger, detail: Detail): string[] {
+  const byKind = Map.groupBy(writes, ({ effect, isLikelyRead }) => (isLikelyRead ? "likely read" : effect));
+  const allWereMade = writes.every(({ effect }) => effect === "done");
+  return HEADINGS.flatMap(([kind, noun, heading, advice = ""]) => {
+    const those = byKind.get(kind);
+    if (!those) return [];
+    const words = `${counted(those.length, noun)} ${heading}`;
+    if (detail === "full" || those[0]?.effect !== "done") return [`${words}${advice}:`, ...listOf(those)];
+    if (detail === "count" && allWereMade) return [`${words}.`];
     const byTool = [...Map.groupBy(those, ({ tool }) => tool)].map(([tool, all]) => `${tool} ×${all.length}`);
-    return [`${count} made: ${byTool.join(", ")}.`];
+    return [`${words}: ${byTool.join(", ")}.`];
   });
 }
 
@@ -75,12 +82,12 @@ export function logOf({ log, warnings }: Ledger): string[] {
 }
 
 /** What a script that ended well logged and wrote. Whatever failed, it must have caught. */
-export function notesOf(ledger: Ledger): string[] {
+export function notesOf(ledger: Ledger, detail: Detail = "tools"): string[] {
   const [first] = ledger.failures;
   const caught = first
     ? [`The script went on after a failure, so its result may be incomplete. ${first}`]
     : [];
-  return [...logOf(ledger), ...caught, ...writesOf(ledger, "brief")];
+  return [...logOf(ledger), ...caught, ...writesOf(ledger, detail)];
 }
 
 export const resultOf = (
@@ -97,5 +104,6 @@ export const resultOf = (
   headers: {},
   isRedacted: ledger.isRedacted,
   effect: state.effect,
-  notes: parent ? [] : notesOf(ledger),
+  // Whoever wrote the script knows which tools it calls.
+  notes: parent ? [] : notesOf(ledger, tool.kind === "script" && tool.script ? "tools" : "count"),
 });

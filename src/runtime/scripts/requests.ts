@@ -1,3 +1,4 @@
+import { isPaged } from "../../catalog/tool.ts";
 import { cutText } from "../../formats/text/cut.ts";
 import { parseUnrounded } from "../arguments/unrounded.ts";
 import type { Call, PageOptions } from "../core/call.ts";
@@ -7,6 +8,7 @@ import { toToolError } from "../core/to-tool-error.ts";
 import { ToolError, type ToolErrorKind } from "../core/tool-error.ts";
 import type { ToolResult } from "../core/tool-result.ts";
 import { allRecords } from "../paging/all-records.ts";
+import { Adviser } from "./advice.ts";
 import { enqueue, mustWait, Queued } from "./queue.ts";
 import { type Step, takeStep, valueOf } from "./step.ts";
 
@@ -34,6 +36,7 @@ export interface Requester {
 /** Answers a script's `call`s and `all`s. */
 export class Requests {
   readonly #script: Requester;
+  readonly #adviser = new Adviser();
   /** Settles once the latest call is known to be made or queued. */
   #decided: Promise<void> = Promise.resolve();
 
@@ -52,28 +55,20 @@ export class Requests {
         this.#script.base.ledger.failures.add(
           `${labelOf(request)} gave an error: ${cutText(error.message, 200)}`,
         );
+      const { call, base } = this.#script;
       return {
-        error: error.kind === "unknown_tool" ? error.text + this.#onNames() : error.text,
+        error: await this.#adviser.textOf(error, request.name, call, base.scope),
         status: error.status,
       };
     }
-  }
-
-  #onNames(): string {
-    const { call, base } = this.#script;
-    const uses = base.scope?.tool.script?.uses;
-    if (uses) return ` This script's uses are: ${uses.map(({ names }) => names[0]).join(", ")}.`;
-    return call.endpoint.info.listing === "search" ? " Find its name with search_tools." : "";
   }
 
   async #one(request: ScriptRequest): Promise<string> {
     const result = await this.#step(request, {});
     if (!result.ok) throw result;
     if (result.paging?.next || result.paging?.isUncertain) {
-      const advice = result.paging.next
-        ? "and there are more. all() gives every page"
-        : "and there may be more";
-      this.#script.base.ledger.warnings.add(`${labelOf(request)} gave one page, ${advice}.`);
+      const advice = result.paging.next ? ". all() gives every page" : ", and there may be more";
+      this.#script.base.ledger.warnings.add(`${labelOf(request)} gave one page${advice}.`);
     }
     if (result.partial)
       this.#script.base.ledger.warnings.add(
@@ -119,7 +114,8 @@ export class Requests {
       line: request.line,
       async admit(inner) {
         decide();
-        if (request.wantsAll && (!inner.tool.annotations.readOnlyHint || mustWait(inner, step)))
+        const mayBeList = inner.tool.annotations.readOnlyHint || isPaged(inner.tool);
+        if (request.wantsAll && (!mayBeList || mustWait(inner, step)))
           throw new ToolError(
             "refused",
             `all is for lists, and ${request.name} is a write or is guarded. Use call.`,

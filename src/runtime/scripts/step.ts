@@ -45,7 +45,10 @@ export async function takeStep(
   // A script tool's writes are entered one by one, and a queued call is not a write yet.
   if (effect && !isScript && (outcome.ok || outcome.kind !== "unconfirmed")) {
     const detail = outcome.ok
-      ? { id: isRecord(outcome.value) ? outcome.value.id : undefined }
+      ? {
+          id: isRecord(outcome.value) ? outcome.value.id : undefined,
+          isLikelyRead: outcome.tool.isLikelyRead,
+        }
       : { error: outcome.message };
     ledger.writes.push({ tool: cutText(name, 128), input, line, effect, ...detail });
   }

@@ -32,6 +32,7 @@ export function indexed(tools, definitions = {}) {
     return tables[table].has(key) ? JSON.parse(JSON.stringify(tables[table].get(key))) : undefined;
   };
   return {
+    read,
     reads,
     operationOf: (hit) => tools.find(({ tool }) => tool.name === hit?.name)?.tool.operation,
     search: async (query, mayCall = () => true) =>

@@ -14,7 +14,7 @@ const definitions = {
   Wide: object(many(50, { $ref: "#/$defs/Wide" })),
 };
 const signatureOf = async (more) =>
-  (await indexed([toolOf("POST /orders", "", more)], definitions).search("orders"))[0].write;
+  (await indexed([toolOf("GET /orders", "", more)], definitions).search("orders"))[0].read;
 
 test.each([
   ["optional", object({ q: text, "a-b": integer }, []), "{q?,'a-b'?:int}"],
@@ -31,6 +31,14 @@ test.each([
     "a name with two meanings",
     groups({ pathParameters: object({ id: text }), requestBody: object({ id: integer }) }),
     "{id,requestBody:{id:int}}",
+  ],
+  [
+    "a body's namesake of a path parameter",
+    groups({
+      pathParameters: object({ path: text }),
+      requestBody: object({ path: { ...text, description: "The new path." } }, []),
+    }),
+    "{path,requestBody:{path?/*The new path*/}}",
   ],
   ["a body that is a list", groups({ requestBody: list(integer) }), "{requestBody:[int]}"],
   ["a few choices", object({ size: { enum: ["s", "it's", 2] } }), `{size:'s'|"it's"|2}`],
@@ -102,4 +110,11 @@ test.each([
   ["the operator's schema", page, { schema: object({ ok: text }) }, " → {ok}"],
 ])("result: %s", async (_name, result, output, want) => {
   expect(await signatureOf({ result, schemas, output })).toBe(`{}${want}`);
+});
+
+test("a write shows less of its result than a read", async () => {
+  const result = object({ ...many(100, text), id: integer });
+  const [{ write }] = await indexed([toolOf("POST /orders", "", { result })]).search("orders");
+  expect(write).toMatch(/^\{\} → \{id,.{40,56},…\}$/);
+  expect((await signatureOf({ result })).length).toBeGreaterThan(130);
 });

@@ -1,5 +1,7 @@
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { answerNeeds } from "../../../src/discovery/search/answer.ts";
+import { toolsLike } from "../../../src/discovery/search/guess.ts";
 import { indexed, toolOf } from "../../compiler/search/indexed.ts";
 
 const body = (properties) => ({
@@ -72,6 +74,71 @@ test("a hit says whether it reads or writes", async () => {
     { name: "daily_digest", summary: "Today's figures", read: "{}" },
   ]);
   expect((await shop.search("delete an order"))[0].write).toBe("{}");
+});
+
+test("the tool that is named with the query's verb comes first, whatever its method", async () => {
+  const { search } = indexed([
+    toolOf("POST", "Create a ticket", { name: "create_ticket" }),
+    toolOf("DELETE", "Ends a ticket", { name: "refund_ticket" }),
+    toolOf("DELETE", "Ends a ticket", { name: "close_ticket" }),
+  ]);
+  expect((await search("refund the tickets"))[0].name).toBe("refund_ticket");
+  expect((await search("close the tickets"))[0].name).toBe("close_ticket");
+});
+
+test.each([
+  ["a clear best hit comes alone", "list invoices", 1],
+  ["so does a tool's name", "showOne", 1],
+  ["one word browses", "orders", 5],
+  ["a word that the best hit lacks keeps the others", "list unpaid orders", 5],
+])("%s", async (_name, query, count) => {
+  expect(await shop.search(query)).toHaveLength(count);
+});
+
+test.each([
+  ["repoEditPullRequest", "Update a repository's pull request", undefined],
+  ["getReactions", "Get a list of reactions", undefined],
+  ["deleteLabels", "Delete all labels", "Delete all labels"],
+  ["getLabel", "Create a label", "Create a label"],
+])("beside %s, the summary %j is shown only if it says more", async (name, summary, want) => {
+  expect((await indexed([toolOf("GET /a", summary, { name })]).search(name))[0].summary).toBe(want);
+});
+
+describe("at one URL", () => {
+  const servers = {
+    forge: indexed([
+      toolOf("GET /version", "The version of Forge", { name: "getVersion" }),
+      toolOf("GET /packages/files", "Get the files of a package in Forge", { name: "listPackageFiles" }),
+      toolOf("PUT /contents/{path}", "Update a file in a repository", { name: "repoUpdateFile" }),
+    ]),
+    orders: indexed([
+      toolOf("GET /customers", "List customers", { name: "list_customers" }),
+      toolOf("GET /customers/{id}/orders", "List a customer's orders", { name: "list_customer_orders" }),
+    ]),
+  };
+  const indexes = Object.entries(servers).map(([name, { read }]) => ({
+    read,
+    mayCall: () => true,
+    prefix: `${name}/`,
+  }));
+
+  test.each([
+    ["forge update file", "forge/repoUpdateFile"],
+    ["save Forge's file", "forge/repoUpdateFile"],
+    ["list the orders of a customer", "orders/list_customer_orders"],
+    ["forge", "forge/getVersion"],
+  ])("a server's name is a word of the need only if its tools are named for it: %s", async (query, want) => {
+    expect((await answerNeeds([query], indexes)).hits[0].name).toBe(want);
+  });
+
+  test.each([
+    ["forge/repoEditFile", "forge/repoUpdateFile"],
+    ["repoUpdateFile", "forge/repoUpdateFile"],
+    ["orders/getVersion", undefined],
+    ["forge/getVersion", undefined],
+  ])("the guess %s suggests %s", async (guess, want) => {
+    expect((await toolsLike(guess, indexes))[0]?.name).toBe(want);
+  });
 });
 
 test("each of several needs gets its best hit in turn, and no tool comes twice", async () => {

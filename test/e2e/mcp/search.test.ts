@@ -229,7 +229,8 @@ test.each([
   ["call_read_tool", { name: "getOrder", arguments: { pathParameters: { id: "x" } } }, "integer"],
   ["call_read_tool", { name: "getOrder", ...orderSeven }, "pathParameters"],
   ["call_read_tool", { name: "call_write_tool" }, "Unknown tool"],
-  ["describe_tool", { name: "getOrders" }, "search_tools"],
+  ["describe_tool", { name: "getOrders" }, 'Nearest: [{"name":"listOrders"'],
+  ["describe_tool", { name: "unicorn" }, "search_tools"],
   ["search_tools", {}, "query"],
   ["search_tools", { query: Array(11).fill("orders") }, "up to 10 needs"],
 ])("%s refuses %j and sends nothing", async (tool, input, want) => {

@@ -93,7 +93,7 @@ test("notes hold the log, and say what was only a part", async () => {
   const result = await read(`console.log("a", {b: 1});\nreturn (await call("list_items")).length`);
   expect(valueOf(result)).toBe(10);
   expect(result.content[1].text).toBe(
-    `Log:\na {"b":1}\nlist_items (line 2) gave one page, and there are more. all() gives every page.`,
+    `Log:\na {"b":1}\nlist_items (line 2) gave one page. all() gives every page.`,
   );
   expect((await read("1 + 1")).text).toMatch(/^null\nThe script returned nothing/);
 });
@@ -119,6 +119,11 @@ test.each([
   [`const all = await all("list_items")`, /another name/],
   [`await call("get_item", {id: Number(9007199254740993)})`, /lost digits/],
   [`await call("nope")`, /Unknown tool: "nope". Find its name with search_tools/],
+  [
+    `await call("fetchItem", {id: 1}); await all("list_items"); await call("items_remove")`,
+    /Nearest: \[{"name":"get_item",.*"read":"{id:int}".*\n"items_remove" is unknown too. Nearest: \[{"name":"delete_item"/,
+  ],
+  [`await call("get_item", {number: 1})`, /Invalid arguments:\n- number .*\nIt takes {id:int}/],
   [`await call("run_write_script", {code: "1"})`, /Unknown tool/],
   [`await call("delete_item", {id: 1})`, /is a write.*run_write_script/],
   [`await new Promise(() => {})`, /nothing will settle/],
@@ -138,6 +143,7 @@ test.each([
 test("the caller's rules hold for each call, and each has an event with the script's id", async () => {
   const result = await read(`await all("list_items"); await call("get_item", {id: 1})`, await as("lister"));
   expect(result.text).toMatch(/Unknown tool: "get_item"/);
+  expect(result.text).not.toMatch(/"name":"(?!list_items)/);
   const events = () =>
     postern.logs.filter((line) => line.includes(`"lister"`)).map((line) => JSON.parse(line));
   await expect
@@ -194,7 +200,7 @@ test("a success that wrote says so, even of writes that it did not await", async
   expect(api.writes().sort()).toEqual(["DELETE /items/1", "DELETE /items/2"]);
   expect(result).toMatchObject({
     isError: false,
-    text: expect.stringContaining("2 writes made: delete_item ×2."),
+    text: expect.stringMatching(/\n2 writes made\.$/),
   });
   expect(await write(`call("delete_item", {id: 404}); return 1`)).toMatchObject({
     isError: true,

@@ -1,7 +1,6 @@
 import type { CompiledTool, InferredHints } from "../../types/compiled.ts";
-import { isNamedAsRead } from "../../effect/classify.ts";
 import type { Operation } from "../../openapi/api.ts";
-import { guessesOf } from "../../openapi/hints.ts";
+import { guessesOf, isLikelyRead } from "../../openapi/hints.ts";
 
 /**
  * Includes operations that are not served, since an inferred hint may be why `expose: reads` left one out.
@@ -19,8 +18,5 @@ export function inferredHintsOf(chosen: CompiledTool[], operations: Operation[])
   return { acts: those("acts"), onlyCreates: those("onlyCreates") };
 }
 
-/** The POSTs that are named like reads and have no stated `readOnlyHint`. They stay writes. */
 export const likelyReadsOf = (operations: Operation[]): string[] =>
-  operations
-    .filter((each) => each.method === "POST" && each.stated.readOnlyHint === undefined && isNamedAsRead(each))
-    .map(({ label }) => label);
+  operations.filter(isLikelyRead).map(({ label }) => label);

@@ -2,7 +2,7 @@ import { own } from "../../../formats/json/objects.ts";
 import { CONFIRMATION_ARGUMENT, type Tool } from "../../../catalog/tool.ts";
 import type { CompiledTool } from "../../types/compiled.ts";
 import type { Operation } from "../../openapi/api.ts";
-import { guessesOf, type Hinted, restated, withHints } from "../../openapi/hints.ts";
+import { guessesOf, type Hinted, isLikelyRead, restated, withHints } from "../../openapi/hints.ts";
 import type { SourceNode } from "../../source/source-node.ts";
 import type { SpecContext } from "../file/context.ts";
 import type { ToolSpec } from "../file/format.ts";
@@ -38,16 +38,23 @@ export function generateTool(upstream: Upstream, operation: Operation): Compiled
   const isGuarded = isGuardedByDefault(context, operation.hints);
   const mapping = mapGenerated(upstream, operation, isGuarded);
   const { input, defaults } = mapping;
+  const mayRead = isLikelyRead(operation);
   const tool: Tool = {
     kind: "http",
     name: operation.toolName,
     description: describe(operation),
     annotations: operation.hints,
+    isLikelyRead: mayRead || undefined,
     operation: operation.label,
     input: isGuarded ? withConfirmation(input) : input,
     defaults,
     ...argumentFlags(context),
-    request: withPaging(context, { ...mapping, upstream, operation, isRead: operation.hints.readOnlyHint }),
+    request: withPaging(context, {
+      ...mapping,
+      upstream,
+      operation,
+      isRead: operation.hints.readOnlyHint || mayRead,
+    }),
     output: { ...defaultOutput(context), ...operation.output },
     confirm: isGuarded ? { by: "caller" } : undefined,
     rateLimit: context.spec.defaults?.rateLimit,
@@ -75,6 +82,7 @@ export function compileTool(
 
   const hinted = hintsFor(written, operation);
   const annotations = hinted.hints;
+  const mayRead = operation !== undefined && isLikelyRead(hinted);
   const isGuarded =
     written.confirm === undefined ? isGuardedByDefault(context, annotations) : written.confirm !== false;
   const entry = { written, node, isGuarded };
@@ -96,6 +104,7 @@ export function compileTool(
     description:
       written.description?.trim() ?? (operation ? describe(operation) : (written.title ?? written.name)),
     annotations,
+    isLikelyRead: mayRead || undefined,
     operation: operation?.label,
     input: isGuarded ? withConfirmation(mapping.input) : mapping.input,
     defaults: mapping.defaults,
@@ -104,7 +113,7 @@ export function compileTool(
       ...mapping,
       upstream,
       operation,
-      isRead: annotations.readOnlyHint,
+      isRead: annotations.readOnlyHint || mayRead,
       own: { written: written.paging, node: node.at("paging") },
     }),
     output,

@@ -1,0 +1,18 @@
+import type { Match } from "./across.ts";
+import { termsNamedIn } from "./named.ts";
+import { parseQuery } from "./query.ts";
+import { wordsOf } from "./words.ts";
+
+/** Beside a best hit that has every word of the need, only one that scores about as well may be meant. */
+const LEAST_SHARE_OF_CLEAR_BEST = 0.65;
+
+/** The hits that are worth their tokens. `summary` is the first one's. A single word is a way to browse. */
+export function worthShowing(matches: Match[], summary: string): Match[] {
+  const [best] = matches;
+  if (!best || wordsOf(best.query).length < 2) return matches;
+  if (best.isExact) return matches.filter(({ isExact }) => isExact);
+  const isNamed = termsNamedIn(`${best.name} ${summary}`);
+  const { terms } = parseQuery(best.query);
+  const isClear = terms.length > 1 && terms.every(({ term, onlyBoosts }) => onlyBoosts || isNamed(term));
+  return isClear ? matches.filter(({ score }) => score >= LEAST_SHARE_OF_CLEAR_BEST * best.score) : matches;
+}
