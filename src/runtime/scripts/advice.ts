@@ -16,13 +16,10 @@ export class Adviser {
   async textOf(error: ToolError, name: string, call: Call, scope?: ScriptScope): Promise<string> {
     const isUnknown = error.kind === "unknown_tool";
     const uses = scope?.tool.script?.uses;
-    // The script is the operator's, so its caller could not follow any advice.
-    if (uses)
-      return (
-        error.text +
-        (isUnknown ? ` This script's uses are: ${uses.map(({ names }) => names[0]).join(", ")}.` : "")
-      );
-    if (!isUnknown && !(error instanceof InvalidArguments)) return error.text;
+    if (uses && isUnknown)
+      return `${error.text} This script's uses are: ${uses.map(({ names }) => names[0]).join(", ")}.`;
+    // The caller could follow no advice on a script that the operator wrote.
+    if (uses || !(isUnknown || error instanceof InvalidArguments)) return error.text;
     if (!this.#given.has(name) && this.#given.size < MOST_ADVISED)
       this.#given.set(
         name,

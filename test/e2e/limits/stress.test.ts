@@ -6,6 +6,7 @@ test.each([
   { trial: "upstreams", want: /^\d+ faults/ },
   { trial: "requests", want: /^\d+ refused/ },
   { trial: "memory", want: /^served of 12 at once/ },
+  { trial: "scripts", want: /^the slowest runaway/ },
   { trial: "script-writes", want: /^\d+ scripts at once/ },
   { trial: "mixed", want: /^\d+ calls from 5 keys/ },
   { trial: "specs", want: /^\d+ files/ },
