@@ -1,4 +1,5 @@
 import type { ServerInfo } from "../../catalog/server.ts";
+import { isPaged } from "../../catalog/tool.ts";
 import { SIGNATURE_NOTATION } from "../../discovery/signature/notation.ts";
 import { cutAtWord } from "../../formats/text/cut.ts";
 import { counted } from "../../formats/text/format.ts";
@@ -19,6 +20,7 @@ export function overviewOf({ info, tools }: CompiledServer): Pick<ServerInfo, "s
     cutAtWord(info.title ?? info.name, room.title) + (topics && ` (${cutAtWord(topics, room.topics)})`);
   const sentences = [
     `${counted(tools.length, "tool")} of ${named(WHOLE)}, found with search_tools.`,
+    tools.some(({ tool }) => tool.isLikelyRead && isPaged(tool)) && "Its reads by POST count as writes.",
     info.description && firstSentence(info.description, LONGEST_DESCRIPTION),
     SIGNATURE_NOTATION,
   ];

@@ -41,7 +41,7 @@ function differences(values: unknown[]): unknown[] {
   return rest.map((entries) => Object.fromEntries(entries));
 }
 
-function listOf(writes: Write[]): string[] {
+function listOf(writes: Write[], told: string): string[] {
   const maxChars = Math.min(300, Math.max(60, Math.floor(LIST_CHARS / writes.length)));
   const groups = Map.groupBy(writes, ({ tool, line }) => (line ? `${tool} (line ${line})` : tool));
   return [...groups].map(([label, group]) => {
@@ -50,20 +50,25 @@ function listOf(writes: Write[]): string[] {
       const input = shortJson(index === 0 ? group[0]?.input : inputs[index], index === 0 ? 300 : maxChars);
       return id === undefined ? input : `${input} → id ${shortJson(id, 60)}`;
     });
-    const error = group[0]?.error && `. ${cutText(group[0].error, 200)}`;
-    return visibleLine(`- ${label}: ${items.join(", ")}${error ?? ""}`);
+    const error = group[0]?.error ?? "";
+    const reason = told.includes(error) ? "" : `. ${cutText(error, 200)}`;
+    return visibleLine(`- ${label}: ${items.join(", ")}${reason}`);
   });
 }
 
-/** Which writes were made, and which may have been. With less than full detail, those that were made are only counted. */
-export function writesOf({ writes }: Ledger, detail: Detail): string[] {
+/**
+ * Which writes were made, and which may have been. With less than full detail, those that were made are only
+ * counted. An error that is in `told` is not given again.
+ */
+export function writesOf({ writes }: Ledger, detail: Detail, told = ""): string[] {
   const byKind = Map.groupBy(writes, ({ effect, isLikelyRead }) => (isLikelyRead ? "likely read" : effect));
   const allWereMade = writes.every(({ effect }) => effect === "done");
   return HEADINGS.flatMap(([kind, noun, heading, advice = ""]) => {
     const those = byKind.get(kind);
     if (!those) return [];
     const words = `${counted(those.length, noun)} ${heading}`;
-    if (detail === "full" || those[0]?.effect !== "done") return [`${words}${advice}:`, ...listOf(those)];
+    if (detail === "full" || those[0]?.effect !== "done")
+      return [`${words}${advice}:`, ...listOf(those, told)];
     if (detail === "count" && allWereMade) return [`${words}.`];
     const byTool = [...Map.groupBy(those, ({ tool }) => tool)].map(([tool, all]) => `${tool} ×${all.length}`);
     return [`${words}: ${byTool.join(", ")}.`];

@@ -36,7 +36,7 @@ async function runOutermost(call: Call, tool: ScriptTool, invoke: Invoke): Promi
     value = await evaluate(call, tool, { ledger, invoke, path: [], isConfirmed: false }, slot);
   } catch (thrown) {
     const { kind, message, cause } = toToolError(thrown, {});
-    const writes = writesOf(ledger, "full");
+    const writes = writesOf(ledger, "full", message);
     const rest = call.state.effect
       ? [writes.length > 0 ? "No other write was made." : "No write was made."]
       : [];

@@ -72,6 +72,10 @@ test.each([
   expect(api.requests).toEqual([]);
 });
 
+test("the instructions say that those POSTs are writes", () => {
+  expect(client.instructions).toContain("Its reads by POST count as writes.");
+});
+
 test("a title that repeats the product's name says it once", async () => {
   expect((await client.list())[0].description).toContain("Find tools of Runs API");
 });

@@ -217,7 +217,7 @@ test("a failure says which writes were made, which may have been, and where it s
     `3 writes made (do not repeat):\n- create_item (line 1): {"title":"a"} → id 77\n- delete_item (line 2): {"id":1}, {"id":2}\n`,
   );
   expect(text).toMatch(
-    /1 write may have been made .*\n- delete_item \(line 2\): {"id":500}.*\nNo other write was made.$/,
+    /1 write may have been made .*\n- delete_item \(line 2\): {"id":500}\nNo other write was made.$/,
   );
 });
 
