@@ -10,12 +10,15 @@ const RUNS = join(import.meta.dirname, "../../.cache/tasks");
 const SETS = { first: FIRST_SET, second: SECOND_SET, all: [...FIRST_SET, ...SECOND_SET] };
 const SIDES = ["postern", "executor"];
 
+const setOption = (fallback: keyof typeof SETS) =>
+  new Option("--set <set>").choices(Object.keys(SETS)).default(fallback);
+
 const program = new Command("bench:tasks");
 
 program
   .command("serve")
   .description("start the servers and both sides, for a model to use through client.js")
-  .addOption(new Option("--set <set>").choices(Object.keys(SETS)).default("first"))
+  .addOption(setOption("first"))
   .addOption(new Option("--sides <sides...>").choices(SIDES).default(SIDES))
   .action(async ({ set, sides }: { set: keyof typeof SETS; sides: string[] }) => {
     const { serve } = await import("./serve.ts");
@@ -34,6 +37,7 @@ program
 program
   .command("prove")
   .description("check every task against its reference solution, with no model")
-  .action(() => prove(SETS.all));
+  .addOption(setOption("all"))
+  .action(({ set }: { set: keyof typeof SETS }) => prove(SETS[set]));
 
 await program.parseAsync();

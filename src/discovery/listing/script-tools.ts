@@ -8,7 +8,7 @@ Also base64.encode/decode. No fetch or imports. Long ids are BigInts.
 Example: return (await all("list_orders",{state:"open"})).filter(x=>x.total>9).length`;
 
 const WRITE_DESCRIPTION =
-  "Like run_read_script, but may also write. HTTP errors throw and the result counts the writes, so do not read back or list them. Calls that need confirmation are queued, with no value: resend the code with the confirmation given.";
+  "Like run_read_script, but may also write. A failed write throws, and the result counts those made, so you need not list them. Calls that need confirmation are queued, with no value: resend the code with the confirmation given.";
 
 const shared = { kind: "script", output: { maxOutputChars: 20_000 }, rateLimit: "off" } as const;
 const code = { type: "string" } as const;

@@ -73,7 +73,7 @@ test.each([
 });
 
 test("the instructions say that those POSTs are writes", () => {
-  expect(client.instructions).toContain("Its reads by POST count as writes.");
+  expect(client.sdk.getInstructions()).toContain("Its reads by POST count as writes.");
 });
 
 test("a title that repeats the product's name says it once", async () => {
