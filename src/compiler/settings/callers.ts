@@ -6,6 +6,17 @@ import { compileRules } from "./rules.ts";
 
 type Named = RulesSpec & { name: string };
 
+/** As they were written: the claim `ver: 2.0` is not "2". */
+function claimValuesAt(entry: SourceNode, name: string): string[] {
+  const node = entry.at("claims", name);
+  const { texts } = node;
+  if (texts.length === 0) node.error(`The claim ${name} has no values, so nobody could fit.`);
+  // Those whom it misses would get the rules of a later entry.
+  for (const text of name === "email" ? texts.filter((each) => /^@|[\s,;]|^[^@*]*$/.test(each)) : [])
+    node.warn(`"${text}" matches no email address. Write a list, as in [ada@example.com, "*@example.org"].`);
+  return texts;
+}
+
 /**
  * Compiles keys, certificates and issuers. Names are unique across those and providers, since `{{caller.name}}` can
  * identify a caller to the API.
@@ -53,8 +64,7 @@ export class Callers {
       node.at("varsFromClaims", name).error(`The variable "${name}" is also under vars. Keep one of them.`);
     return {
       rules: compileRules(rules, node, this.#rateLimit, this.#servers),
-      // As they were written: the claim `ver: 2.0` is not "2".
-      claims: Object.fromEntries(Object.keys(claims).map((name) => [name, node.at("claims", name).texts])),
+      claims: Object.fromEntries(Object.keys(claims).map((name) => [name, claimValuesAt(node, name)])),
       varsFromClaims,
     };
   }

@@ -84,7 +84,8 @@ const claimsShape = {
 
 const safeUrl = z
   .string()
-  .refine((written) => isSafeToFetch(URL.parse(written)), "must be an https URL, with no password in it");
+  .refine((written) => isSafeToFetch(URL.parse(written)), "must be an https URL, with no password in it")
+  .refine((written) => !written.includes("{{"), "takes no template, so write the URL out");
 
 const issuer = section({
   name: keyName.describe("Its callers are named <name>:<subject>."),
@@ -127,10 +128,18 @@ const provider = section({
     .regex(/^[\w-]{1,64}$/, "must be 1 to 64 letters, digits, dashes or underscores")
     .describe("Its redirect URI is /sign-in/<name>/callback, and its people's names start with <name>:."),
   title: z.string().min(1).optional().describe("Shown on its button."),
-  issuer: safeUrl.describe("Its OpenID configuration is read from below this URL."),
-  clientId: scalar,
+  issuer: safeUrl
+    .refine(
+      (written) => !written.includes("/.well-known/"),
+      "must be the issuer itself, so leave out /.well-known/ and what follows",
+    )
+    .describe("Its OpenID configuration is read from below this URL."),
+  clientId: z.union([z.string().min(1), z.number()]),
   clientSecret: z.string().optional().describe("As {{secrets.NAME}}."),
-  scopes: listOf(z.string().min(1)).optional().describe("Beside openid. email and profile by default."),
+  scopes: listOf(z.string().min(1))
+    .transform((items) => items.flatMap((item) => item.split(/[\s,]+/)).filter(Boolean))
+    .optional()
+    .describe("Beside openid. email and profile by default."),
   parameters: z.record(z.string(), z.string()).optional().describe("Added to the authorization request."),
   nameClaim: claimName.optional().describe("The claim that names a person; a verified email by default."),
   recheckSeconds: seconds.describe("How often the provider is asked about a person again. 900 by default."),

@@ -58,7 +58,7 @@ function isInside(folder: string, path: string): boolean {
 
 export function parseSource(file: string, text: string, problems: Problems): Source | undefined {
   try {
-    return sourceOf(file, parse(file, text.replace(/^\uFEFF/, "")));
+    return sourceOf(file, text, parse(file, text.replace(/^\uFEFF/, "")));
   } catch (error) {
     if (!(error instanceof SyntaxFault)) throw error;
     problems.error({ file, line: error.line }, error.message);
@@ -80,7 +80,9 @@ function parse(file: string, text: string): Parsed {
   return parsed;
 }
 
-function sourceOf(file: string, parsed: Parsed): Source {
+const singleSpaced = (text: string): string => text.replace(/\s+/g, " ");
+
+function sourceOf(file: string, text: string, parsed: Parsed): Source {
   let known: Positions | undefined;
   const positions = (): Positions => (known ??= parsed.positions());
   return {
@@ -92,6 +94,7 @@ function sourceOf(file: string, parsed: Parsed): Source {
       if (typeof value !== "string") return typeof value === "number";
       return /^-?[1-9]\d{15,}$/.test(value) && /^[-+\d]/.test(positions().wordAt(path) ?? "");
     },
+    isFolded: (line) => !text.includes(line) && singleSpaced(text).includes(singleSpaced(line)),
     textOf(path) {
       const value = valueAt(parsed.data, path);
       if (typeof value === "string") return value;

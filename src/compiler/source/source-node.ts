@@ -17,6 +17,11 @@ export class SourceNode {
     return new SourceNode(this.source, this.problems, [...this.path, ...steps]);
   }
 
+  /** An item of a list, or the one value that stands for a list. */
+  item(index: number): SourceNode {
+    return Array.isArray(this.value) ? this.at(index) : this;
+  }
+
   get value(): unknown {
     return valueAt(this.source.data, this.path);
   }

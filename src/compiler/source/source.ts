@@ -16,6 +16,8 @@ export interface Source {
   textOf(path: DataPath): string | undefined;
   /** Whether `path` was written as a number, even if it is too long to be one in `data`. */
   isBareNumber(path: DataPath): boolean;
+  /** Whether `line`, a part of some string, was written as several lines, which YAML has joined with spaces. */
+  isFolded(line: string): boolean;
 }
 
 /** What is at `path` inside `data`, if anything. */

@@ -53,6 +53,22 @@ test.each([
   ["no claim elsewhere", provider("https://id.example", {}), `write "anyone: true"`],
   ["plain http", provider("http://id.example", { anyone: true }), "must be an https URL"],
   [
+    "the configuration's URL as the issuer",
+    provider("https://id.example/.well-known/openid-configuration", { anyone: true }),
+    "leave out /.well-known/",
+  ],
+  [
+    "a template in the issuer",
+    provider("https://id.example/{{env.T}}", { anyone: true }),
+    "takes no template",
+  ],
+  [
+    "an empty clientId",
+    provider("https://id.example", { anyone: true }, { clientId: "" }),
+    "must not be empty",
+  ],
+  ["a claim with no values", provider("https://id.example", { claims: { groups: [] } }), "nobody could fit"],
+  [
     "a secret in the file",
     provider("https://id.example", { anyone: true }, { clientSecret: "hunter22" }),
     "must come from a secret",
@@ -75,3 +91,21 @@ test.each([
 ])("the build fails for %s", async (_, files, says) => {
   expect(await problemsOf(files)).toEqual([expect.stringContaining(says)]);
 });
+
+test.each(["@b.example", "b.example", "a@b.example, c@b.example"])(
+  "the email %s gets a warning",
+  async (email) => {
+    const { problems } = await build(provider(GOOGLE, { claims: { email } }));
+    expect(problems.all).toMatchObject([
+      { severity: "warning", message: expect.stringContaining("matches no email") },
+    ]);
+  },
+);
+
+test.each(["email, groups", "email groups", ["email", "groups"]].map((each) => [each]))(
+  "the scopes %j are two",
+  async (scopes) => {
+    const { settings } = await build(provider("https://id.example", { anyone: true }, { scopes }));
+    expect(settings.providers[0].scopes).toEqual(["email", "groups"]);
+  },
+);

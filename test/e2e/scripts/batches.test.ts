@@ -194,24 +194,27 @@ test.each([
 
 test.each([
   [[{ name: "a", script: "\nreturn (" }], /Line 2 of the script has a syntax error/],
-  [[{ name: "a", script: "1", uses: ["get_itme"] }], /no operation "get_itme". Did you mean "get_item"/],
   [
-    [{ name: "a", script: `await call("list_items")`, uses: ["get_item"] }],
+    [{ name: "a", script: "return 1", uses: ["get_itme"] }],
+    /no operation "get_itme". Did you mean "get_item"/,
+  ],
+  [
+    [{ name: "a", script: `return call("list_items")`, uses: ["get_item"] }],
     /calls "list_items", which is not in uses/,
   ],
   [
     [
-      { name: "a", script: "1", uses: ["b"] },
-      { name: "b", script: "1", uses: ["a"] },
+      { name: "a", script: "return 1", uses: ["b"] },
+      { name: "b", script: "return 1", uses: ["a"] },
     ],
     /a uses b uses a/,
   ],
   [
-    [{ name: "a", script: "1", uses: ["delete_item"], annotations: { readOnlyHint: true } }],
+    [{ name: "a", script: "return 1", uses: ["delete_item"], annotations: { readOnlyHint: true } }],
     /which is a write/,
   ],
-  [[{ name: "a", script: "1", operation: "get_item" }], /operation cannot go with script/],
-  [[{ name: "a", script: "1", paging: { page: "p" } }], /paging cannot go with script/],
+  [[{ name: "a", script: "return 1", operation: "get_item" }], /operation cannot go with script/],
+  [[{ name: "a", script: "return 1", paging: { page: "p" } }], /paging cannot go with script/],
 ])("the build refuses %j", async (tools, words) => {
   const { problems } = await compile(api.files({ jobs: { tools } }));
   expect(problems.all).toMatchObject([{ severity: "error", message: expect.stringMatching(words) }]);

@@ -141,8 +141,7 @@ export const toolFormat = section({
     .max(100_000)
     .optional()
     .describe("The body of an async JavaScript function, in place of operation or http."),
-  uses: z
-    .array(text)
+  uses: listOf(text)
     .optional()
     .describe("The operations and tools that the script may call, exposed or not."),
   output: output.optional(),

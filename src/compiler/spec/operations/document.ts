@@ -27,10 +27,7 @@ export async function loadDocument(
     );
   };
   const document = read(node.at("document"));
-  const listed = node.at("overlays");
-  const sources = overlays.flatMap(
-    (_, index) => read(Array.isArray(listed.value) ? listed.at(index) : listed) ?? [],
-  );
+  const sources = overlays.flatMap((_, index) => read(node.at("overlays").item(index)) ?? []);
   if (!document || sources.length < overlays.length) return undefined;
   const api = await loadApi(document, { projectDir, overlays: sources, problems });
   return api && withHintOverrides(api, spec, node);

@@ -30,7 +30,7 @@ export function selectOperations(
 ): Set<OperationIdentity> {
   return new Set(
     selectors.flatMap((selector, index) => {
-      const at = Array.isArray(node.value) ? node.at(index) : node;
+      const at = node.item(index);
       const errorsBefore = node.problems.errorCount;
       const selected = select(selector, at, all);
       if (selected.length === 0 && all.length > 0 && node.problems.errorCount === errorsBefore)

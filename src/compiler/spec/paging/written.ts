@@ -15,6 +15,11 @@ function fieldOf(written: string | string[] | undefined): ResponseField | undefi
   return written.startsWith("header.") ? written.slice("header.".length).toLowerCase() : written.split(".");
 }
 
+/** A template, a value, or a place that paging cannot change. */
+const NOT_A_PARAMETER = /\{\{|^\?|^\d+$|^(?:headers?|cookie|path)\./i;
+/** JSONPath, a JSON pointer and the like. Read as keys, these would find nothing, and end a list at its first page. */
+const OTHER_NOTATION = /^[./]|\.$|^\$(?:\.|$)|\[|\{\{|^(?:body|[Hh]eaders|Header)\.|@odata\./;
+
 export function checkPaging(written: PagingSpec, node: SourceNode): void {
   const [style, other] = stylesIn(written);
   if (other) node.at(other).error(`Give one of page, offset, cursor and after. ${style} is given too.`);
@@ -22,11 +27,20 @@ export function checkPaging(written: PagingSpec, node: SourceNode): void {
     node.at("first").error("first goes with page or offset.");
   if (typeof fieldOf(written.records) === "string")
     node.at("records").error("The records cannot be in a header.");
-  for (const key of ["next", "total", "hasMore"] as const) {
-    const field = fieldOf(written[key]);
-    if (typeof field === "string" && !/^[\w-]+$/.test(field))
-      node.at(key).error(`"${field}" is not a header's name.`);
+  for (const key of [...stylesIn(written), "size"] as const) {
+    if (NOT_A_PARAMETER.test(written[key] ?? ""))
+      node.at(key).error(`${key} takes a query parameter's name, or body.x for a member of the body.`);
   }
+  for (const key of ["records", "next", "total", "hasMore"] as const) checkField(written[key], node.at(key));
+}
+
+function checkField(written: string | string[] | undefined, node: SourceNode): void {
+  const field = fieldOf(written);
+  if (typeof field === "string" && !/^[\w-]+$/.test(field)) node.error(`"${field}" is not a header's name.`);
+  else if (typeof written === "string" && OTHER_NOTATION.test(written))
+    node.error(
+      `"${written}" is not a place in the response. Write keys with dots between, as in meta.next; header.X-Next; or a list of exact keys, as in ["@odata.nextLink"] or [body, next].`,
+    );
 }
 
 /** What the `paging` key says, and no more. */

@@ -25,7 +25,7 @@ export function writtenTools(
     if (compiled.has(written)) return compiled.get(written);
     if (written.uses && !written.script) node.at("uses").error("uses goes with script.");
     const uses = (written.script ? (written.uses ?? []) : []).map((name, index) =>
-      usedTool(name, node.at("uses", index), [...users, written.name]),
+      usedTool(name, node.at("uses").item(index), [...users, written.name]),
     );
     if (!written.script) compiled.set(written, compileTool(context, upstream, written, node));
     else if (uses.every((used) => used !== undefined))
