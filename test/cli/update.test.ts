@@ -1,6 +1,8 @@
 import { writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { unmatchedFields } from "../../src/cli/project/unmatched-fields.ts";
+import { warnOfIpAddresses } from "../../src/cli/project/warnings.ts";
+import { checkTracing } from "../../src/cli/wrangler/tracing.ts";
 import { compile, openapi } from "../support/project.ts";
 import { operation, project, upstream } from "./support.ts";
 
@@ -113,6 +115,34 @@ test.for([
     ]);
   },
 );
+
+const withScriptOnly = (url, parameters) => ({
+  "specs/a.json": specOf(
+    { source: `${url}/doc`, baseUrl: url, query: { key: "{{secrets.KEY}}" } },
+    { secrets: ["KEY"], tools: [{ name: "count", uses: ["a"], script: `return call("a", {})` }] },
+  ),
+  "specs/openapi/a.json": openapi(url, { "/a": { get: operation("a", { parameters }) } }),
+  ".dev.vars": "KEY=the-secret-1\n",
+});
+
+test("update sends the credential of an operation that only a script uses, and reports its change", async () => {
+  const api = await upstream(() => ({
+    json: withScriptOnly(api.url, [query("team", text, true)])["specs/openapi/a.json"],
+  }));
+  const { servers } = await project(withScriptOnly(api.url, [])).json(["update"]);
+  expect(api.requests).toMatchObject([{ url: "/doc?key=the-secret-1" }]);
+  expect(servers[0].changed).toMatchObject([{ name: "count", parts: ["uses"] }]);
+});
+
+test("the checks of tracing and of IP addresses cover an operation that only a script uses", async () => {
+  const built = await compile(withScriptOnly("https://192.0.2.1", []));
+  const config = { observability: { traces: { enabled: true } } };
+  expect(() => checkTracing("wrangler.toml", { env: "", config }, built.servers)).toThrow(
+    "sends a credential in its query",
+  );
+  warnOfIpAddresses(built);
+  expect(built.problems.all).toMatchObject([{ message: expect.stringContaining("is an IP address") }]);
+});
 
 const NOTE = { $ref: "#/components/schemas/Note" };
 const withSelects = (url, selects) => ({

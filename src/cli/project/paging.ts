@@ -1,31 +1,8 @@
-import { bodyKeysOf, type PagingPlan, type ResponseField, type Slot } from "../../catalog/paging.ts";
+import { pagingAsWritten, styleOf } from "../../compiler/spec/paging/written.ts";
 import type { CompiledTool } from "../../compiler/types/compiled.ts";
 import { counted } from "../../formats/text/format.ts";
 import { isFixed } from "../../policy/slots.ts";
 import { capped, oneLine } from "../terminal/output.ts";
-
-const KEYS = { page: "page", offset: "offset", cursor: "cursor", lastId: "after" } as const;
-
-const slotName = (slot?: Slot) => slot && (bodyKeysOf(slot) ? `body${slot.replaceAll("/", ".")}` : slot);
-
-function fieldName(field?: ResponseField): string | string[] | undefined {
-  if (typeof field === "string") return `header.${field}`;
-  return field?.length === 0 || field?.some((key) => key.includes(".")) ? field : field?.join(".");
-}
-
-/** In the words of the spec's `paging` key. */
-function written({ by, slot, size, first, id, records, next, total, hasMore }: PagingPlan) {
-  return {
-    ...(by !== "url" && by !== "unknown" && { [KEYS[by]]: slotName(slot) }),
-    size: slotName(size?.slot),
-    first,
-    id,
-    records: fieldName(records),
-    next: fieldName(next),
-    total: fieldName(total),
-    hasMore: fieldName(hasMore),
-  };
-}
 
 interface PagingFact {
   tool: string;
@@ -41,14 +18,11 @@ export function pagingFacts(tools: CompiledTool[]): PagingFact[] {
     const plan = tool.request.paging;
     if (plan === "off") return [{ tool: tool.name, way: "off", paging: plan }];
     const { by, slot, next } = plan;
-    const byParameter =
-      by !== "url" &&
-      by !== "unknown" &&
-      slot &&
-      !isFixed(tool.request, slot) &&
-      `${KEYS[by]} (${slotName(slot)})`;
+    const paging = pagingAsWritten(plan);
+    const style = styleOf(by);
+    const byParameter = style && slot && !isFixed(tool.request, slot) && `${style} (${paging[style]})`;
     const way = next === "link" ? "Link" : byParameter || (by === "url" ? "next URL" : undefined);
-    return [{ tool: tool.name, way, paging: written(plan) }];
+    return [{ tool: tool.name, way, paging }];
   });
 }
 

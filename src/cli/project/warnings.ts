@@ -8,6 +8,7 @@ import { fixedOrigin } from "../../compiler/spec/templates/url.ts";
 import { nodeOf } from "../../compiler/spec/templates/written-at.ts";
 import { isLoopback } from "../../formats/http/hosts.ts";
 import { unmatchedFields } from "./unmatched-fields.ts";
+import { allToolsOf } from "../../compiler/types/compiled.ts";
 
 /** What builds, and is likely to fail once it is called. */
 
@@ -29,8 +30,8 @@ export function warnOfUnmatchedFields(projectDir: string, { servers, problems }:
 /** Loopback is left alone: it is plainly for local use. */
 export function warnOfIpAddresses({ servers, problems }: Project): void {
   for (const { file, info, tools } of servers) {
-    const urls = tools
-      .flatMap(({ tool }) => requestsOf(tool))
+    const urls = allToolsOf({ tools })
+      .flatMap(requestsOf)
       .flatMap(({ baseUrl, authorization }) => [
         baseUrl,
         ...(authorization && "tokenUrl" in authorization ? [authorization.tokenUrl] : []),

@@ -1,4 +1,5 @@
 import type { Project } from "../../compiler/project.ts";
+import { allToolsOf } from "../../compiler/types/compiled.ts";
 import { sendsCredentialIn } from "../../policy/url-secrets.ts";
 import { CliError } from "../terminal/error.ts";
 import type { PosternWorker } from "./workers.ts";
@@ -14,11 +15,11 @@ export function checkTracing(
   if (!traces?.enabled && !hasTail) return;
 
   const refuse = (place: "path" | "query", advice: string) => {
-    for (const { info, tools } of servers) {
-      const found = tools.find(({ tool }) => sendsCredentialIn(place, tool));
+    for (const server of servers) {
+      const found = allToolsOf(server).find((tool) => sendsCredentialIn(place, tool));
       if (!found) continue;
       throw new CliError(
-        `${file} turns tracing on${env && ` in env.${env}`}, and Cloudflare's spans hold each request's URL. ${info.name}/${found.tool.name} sends a credential in its ${place}. ${advice}`,
+        `${file} turns tracing on${env && ` in env.${env}`}, and Cloudflare's spans hold each request's URL. ${server.info.name}/${found.name} sends a credential in its ${place}. ${advice}`,
       );
     }
   };

@@ -1,6 +1,6 @@
 import type { Schema } from "../../formats/json-schema/schema.ts";
 import type { ServerInfo } from "../../catalog/server.ts";
-import type { Tool } from "../../catalog/tool.ts";
+import { type Tool, withUsedTools } from "../../catalog/tool.ts";
 import type { DeclaredResult } from "../openapi/api.ts";
 import type { Place } from "../source/problems.ts";
 
@@ -50,6 +50,10 @@ export interface CompiledServer {
    */
   envPlaces: Map<string, Place>;
 }
+
+/** A server's tools, and the operations that only its script tools reach. */
+export const allToolsOf = ({ tools }: Pick<CompiledServer, "tools">): Tool[] =>
+  withUsedTools(tools.map(({ tool }) => tool));
 
 /** Records by key, which the Worker looks up one at a time. */
 export type Table = Map<string, unknown>;

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { pagingAsWritten } from "../../../src/compiler/spec/paging/written.ts";
 import { errorAt, http, problemsOf, URL_A } from "./support.ts";
 
 const problemsWith = (paging) => problemsOf(http(URL_A, `    paging: ${JSON.stringify(paging)}`));
@@ -26,3 +27,19 @@ test.each([{ cursor: "header.X-Cursor" }, { page: "{{input.page}}" }, { offset: 
   async (paging) =>
     expect(await problemsWith(paging)).toEqual([errorAt(6, /takes a query parameter's name/)]),
 );
+
+test.each([
+  [["meta", "next"], "meta.next"],
+  [
+    ["body", "next"],
+    ["body", "next"],
+  ],
+  [
+    ["header", "next"],
+    ["header", "next"],
+  ],
+  [["@odata.nextLink"], ["@odata.nextLink"]],
+  ["x-next", "header.x-next"],
+])("the place %j is shown as a spec would write it", (next, shown) => {
+  expect(pagingAsWritten({ by: "url", next }).next).toEqual(shown);
+});

@@ -2,8 +2,7 @@ import { text } from "node:stream/consumers";
 import type { CallToolResult } from "@modelcontextprotocol/client";
 import { callTool, parseArguments, printResult } from "../../client/mcp.ts";
 import { keyFor, originOf } from "../../client/deployment.ts";
-import { textIfExists } from "../../files/files.ts";
-import { CliError } from "../../terminal/error.ts";
+import { readUserFile } from "../../files/files.ts";
 import type { LocalCall } from "./local.ts";
 import { isInteractive, printJson } from "../../terminal/output.ts";
 
@@ -15,11 +14,8 @@ interface Options extends Pick<LocalCall, "project" | "envFile" | "env" | "as"> 
   json?: boolean;
 }
 
-async function scriptIn(file: string): Promise<string> {
-  const code = file === "-" ? await text(process.stdin) : textIfExists(file);
-  if (code === undefined) throw new CliError(`There is no file ${file}.`);
-  return code;
-}
+const scriptIn = async (file: string): Promise<string> =>
+  file === "-" ? text(process.stdin) : readUserFile(file);
 
 export async function call(
   server: string,

@@ -1,6 +1,6 @@
 import type { CallToolResult } from "@modelcontextprotocol/client";
 import { type Request, Response } from "miniflare";
-import { withUsedTools } from "../../../catalog/tool.ts";
+import { allToolsOf } from "../../../compiler/types/compiled.ts";
 import { randomKey } from "../../env/key.ts";
 import { compileOne } from "../../project/compile.ts";
 import { plain, printJson } from "../../terminal/output.ts";
@@ -25,7 +25,7 @@ export async function dryRun(call: LocalCall, asJson = false): Promise<CallToolR
 
   const tool = targetOf(server, call);
   if (tool?.confirm) console.error(`${tool.name} is guarded: this is what it sends once confirmed.`);
-  for (const each of withUsedTools(server.tools.map((compiled) => compiled.tool))) delete each.confirm;
+  for (const each of allToolsOf(server)) delete each.confirm;
 
   const requests: CapturedRequest[] = [];
   async function outbound(request: Request): Promise<Response> {

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import type { Tool } from "../../../catalog/tool.ts";
+import { type Tool, withUsedTools } from "../../../catalog/tool.ts";
 import type { CompiledServer } from "../../../compiler/types/compiled.ts";
 import { referencedNames } from "../../../compiler/schema/reachable.ts";
 import { unmatchedFields } from "../../project/unmatched-fields.ts";
@@ -34,6 +34,9 @@ const PARTS: Record<string, (keyof Tool)[]> = {
   confirmation: ["confirm"],
 };
 
+/** What a script tool may call. */
+const usedBy = (tool: Tool): Tool[] => withUsedTools([tool]).slice(1);
+
 const lookUpIn =
   ({ definitions }: ServerVersion) =>
   (name: string) =>
@@ -47,6 +50,7 @@ export function changesBetween(
 ): Changes {
   const [old, now] = [before, after].map(({ tools }) => new Map(tools.map((each) => [each.tool.name, each])));
   const altered = alteredDefinitions(before, after);
+  const refersToAltered = ({ input }: Tool) => [...referencedNames(input)].some((name) => altered.has(name));
   const entry = ({ name, operation, annotations }: Tool): ToolChange => ({
     name,
     operation,
@@ -60,10 +64,11 @@ export function changesBetween(
     const earlier = old?.get(tool.name);
     if (!earlier) return [];
     const was = earlier.tool;
-    const refersToAltered = [...referencedNames(tool.input)].some((name) => altered.has(name));
     const differs = (field: keyof Tool) =>
-      !isDeepStrictEqual(was[field], tool[field]) || (field === "input" && refersToAltered);
+      !isDeepStrictEqual(was[field], tool[field]) || (field === "input" && refersToAltered(tool));
     const parts = Object.entries(PARTS).flatMap(([part, fields]) => (fields.some(differs) ? part : []));
+    const used = usedBy(tool);
+    if (!isDeepStrictEqual(usedBy(was), used) || used.some(refersToAltered)) parts.push("uses");
     const missingBefore = new Set(unmatchedFields(earlier).map(({ name }) => name));
     const lostFields = unmatchedFields(compiled).flatMap(({ name }) => (missingBefore.has(name) ? [] : name));
     if (lostFields.length > 0) parts.push("response");

@@ -2,7 +2,7 @@ import type { Parameter, RequestPlan } from "../../../catalog/request.ts";
 import { isSecure } from "../../../catalog/server.ts";
 import { requestsOf } from "../../../catalog/tool.ts";
 import { referencesIn, type Value } from "../../../catalog/value.ts";
-import type { CompiledServer } from "../../../compiler/types/compiled.ts";
+import { allToolsOf, type CompiledServer } from "../../../compiler/types/compiled.ts";
 import { hostOf } from "../../../formats/http/hosts.ts";
 import type { Login } from "../../documents/download.ts";
 import type { Vars } from "../../env/vars.ts";
@@ -46,12 +46,8 @@ export function loginFor(source: URL, { info, tools }: CompiledServer, vars: Var
   }
 
   // A read's credential is likely to have the fewest rights.
-  const readsFirst = tools.toSorted(
-    (a, b) => Number(b.tool.annotations.readOnlyHint) - Number(a.tool.annotations.readOnlyHint),
+  const readsFirst = allToolsOf({ tools }).sort(
+    (a, b) => Number(b.annotations.readOnlyHint) - Number(a.annotations.readOnlyHint),
   );
-  return readsFirst
-    .values()
-    .flatMap(({ tool }) => requestsOf(tool))
-    .map(loginOf)
-    .find(Boolean);
+  return readsFirst.values().flatMap(requestsOf).map(loginOf).find(Boolean);
 }

@@ -1,11 +1,22 @@
-import { bodySlot, type PagingPlan, type ResponseField, type Slot } from "../../../catalog/paging.ts";
+import { isDeepStrictEqual } from "node:util";
+import {
+  bodyKeysOf,
+  bodySlot,
+  type PagingPlan,
+  type ResponseField,
+  type Slot,
+} from "../../../catalog/paging.ts";
 import type { SourceNode } from "../../source/source-node.ts";
 import type { PagingSpec } from "../file/paging-format.ts";
 
 const STYLES = { page: "page", offset: "offset", cursor: "cursor", after: "lastId" } as const;
 
-const stylesIn = (written: PagingSpec) =>
-  (Object.keys(STYLES) as (keyof typeof STYLES)[]).filter((key) => written[key] !== undefined);
+const STYLE_KEYS = Object.keys(STYLES) as (keyof typeof STYLES)[];
+
+const stylesIn = (written: PagingSpec) => STYLE_KEYS.filter((key) => written[key] !== undefined);
+
+/** The key of `paging` that asks for this, if there is one. */
+export const styleOf = (by: PagingPlan["by"]) => STYLE_KEYS.find((key) => STYLES[key] === by);
 
 const slotOf = (name: string): Slot =>
   name.startsWith("body.") ? bodySlot(name.split(".").slice(1)) : name.replace(/^query\./, "");
@@ -57,6 +68,29 @@ export function writtenPaging(written: PagingSpec): Partial<PagingPlan> {
     hasMore: fieldOf(written.hasMore),
   };
   return Object.fromEntries(Object.entries(plan).filter(([, value]) => value !== undefined));
+}
+
+const slotName = (slot?: Slot) => slot && (bodyKeysOf(slot) ? `body${slot.replaceAll("/", ".")}` : slot);
+
+function fieldName(field?: ResponseField): string | string[] | undefined {
+  if (typeof field !== "object") return field && `header.${field}`;
+  const dotted = field.join(".");
+  return isDeepStrictEqual(fieldOf(dotted), field) && !OTHER_NOTATION.test(dotted) ? dotted : field;
+}
+
+/** The reverse of `writtenPaging`: a plan as it would be written in a spec. */
+export function pagingAsWritten(plan: PagingPlan): PagingSpec {
+  const style = styleOf(plan.by);
+  return {
+    ...(style && { [style]: slotName(plan.slot) }),
+    size: slotName(plan.size?.slot),
+    first: plan.first,
+    id: plan.id,
+    records: fieldName(plan.records),
+    next: fieldName(plan.next),
+    total: fieldName(plan.total),
+    hasMore: fieldName(plan.hasMore),
+  };
 }
 
 /** The written keys win. What was inferred for another parameter does not carry over. */
