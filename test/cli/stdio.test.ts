@@ -1,4 +1,5 @@
 import { spawn } from "node:child_process";
+import { closeSync, openSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
@@ -43,14 +44,14 @@ const eras = {
     client.setRequestHandler("elicitation/create", answer);
     onTestFinished(() => client.close());
     await client.connect(new StdioClientTransport(command));
-    return (params, options) => client.callTool(params, options);
+    return { call: (params, options) => client.callTool(params, options), client };
   },
   async "2025-11-25"(command, answer) {
     const client = new OldClient(info, { capabilities });
     client.setRequestHandler(ElicitRequestSchema, answer);
     onTestFinished(() => client.close());
     await client.connect(new OldTransport(command));
-    return (params, options) => client.callTool(params, undefined, options);
+    return { call: (params, options) => client.callTool(params, undefined, options), client };
   },
 };
 
@@ -61,7 +62,7 @@ test.each(Object.keys(eras))(
   async (era) => {
     const { seen, folder } = await notes();
     const answers = [YES, { action: "decline" }];
-    const call = await eras[era](await commandIn(folder), async () => answers.shift());
+    const { call } = await eras[era](await commandIn(folder), async () => answers.shift());
     expect((await call({ name: "erase" })).isError).toBeFalsy();
 
     const declined = (await call({ name: "erase" })).content[0].text;
@@ -87,7 +88,7 @@ test.each(Object.keys(eras))(
 test("a session that has ended is opened again, and still asks", async () => {
   const { folder } = await notes();
   const command = { ...(await commandIn(folder)), env: { POSTERN_SSE_IDLE_SECONDS: "1" } };
-  const call = await eras["2025-11-25"](command, async () => YES);
+  const { call } = await eras["2025-11-25"](command, async () => YES);
   await sleep(3000);
   expect((await call({ name: "erase" })).isError).toBeFalsy();
 }, 120_000);
@@ -129,3 +130,20 @@ test("workerd ends even when the client kills its server outright", async () => 
     POLLING,
   );
 }, 120_000);
+
+test.each(Object.keys(eras))(
+  "a call that is running when a client of %s closes is named in the log",
+  async (era) => {
+    const { seen, folder } = await notes();
+    const log = openSync(folder.path("log"), "w");
+    onTestFinished(() => closeSync(log));
+    const { call, client } = await eras[era]({ ...(await commandIn(folder)), stderr: log }, async () => YES);
+    await call({ name: "erase" });
+    const cutOff = call({ name: "get_note", arguments: { id: 0 } }).catch(() => {});
+    await vi.waitFor(() => expect(seen).toContain("GET /notes/0"), POLLING);
+    await client.close();
+    await cutOff;
+    expect(folder.read("log").match(/before a call of \w+/g)).toEqual(["before a call of get_note"]);
+  },
+  120_000,
+);

@@ -3,6 +3,7 @@ import { valueAt } from "../../../compiler/source/source.ts";
 import { isObject } from "../../../formats/json/objects.ts";
 import { postMessage } from "../../client/http.ts";
 import { eventsOf } from "./lines.ts";
+import { OpenCalls } from "./open-calls.ts";
 import { Session, type Target } from "./session.ts";
 
 const REVISION = "io.modelcontextprotocol/protocolVersion";
@@ -29,6 +30,7 @@ function headersFor({ method, params }: Record<string, unknown>, revision: strin
  * no number is rounded. The SDK's transports would parse them.
  */
 export class Relay {
+  readonly openCalls = new OpenCalls();
   readonly #target: Target;
   readonly #write: (line: string) => void;
   readonly #closed = new AbortController();
@@ -49,6 +51,7 @@ export class Relay {
     } catch {
       return this.#fail(null, PARSE_ERROR, "Parse error: each line must be one JSON-RPC message.");
     }
+    this.openCalls.observe(message);
     // Only Streamable HTTP takes the batches of 2025-03-26.
     if (Array.isArray(message)) return this.#exchange(Symbol("batch"), text, {});
     if (!isObject(message)) return this.#fail(null, INVALID_REQUEST, "Invalid request: not a JSON object.");
@@ -114,8 +117,9 @@ export class Relay {
   }
 
   #answer(text: string): void {
-    const { id, method } = JSON.parse(text) as Record<string, unknown>;
-    if (method === undefined) this.#running.delete(id);
+    const message = JSON.parse(text) as Record<string, unknown>;
+    if (message.method === undefined) this.#running.delete(message.id);
+    this.openCalls.observe(message);
     this.#write(text);
   }
 

@@ -17,6 +17,7 @@ import { compileOne, workerOf } from "../../project/compile.ts";
 import { printProblems } from "../../project/problems.ts";
 import { plain } from "../../terminal/output.ts";
 import { startRuntime } from "../../workerd/runtime.ts";
+import { exitOnSignals } from "../../workerd/signals.ts";
 import { linesOf } from "./lines.ts";
 import { Relay } from "./relay.ts";
 import { watchWorkerd } from "./watchdog.ts";
@@ -34,8 +35,7 @@ const GRACE_MS = 10_000;
 export async function stdio(name: string, options: Options): Promise<void> {
   // A stray line on stdout would break the client's connection.
   globalThis.console = new Console(process.stderr);
-  // Miniflare stops workerd as the process exits. These come before its own handlers, which exit non-zero.
-  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => process.exit(0));
+  exitOnSignals();
 
   const { project } = await compileOne(options.project, name);
   const vars = { ...(await localVars(options, project)), ...(await ownKeys(options)) };
@@ -56,6 +56,8 @@ export async function stdio(name: string, options: Options): Promise<void> {
 
   const target = { url: `${url}/${name}`, headers: { ...options.header, authorization: `Bearer ${key}` } };
   const relay = new Relay(target, (line) => process.stdout.write(`${line}\n`));
+  // A client need not wait for the grace: the official SDK sends SIGTERM 2 seconds after it closes the input.
+  process.on("exit", () => relay.openCalls.logLines().forEach((line) => console.error(line)));
   try {
     for await (const line of linesOf(process.stdin)) if (line.trim()) void relay.receive(line);
     await relay.close(GRACE_MS);
