@@ -58,3 +58,23 @@ test.for([
   const { code, stdout } = await folder.run("add api.json --name a --auth bearer --try --json".split(" "));
   expect([code, JSON.parse(stdout).trial.outcome]).toEqual([status === 200 ? 0 : 1, outcome]);
 });
+
+const bearer = { components: { securitySchemes: { token: { type: "http", scheme: "bearer" } } } };
+
+test.for([
+  { bare: { status: 401 }, want: /^ok: listNotes works with A_TOKEN, and is refused without/m },
+  { bare: { status: 302, headers: { location: "/login" } }, want: /^ok: listNotes works with A_TOKEN/m },
+  { bare: { status: 200 }, want: /^unproven: .* A_TOKEN is untested: without it, the API answers 200/m },
+  { bare: { status: 429 }, want: /^unproven: .* A_TOKEN is untested: without it, the API answers 429/m },
+  { bare: { status: 200 }, isOpen: true, want: /^unproven: .* sends no credential, so A_TOKEN is untested/m },
+  { bare: { status: 401 }, isOpen: true, want: /^wrong credential: .* and none was sent/m },
+])("--try vouches for a credential only if the read needs it: %j", async ({ bare, isOpen, want }) => {
+  const api = await upstream(({ path, headers }) => ({
+    json: {},
+    ...(!headers.authorization && path === "/notes" && bare),
+  }));
+  const document = notesApi(api.url, { ...bearer, security: [{ token: [] }] });
+  if (isOpen) for (const { get } of Object.values(document.paths)) get.security = [];
+  const folder = project({ "api.json": document, ".dev.vars": "A_TOKEN=a-secret-token" });
+  expect((await folder.run("add api.json --name a --writes --try".split(" "))).stdout).toMatch(want);
+});

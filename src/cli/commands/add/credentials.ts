@@ -1,4 +1,4 @@
-import { hostOf } from "../../../formats/http/hosts.ts";
+import { hostOf, withoutDefaultPort } from "../../../formats/http/hosts.ts";
 import { didYouMean } from "../../../formats/text/nearest.ts";
 import type { Api } from "../../../compiler/openapi/api.ts";
 import { CliError } from "../../terminal/error.ts";
@@ -53,7 +53,7 @@ interface CredentialOptions {
   observed?: CredentialHeader;
 }
 
-export const shortHost = (url: URL): string => hostOf(url).replace(/:443$/, "");
+export const shortHost = (url: URL): string => withoutDefaultPort(hostOf(url));
 
 const GENERIC_SCHEMES = new Map<string, DescribedScheme>([
   ["bearer", { kind: "http", scheme: "bearer" }],

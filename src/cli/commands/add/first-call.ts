@@ -32,9 +32,11 @@ export function unsetOf(project: string, server: ListedServer): string[] {
 export const hasWorked = ({ outcome }: Trial): boolean => outcome === "works" || outcome === "unproven";
 
 export function printTrial(trial: Trial): void {
-  console.log(
-    `\n${hasWorked(trial) ? paint("green", "ok:") : paint("red", `${trial.outcome}:`)} ${trial.message}`,
-  );
+  const label =
+    trial.outcome === "works"
+      ? paint("green", "ok:")
+      : paint(hasWorked(trial) ? "yellow" : "red", `${trial.outcome}:`);
+  console.log(`\n${label} ${trial.message}`);
 }
 
 export const runTrial = async (call: FirstCall, read: Operation): Promise<Trial> =>

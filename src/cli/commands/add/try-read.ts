@@ -1,5 +1,7 @@
 import { fetch, type Request, Response } from "miniflare";
+import { referencesOf } from "../../../catalog/request.ts";
 import type { Operation } from "../../../compiler/openapi/api.ts";
+import type { ListedServer } from "../../../compiler/tables/listing-mode.ts";
 import { randomKey } from "../../env/key.ts";
 import { localVars, type Vars } from "../../env/vars.ts";
 import { compileOne } from "../../project/compile.ts";
@@ -21,6 +23,8 @@ interface Answer {
 }
 
 const EXCERPT_WIDTH = 160;
+
+const isLogin = (location?: string | null) => /log-?in|sign[-_]?in|authorize/i.test(location ?? "");
 
 /** Makes one read through the built Worker, as a client would. `values` stand in for unset secrets. */
 export async function tryRead(
@@ -54,14 +58,16 @@ export async function tryRead(
     outcome,
     message,
   });
-  const secrets = Object.keys(server.info.secrets).join(" and ");
+  const { sent, unsent } = secretsFor(server, read);
   const { status, isHtml } = answers.at(-1) ?? {};
   const spec = `specs/${name}.yaml`;
-  const isSentToLogin = answers.some(({ location }) => /log-?in|sign[-_]?in|authorize/i.test(location ?? ""));
+  const isSentToLogin = answers.some(({ location }) => isLogin(location));
 
   if (status === undefined) return trial("failed", `Nothing was sent. ${text}`);
   if (isDenied(status) || isSentToLogin || (isForToken && status === 400)) {
-    const cause = secrets ? `refused ${secrets}. Check its value, and auth` : "wants a credential. Set auth";
+    const cause = sent
+      ? `refused ${sent}. Check its value, and auth`
+      : "wants a credential, and none was sent. Set auth";
     return trial(
       "wrong credential",
       `The API ${cause} in ${spec}. ${isSentToLogin ? "It redirects to a login." : text}`,
@@ -76,10 +82,35 @@ export async function tryRead(
     );
   }
   if (result.isError) return trial("failed", text);
-  return secrets && (await ask(baseUrl, read))?.ok
-    ? trial(
-        "unproven",
-        `${read.toolName} works, but it does without ${secrets} too, so that is untested: ${text}`,
-      )
-    : trial("works", `${read.toolName} works: ${text}`);
+  const works = `${read.toolName} works`;
+  const toTest = `To test it, give "postern call" a tool that needs it.`;
+  if (!sent) {
+    return unsent
+      ? trial(
+          "unproven",
+          `${works}, but it sends no credential, so ${unsent} is untested. ${toTest} The read gave: ${text}`,
+        )
+      : trial("works", `${works} without a credential: ${text}`);
+  }
+  // Only a refusal of the same read without the credential shows that the API looked at it.
+  const bare = await ask(baseUrl, read);
+  if (bare && (isDenied(bare.status) || isLogin(bare.headers.get("location")))) {
+    const rest = unsent && ` It does not send ${unsent}, so that is untested.`;
+    return trial("works", `${works} with ${sent}, and is refused without.${rest} The read gave: ${text}`);
+  }
+  const without = bare ? `the API answers ${bare.status}` : "nothing answers";
+  return trial(
+    "unproven",
+    `${works}, but ${sent} is untested: without it, ${without}. ${toTest} The read gave: ${text}`,
+  );
+}
+
+/** The names of the server's secrets that this read sends, and of the others. */
+function secretsFor({ info, tools }: ListedServer, { toolName }: Operation) {
+  const plan = tools.find(({ tool }) => tool.name === toolName)?.tool.request;
+  const sent = new Set(
+    plan ? referencesOf(plan).flatMap((each) => (each.kind === "secret" ? each.name : [])) : [],
+  );
+  const unsent = Object.keys(info.secrets).filter((name) => !sent.has(name));
+  return { sent: [...sent].join(" and "), unsent: unsent.join(" and ") };
 }
