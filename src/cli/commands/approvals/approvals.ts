@@ -1,6 +1,5 @@
-import { OWNER_KEY_SECRET } from "../../../catalog/settings.ts";
 import type { ApprovalDetails, Decision, ListedApproval } from "../../../clients/approvals.ts";
-import { keyFor, originOf } from "../../client/deployment.ts";
+import { originOf, requiredKey } from "../../client/deployment.ts";
 import { jsonOf, requestWorker } from "../../client/http.ts";
 import type { VarSources } from "../../env/vars.ts";
 import { CliError } from "../../terminal/error.ts";
@@ -20,9 +19,7 @@ async function connect(options: Options) {
   const origin = options.url ? originOf(options.url) : runningDevUrl(options);
   if (!origin)
     throw new CliError(`"postern dev" is not running here. Start it, or name a deployment with --url.`);
-  const key = await keyFor(origin, options, "Approver key");
-  if (!key)
-    throw new CliError(`Approvals take an approver's key. Put it in the environment as ${OWNER_KEY_SECRET}.`);
+  const key = await requiredKey(origin, options, "Approver key", "Approvals take an approver's key.");
   return async <T>(path: string, method = "GET"): Promise<T> => {
     const headers = { authorization: `Bearer ${key}` };
     const answer = await jsonOf(await requestWorker(`${origin}/approvals${path}`, { method, headers }));
