@@ -1,8 +1,8 @@
 import { CONFIRMATION_ARGUMENT } from "../../../catalog/tool.ts";
 import { linkTo } from "../shared/place.ts";
 import { byId } from "./dom.ts";
-import { type Arguments, showArguments, typedArguments } from "./editor.ts";
-import { drawOutcome, outcomeOf, type Run } from "./outcome.ts";
+import { showArguments, typedArguments } from "./editor.ts";
+import { drawOutcome, nextPartOf, outcomeOf, type Run } from "./outcome.ts";
 import { send } from "./send.ts";
 import { refresh } from "./views.ts";
 
@@ -22,27 +22,33 @@ function linkOnScreen(): string {
 function draw(): void {
   const run = runs.get(linkOnScreen());
   drawOutcome(run);
-  const buttons = [byId<HTMLButtonElement>("submit"), byId<HTMLButtonElement>("confirm")];
+  const buttons = ["submit", "confirm", "more"].map((id) => byId<HTMLButtonElement>(id));
   const disable = (isDisabled: boolean) => buttons.forEach((button) => (button.disabled = isDisabled));
   clearTimeout(restTimer);
   disable(Boolean(run));
   if (run?.answer) restTimer = setTimeout(disable, REST_MS, false);
 }
 
-async function call(input: Arguments, pending?: Run["pending"]): Promise<void> {
-  const { server = "", tool = "", kind } = byId("call").dataset;
+async function call({ input, pending, part }: Pick<Run, "input" | "pending" | "part">): Promise<void> {
+  const { server = "", tool = "", kind, more = "", queues } = byId("call").dataset;
   const link = linkOnScreen();
   if (byId("call").ariaBusy) return;
-  const run: Run = { input, kind: pending ? "write" : (kind as Run["kind"]), pending };
+  const run: Run = {
+    input,
+    kind: pending ? "write" : (kind as Run["kind"]),
+    pending,
+    part,
+    mayQueue: queues !== undefined,
+  };
   runs.set(link, run);
   draw();
 
   const startedAt = performance.now();
-  const answer = await send(
-    server,
-    tool,
-    pending ? { ...input, [CONFIRMATION_ARGUMENT]: pending.token } : input,
-  );
+  const answer = await send(server, tool, {
+    ...input,
+    ...(part && { [more]: part.more }),
+    ...(pending && { [CONFIRMATION_ARGUMENT]: pending.token }),
+  });
   if (runs.get(link) !== run) return;
   // A write whose form was edited meanwhile has lost its preview.
   if (pending && !run.pending && answer.pending) {
@@ -65,12 +71,19 @@ async function call(input: Arguments, pending?: Run["pending"]): Promise<void> {
 }
 
 export async function submitCall(): Promise<void> {
-  if (!byId<HTMLButtonElement>("submit").disabled) await call(await typedArguments());
+  if (!byId<HTMLButtonElement>("submit").disabled) await call({ input: await typedArguments() });
 }
 
 export async function confirmCall(): Promise<void> {
   const run = runs.get(linkOnScreen());
-  if (run?.pending) await call(run.input, run.pending);
+  if (run?.pending) await call(run);
+}
+
+/** With the arguments of the result on screen, whatever the form holds by now. */
+export async function callForMore(): Promise<void> {
+  const run = runs.get(linkOnScreen());
+  const part = run && nextPartOf(run);
+  if (part) await call({ input: run.input, part });
 }
 
 /** A preview, even one that is still loading, does not speak for a form that has changed. */

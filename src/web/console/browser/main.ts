@@ -1,7 +1,14 @@
 import { clientSetups, type Connection } from "../../../clients/setup.ts";
 import { linkTo } from "../shared/place.ts";
 import { BadField } from "./arguments.ts";
-import { confirmCall, forgetCalls, resumeCall, submitCall, withdrawConfirmation } from "./call.ts";
+import {
+  callForMore,
+  confirmCall,
+  forgetCalls,
+  resumeCall,
+  submitCall,
+  withdrawConfirmation,
+} from "./call.ts";
 import { announce, byId, messageOf } from "./dom.ts";
 import { switchEditor } from "./editor.ts";
 import { keepLive } from "./live.ts";
@@ -130,6 +137,7 @@ const ACTIONS: Record<string, (button: HTMLElement) => unknown> = {
   decide,
   "change-person": changePerson,
   confirm: confirmCall,
+  more: callForMore,
   "switch-editor": switchEditor,
 };
 

@@ -10,11 +10,21 @@ export interface Run {
   input: Arguments;
   /** What the request that is, or was last, under way can do. */
   kind: "preview" | "read" | "write";
+  /** A script, which may have written before it queued the calls that wait. */
+  mayQueue: boolean;
   /** Absent until it comes. */
   answer?: Answer;
   tookMs?: number;
   /** The preview that Confirm stands for. */
   pending?: PendingCall;
+  /** Which part of the result was asked for, if not the first. */
+  part?: { number: number; more: string };
+}
+
+/** The part that follows, or the same one again if it failed. */
+export function nextPartOf({ answer, part }: Run): Run["part"] {
+  if (answer?.more) return { number: (part?.number ?? 1) + 1, more: answer.more };
+  return answer?.isError && !answer.pending ? part : undefined;
 }
 
 interface Outcome {
@@ -24,15 +34,15 @@ interface Outcome {
 }
 
 const PENDING: Record<PendingCall["status"], string> = {
-  unconfirmed: "Not sent. Waiting for your confirmation",
-  waiting: "Not sent. Nobody has approved this yet",
-  approved: "Approved, and not sent yet",
-  declined: "Declined, and not sent",
+  unconfirmed: "Waiting for your confirmation",
+  waiting: "Nobody has approved this yet",
+  approved: "Approved, and waiting for your confirmation",
+  declined: "Declined",
 };
 
 const said = (text = ""): Block[] => (text ? [{ type: "text", text }] : []);
 
-export function outcomeOf({ kind, answer, tookMs = 0, pending }: Run): Outcome {
+export function outcomeOf({ kind, answer, tookMs = 0, pending, part, mayQueue }: Run): Outcome {
   if (!answer) return { verdict: kind === "preview" ? "Previewing…" : "Calling…", tone: "", blocks: [] };
   if (answer.isLost) {
     const advice =
@@ -41,9 +51,25 @@ export function outcomeOf({ kind, answer, tookMs = 0, pending }: Run): Outcome {
   }
   if (answer.pending && pending) {
     const tone = pending.status === "declined" ? "danger" : "caution";
-    return { verdict: PENDING[pending.status], tone, blocks: said(pending.shown?.join("\n")) };
+    const unsent = mayQueue && kind !== "preview" ? "Queued calls not sent" : "Not sent";
+    return {
+      verdict: `${unsent}. ${PENDING[pending.status]}`,
+      tone,
+      blocks: said(pending.shown?.join("\n")),
+    };
   }
-  const verdict = `${answer.isError ? "Error" : "Done"} in ${Math.round(tookMs)} ms`;
+  const took = `in ${Math.round(tookMs)} ms`;
+  if (answer.more)
+    return {
+      verdict: `Part ${part?.number ?? 1} ${took}. More follows`,
+      tone: "good",
+      blocks: answer.content,
+    };
+  const verdict = answer.isError
+    ? `Error ${took}`
+    : part
+      ? `Part ${part.number}, the last, ${took}`
+      : `Done ${took}`;
   return { verdict, tone: answer.isError ? "danger" : "good", blocks: answer.content };
 }
 
@@ -61,6 +87,7 @@ export function drawOutcome(run: Run | undefined): void {
   // The form may have changed since, and a preview shows its own arguments.
   byId("sent").hidden = Boolean(answer?.pending);
   byId("sent-arguments").textContent = JSON.stringify(input, null, 2);
+  byId("paging").hidden = !nextPartOf(run);
   byId("confirming").hidden = !answer || !pending || pending.status === "declined";
   const approval = byId<HTMLAnchorElement>("approval");
   approval.hidden = pending?.status !== "waiting";

@@ -6,6 +6,8 @@ import { ask, NoAnswer, SignedOut } from "./session.ts";
 
 export interface Answer extends Result {
   pending?: PendingCall;
+  /** What asks for the next part, if this is not the last. */
+  more?: string;
   /** The call may have reached the API, and nothing came back. */
   isLost?: true;
 }
@@ -13,6 +15,17 @@ export interface Answer extends Result {
 interface Reply {
   result?: Result & { _meta?: Record<string, PendingCall | undefined> };
   error?: { message: string };
+}
+
+const WAY_ON = /(?:^|\n)For what follows, .*\nmore: (\S+)$/;
+
+/** Takes the way on out of the notes, since a button stands for it. The first block is the API's data, and may say anything. */
+function withMore(result: Result): Answer {
+  const [data, notes] = result.content;
+  const found = WAY_ON.exec(notes?.text ?? "");
+  if (!data || !found) return result;
+  const text = found.input.slice(0, found.index);
+  return { ...result, content: text ? [data, { type: "text", text }] : [data], more: found[1] };
 }
 
 /** One message is a whole exchange, because the endpoint keeps no session. */
@@ -30,7 +43,7 @@ export async function send(server: string, tool: string, input: Arguments): Prom
     });
     const { result, error } = (await response.json().catch(() => Promise.reject(new NoAnswer()))) as Reply;
     if (!result) throw new Error(error?.message);
-    return { ...result, pending: result["_meta"]?.[PENDING_META_KEY] };
+    return { ...withMore(result), pending: result["_meta"]?.[PENDING_META_KEY] };
   } catch (error) {
     if (error instanceof SignedOut) throw error;
     if (error instanceof NoAnswer) return { isError: true, isLost: true, content: [] };

@@ -23,7 +23,7 @@ export function ScriptLinks({ viewer, access }: { viewer: Viewer; access: Access
 }
 
 export const CodeField = () => (
-  <>
+  <div class="field">
     <label for="field-code">code</label>
     <textarea
       id="field-code"
@@ -34,5 +34,5 @@ export const CodeField = () => (
       autocapitalize="off"
       spellcheck={false}
     />
-  </>
+  </div>
 );

@@ -1,9 +1,8 @@
 import { howToSet } from "../../../catalog/settings.ts";
 import { clientSetups, type Connection, KEY_PLACEHOLDER } from "../../../clients/setup.ts";
 import { digits } from "../../../formats/text/format.ts";
-import { wantedEnv } from "../../../policy/required-env.ts";
 import type { ServerCatalog } from "../../../runtime/core/catalog.ts";
-import { envValue } from "../../../runtime/platform/env.ts";
+import { unsetEnv } from "../../admin/unset-env.ts";
 import { Copyable } from "./copyable.tsx";
 import { Filter } from "./list.tsx";
 import { ScriptLinks } from "./scripts.tsx";
@@ -63,10 +62,10 @@ async function connectPanel(viewer: Viewer, access: Access) {
   );
 }
 
-function unsetVariables({ caller, catalog, env }: Viewer, { info }: ServerCatalog) {
-  return (caller.role === "owner" ? wantedEnv(info, catalog.settings) : [])
-    .filter(({ name }) => envValue(env, name) === undefined)
-    .map(({ name, kind }) => <p class="notice bad">{`${name} is not set. ${howToSet(name, kind)}`}</p>);
+function unsetVariables(viewer: Viewer, { info }: ServerCatalog) {
+  return (viewer.caller.role === "owner" ? unsetEnv(viewer, info) : []).map(({ name, kind }) => (
+    <p class="notice bad">{`${name} is not set. ${howToSet(name, kind)}`}</p>
+  ));
 }
 
 export async function serverView(viewer: Viewer, access: Access) {

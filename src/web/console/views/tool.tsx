@@ -29,6 +29,11 @@ const Outcome = () => (
       <summary>Arguments of this call</summary>
       <pre id="sent-arguments" tabindex={0} />
     </details>
+    <div id="paging" class="actions" hidden>
+      <button id="more" type="button" data-action="more">
+        Show the next part
+      </button>
+    </div>
     <div id="confirming" class="actions" hidden>
       <a id="approval" target="_blank" rel="noopener" hidden>
         Open the approval page
@@ -52,11 +57,12 @@ export async function toolPanel(viewer: Viewer, access: Access, name: string) {
     "",
     tool.annotations.readOnlyHint ? TRAITS.readOnly : TRAITS.destructive,
   ];
-  const guard = tool.confirm?.by ?? (tool.kind === "script" && tool.mayQueue ? "caller" : undefined);
+  const mayQueue = tool.kind === "script" && tool.mayQueue;
+  const isGuarded = tool.confirm || mayQueue;
   const { inputSchema } = described;
   // The script fills this one in, once the person has seen the preview.
   const asked = Object.entries(inputSchema.properties ?? {}).filter(
-    ([field]) => !guard || field !== CONFIRMATION_ARGUMENT,
+    ([field]) => !isGuarded || field !== CONFIRMATION_ARGUMENT,
   );
   const kind = tool.confirm ? "preview" : tool.annotations.readOnlyHint ? "read" : "write";
   return (
@@ -74,7 +80,14 @@ export async function toolPanel(viewer: Viewer, access: Access, name: string) {
         <ToolFacts traits={traits} tokens={tokens} />
       </div>
       <Description text={tool.description} />
-      <form id="call" data-server={server.info.name} data-tool={name} data-kind={kind}>
+      <form
+        id="call"
+        data-server={server.info.name}
+        data-tool={name}
+        data-kind={kind}
+        data-queues={mayQueue || undefined}
+        data-more={tool.output.more}
+      >
         <fieldset id="fields">
           {entry ? (
             <Fields schema={{ ...inputSchema, properties: Object.fromEntries(asked) }} />
