@@ -6,7 +6,7 @@ export type ResponseField = string[] | string;
 
 /** What the build knows of a read's pages. Each response says the rest. */
 export interface PagingPlan {
-  /** What `slot` takes. With `url` the response names the next request; with `unknown` nothing is known to. */
+  /** What `slot` takes. With `url` the response names the next request; with `unknown` no way on is known. */
   by: "page" | "offset" | "cursor" | "lastId" | "url" | "unknown";
   slot?: Slot;
   /** The page number or offset of a request that gives none. */
@@ -24,6 +24,10 @@ export interface PagingPlan {
   /** The member of a record that `lastId` sends. `id` by default. */
   id?: string;
 }
+
+/** Whether it pages by a number that Postern can work out itself. */
+export const isCountedPaging = (plan: PagingPlan | undefined): boolean =>
+  plan?.by === "page" || plan?.by === "offset";
 
 export const bodySlot = (keys: string[]): Slot => `/${keys.join("/")}`;
 

@@ -44,7 +44,7 @@ export interface OutputPlan {
   fields?: true;
 }
 
-/** In structured content that is not the whole: its notes, and the part where that cannot stand beside them. */
+/** In the structured content of a partial result: its notes, and its data where that is not an object. */
 export const INCOMPLETE_KEY = "_incomplete";
 export const PART_KEY = "_part";
 

@@ -1,4 +1,4 @@
-/** What APIs call the parts of paging, for the compiler to read documents by and the Worker to read responses by. */
+/** The names that APIs use for paging. The compiler looks for them in documents, and the Worker in responses. */
 
 export const lettersOf = (name: string): string => name.toLowerCase().replace(/[^a-z\d]/g, "");
 

@@ -1,3 +1,4 @@
+import { anonymousId } from "../../policy/anonymous.ts";
 import type { Caller } from "../../runtime/core/caller.ts";
 import type { WorkerContext } from "../../runtime/core/context.ts";
 
@@ -13,7 +14,7 @@ export function clientNetwork(request: Request): string {
 
 /** A stranger on a public server, who is told from others by address alone. */
 export const anonymousCaller = ({ request, catalog }: WorkerContext): Caller => ({
-  id: `address:${clientNetwork(request)}`,
+  id: anonymousId(clientNetwork(request)),
   name: "anonymous",
   rules: { servers: [], rateLimit: catalog.settings.rateLimit },
   role: "guest",

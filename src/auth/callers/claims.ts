@@ -1,7 +1,7 @@
 import type { ClaimRules, Rules } from "../../catalog/settings.ts";
 import { matchesAny } from "../../policy/rules.ts";
 
-export type ClaimReader = (name: string) => unknown;
+type ClaimReader = (name: string) => unknown;
 
 export const MAX_SUBJECT_LENGTH = 255;
 

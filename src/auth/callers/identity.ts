@@ -1,4 +1,4 @@
-import { signedInPerson } from "../../runtime/accounts/standing.ts";
+import { signedInPerson } from "../../runtime/accounts/signed-in-person.ts";
 import type { Caller } from "../../runtime/core/caller.ts";
 import type { WorkerContext } from "../../runtime/core/context.ts";
 import { ifInForce } from "./in-force.ts";

@@ -1,5 +1,5 @@
 import type { Rules } from "../../catalog/settings.ts";
-import { signedInPerson } from "../../runtime/accounts/standing.ts";
+import { signedInPerson } from "../../runtime/accounts/signed-in-person.ts";
 import type { Caller } from "../../runtime/core/caller.ts";
 import type { ObjectContext } from "../../runtime/core/context.ts";
 import { isRevoked } from "../../runtime/limits/revocation.ts";

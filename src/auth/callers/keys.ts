@@ -1,23 +1,19 @@
-import { MIN_OWNER_KEY_LENGTH, OWNER_KEY_SECRET } from "../../catalog/settings.ts";
+import { OWNER_KEY_SECRET } from "../../catalog/settings.ts";
 import { own } from "../../formats/json/objects.ts";
 import type { Caller } from "../../runtime/core/caller.ts";
 import type { WorkerContext } from "../../runtime/core/context.ts";
 import { BoundedMap } from "../../runtime/platform/bounded-map.ts";
 import { sha256 } from "../../runtime/platform/digest.ts";
-import { type Env, envValue } from "../../runtime/platform/env.ts";
+import { type Env, strongKeyIn } from "../../runtime/platform/env.ts";
 
-const ALL_SERVERS = ["*"];
+const EVERY_SERVER_GLOBS = ["*"];
 
 /** Only of real keys, so that strangers can neither fill the memory nor push these out. */
 const hashes = new BoundedMap<string, string>(1000);
 
 export const keyCallerId = (hash: string): string => `key:${hash}`;
 
-/** Trimmed, since a piped secret often ends in a line break, which no header can carry. */
-export function ownerKeyIn(env: Env): string | undefined {
-  const key = envValue(env, OWNER_KEY_SECRET)?.trim() ?? "";
-  return key.length >= MIN_OWNER_KEY_LENGTH ? key : undefined;
-}
+export const ownerKeyIn = (env: Env): string | undefined => strongKeyIn(env, OWNER_KEY_SECRET);
 
 async function hashOfRealKey(key: string): Promise<string> {
   let hash = hashes.get(key);
@@ -43,6 +39,6 @@ export async function callerWithKeyHash(
   if (key) return { id, ...key, role: "key" };
   const ownerKey = ownerKeyIn(env);
   const isOwner = ownerKey !== undefined && hash === (await hashOfRealKey(ownerKey));
-  const rules = { servers: ALL_SERVERS, rateLimit: settings.rateLimit };
+  const rules = { servers: EVERY_SERVER_GLOBS, rateLimit: settings.rateLimit };
   return isOwner ? { id, name: "owner", rules, role: "owner" } : undefined;
 }

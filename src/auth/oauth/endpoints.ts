@@ -47,7 +47,8 @@ export const metadata = endpoint(async (c) => {
 export const register = endpoint(async (c) => {
   let refusal: HttpError | undefined;
   const provider = providerFor(c.env.context, NO_RESOURCE, {
-    // Called once the metadata is known to be good, so a bad request spends nothing. It hides what is thrown.
+    // Called once the metadata is known to be good, so a bad request spends nothing. The provider would
+    // swallow an error thrown here, so the refusal is thrown afterwards.
     clientRegistrationCallback: async () => {
       refusal = await admitRegistration(c.env.context);
       return refusal && {};
@@ -72,7 +73,7 @@ export const token = endpoint(async (c) => {
   // The provider writes each client assertion's id to KV before it looks for the grant. Strangers have none.
   if (form.has("client_assertion") && !(grantKey && (await env.OAUTH_KV.get(grantKey))))
     return form.get("grant_type") ? oauthError("invalid_grant", "Grant not found") : new Response();
-  // It names no grant, so the provider only has to word the answer.
+  // The request names no grant, so there is no queue to join, and the provider only words the error.
   if (!grantKey) return handOver(providerFor(c.env.context, NO_RESOURCE), c, form);
 
   const response = await env.LIMITER.getByName(grantKey).fetch(requestOf(c, form), {

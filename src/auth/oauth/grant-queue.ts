@@ -32,7 +32,8 @@ export class GrantQueue {
     const form = new URLSearchParams(new TextDecoder().decode(await context.request.clone().arrayBuffer()));
     return this.#inTurn(context, async () => {
       if (form.get("grant_type") !== "authorization_code") return this.#runProvider(context, form);
-      // The provider ends a grant whose code comes again. One sent before the answer was only sent twice.
+      // The provider ends a grant whose code is reused, as a sign of theft. A copy that arrived before the
+      // first was answered is only a duplicate, so it is refused without that.
       if (this.#isCodeRedeemed && !wasCodeRedeemed)
         return oauthError("invalid_grant", "Authorization code already used");
       const [response] = await Promise.all([

@@ -85,5 +85,5 @@ export async function askProvider<T>(context: WorkerContext, work: () => Promise
 /** KV throws on a key over 512 bytes, which would read as an outage. No id of ours comes near. */
 export const fitsInKv = (id: string | null): boolean => new TextEncoder().encode(id ?? "").length <= 400;
 
-/** The provider's endpoints use no more of one than this. */
+/** Of an `ExecutionContext`, the provider uses only `waitUntil`. */
 export const executionContextOf = ({ waitUntil }: WorkerContext) => ({ waitUntil }) as ExecutionContext;

@@ -24,7 +24,7 @@ export async function admitRegistration(context: WorkerContext): Promise<HttpErr
     perMinute: PER_MINUTE_FOR_AN_ADDRESS,
     perDay: Math.ceil(perDay * SHARE_OF_AN_ADDRESS),
   };
-  // With addresses in the place of tools, one object decides both limits in one round trip.
+  // The address is passed as the limiter's "tool", so one object decides both limits in one round trip.
   const admission = await askLimiter(context, "registrations", async (limiter) =>
     limiter.admit({ tool: network, total: { perDay }, forTool: forAddress, leaseMs: 0 }),
   );

@@ -56,7 +56,7 @@ export interface Operation extends OperationIdentity {
   expectsRedirect: boolean;
   /** Alternatives, each of which needs all its schemes (name to scopes). Undefined where none is declared. */
   security?: Record<string, string[]>[];
-  /** Only search mode shows it, so it is read on demand. */
+  /** Only search mode and the checks of `select` need it, so it is read on demand. */
   result(): DeclaredResult;
   outlineResponse(): ResponseOutline;
   /** Finding the line is slow, so ask only to report a problem. */

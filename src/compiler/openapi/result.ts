@@ -11,8 +11,7 @@ export function declaredResult(operation: Fields, { references }: Context): Decl
   // `default` alone is the success. Beside other statuses it is the error.
   const statuses = Object.keys(responses).length === 1 && responses.default ? ["default"] : successes;
   const schemas = statuses.flatMap((status) => {
-    const { $ref } = objectIn(responses[status]);
-    const { schema, content } = objectIn(typeof $ref === "string" ? resolve($ref) : responses[status]);
+    const { schema, content } = references.peekAtEnd(responses[status]);
     const json = Object.entries(objectIn(content)).find(
       ([type]) => type === "*/*" || encodingOf(type) === "json",
     );

@@ -74,11 +74,11 @@ export function inferPaging(inputs: PagingInput[], response = NO_OUTLINE): Pagin
   if (lastId) return { by: "lastId", slot: lastId.slot, next: link, backwards, ...common };
   const next = link ?? named[0];
   if (next && records) return { by: link || lastWord(next) === "next" ? "url" : "unknown", next, ...common };
-  const isOneThing = !records && response.scalars.length > 0;
-  return size && !isOneThing ? { by: "unknown", ...common } : undefined;
+  const isSingleResource = !records && response.scalars.length > 0;
+  return size && !isSingleResource ? { by: "unknown", ...common } : undefined;
 }
 
 function recordsIn({ lists, scalars }: ResponseOutline): string[] | undefined {
-  const isOneThing = scalars.some((path) => ["id", "data.id"].includes(path.join(".")));
-  return isOneThing ? undefined : chooseRecords(lists);
+  const isSingleResource = scalars.some((path) => ["id", "data.id"].includes(path.join(".")));
+  return isSingleResource ? undefined : chooseRecords(lists);
 }

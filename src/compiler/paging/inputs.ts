@@ -3,6 +3,7 @@ import type { RequestPlan } from "../../catalog/request.ts";
 import type { Value } from "../../catalog/value.ts";
 import type { Flatten } from "../../formats/json-schema/flatten.ts";
 import { type Schema, type SchemaObject, typesOf } from "../../formats/json-schema/schema.ts";
+import { hasNamedFields } from "../../formats/http/media-type.ts";
 import { own } from "../../formats/json/objects.ts";
 import { roleOfParameter } from "../../policy/paging-names.ts";
 import type { Operation } from "../openapi/api.ts";
@@ -42,7 +43,7 @@ export function inputsOfOperation({ parameters, body }: Operation, flatten: Flat
       schema: plain(member, flatten),
     }));
   });
-  const hasMembers = body && ["json", "form", "multipart"].includes(body.encoding);
+  const hasMembers = body && hasNamedFields(body.encoding);
   return [...inQuery, ...(hasMembers ? membersOf(body.schema, [], flatten) : [])];
 }
 

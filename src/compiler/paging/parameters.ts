@@ -74,7 +74,7 @@ export function firstOf({ schema }: PagingInput, by: "page" | "offset"): number 
     );
   const worded = said ? Number(/1|one/i.test(said.slice(1).join(""))) : undefined;
   const fromDefault = wholeNumber(schema.default);
-  // If 0 is wrong, the first page comes twice, which is seen. If 1 is wrong, a page is lost.
+  // A wrong 0 only repeats the first page, which is detected. A wrong 1 would lose a page.
   const first = [fromDefault, worded, schema.minimum === 1 ? 1 : undefined].find(
     (each) => each === 0 || each === 1,
   );

@@ -47,3 +47,7 @@ export const isStreamType = (mediaType: string): boolean =>
 
 /** Whether a form field or a multipart part of this type holds JSON. */
 export const isJsonType = (mediaType = ""): boolean => /[/+]json\b/.test(mediaType);
+
+/** Whether a body in this encoding can be an object with named fields. */
+export const hasNamedFields = (encoding: ReturnType<typeof encodingOf>): boolean =>
+  ["json", "form", "multipart"].includes(encoding);

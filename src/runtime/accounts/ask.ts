@@ -3,7 +3,7 @@ import type { ObjectContext } from "../core/context.ts";
 import { HttpError } from "../core/http-error.ts";
 import type { Account } from "./account.ts";
 
-/** The object that lists everyone who has an account. No caller's id is without a colon. */
+/** The object that lists everyone who has an account. Every caller's id holds a colon, so none can have this name. */
 export const DIRECTORY = "people";
 
 /** What a `Limiter` offers, to reach the `Account` in it. */

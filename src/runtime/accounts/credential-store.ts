@@ -10,7 +10,7 @@ import type { CredentialSlot } from "./slot.ts";
 export type StoredCredential =
   | { kind: "pasted"; value: string }
   | ({ kind: "oauth" } & Grant)
-  /** Stands for the grant of the person's sign-in, whose refresh token cannot be held twice. */
+  /** Points to the grant of the person's sign-in. It is not copied, since a refresh token may work only once. */
   | { kind: "signIn" };
 
 export interface Credential {

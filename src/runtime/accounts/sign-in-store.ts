@@ -18,7 +18,7 @@ export interface SignIn extends Grant {
 }
 
 interface Stored extends SignIn {
-  /** Lasts until the sign-in ends. Apps and browsers hold it, so a later sign-in does not let them back in. */
+  /** A random id that grants and sessions must match. Once a sign-in has ended, the next one gets another. */
   epoch: string;
   checkedAt: number;
 }

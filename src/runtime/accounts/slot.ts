@@ -1,6 +1,7 @@
 import type { ServerInfo, ServiceBinding } from "../../catalog/server.ts";
 import type { CodeFlow } from "../../catalog/oauth-client.ts";
 import { own } from "../../formats/json/objects.ts";
+import { isAnonymousId } from "../../policy/anonymous.ts";
 import type { Caller } from "../core/caller.ts";
 import { urlOf, type WorkerContext } from "../core/context.ts";
 import { sha256 } from "../platform/digest.ts";
@@ -16,7 +17,7 @@ export interface CredentialSlot {
 }
 
 /** Strangers on a public server are told apart only by address, and an approver makes no calls. */
-export const mayStore = ({ id, rules }: Caller): boolean => !id.startsWith("address:") && !rules.approver;
+export const mayStore = ({ id, rules }: Caller): boolean => !isAnonymousId(id) && !rules.approver;
 
 /** Undefined unless the secret is `perCaller`, and the caller's rules name no Worker secret for it. */
 export function slotOf(
@@ -30,6 +31,12 @@ export function slotOf(
   const { hosts, flow } = secret;
   const id = [name, hosts.toSorted().join(","), binding?.name].filter(Boolean).join(" ");
   return { id, name, hosts, flow, binding };
+}
+
+/** The secret's name and hosts, from the id of a slot that may no longer be in the catalog. */
+export function parseSlotId(id: string): { secret: string; hosts: string[] } {
+  const [secret = "", hosts = ""] = id.split(" ");
+  return { secret, hosts: hosts.split(",") };
 }
 
 export const slotsOf = (info: ServerInfo, caller: Caller): CredentialSlot[] =>

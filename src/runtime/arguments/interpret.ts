@@ -18,7 +18,7 @@ const INTEGER = /^-?(?:0|[1-9]\d{0,99})$/;
 const DECIMAL = /^-?(?:0|[1-9]\d{0,99})(?:\.\d{1,100})?(?:[eE][+-]?\d{1,2})?$/;
 const MAX_DEPTH = 128;
 
-export interface Reading {
+interface InterpretOptions {
   definitions: Definitions;
   /** A document's types are often loose, and so text may also stand for any number or boolean. */
   isLenient?: boolean;
@@ -28,9 +28,9 @@ export interface Reading {
  * The only readings that are not literal. Where no string is allowed, JSON text may stand for an object
  * or a list, and digits for a 64-bit integer. `schemas` are all that may apply to `value`.
  */
-export function interpret(value: unknown, schemas: Schema[], path: Path, reading: Reading): unknown {
+export function interpret(value: unknown, schemas: Schema[], path: Path, options: InterpretOptions): unknown {
   if (path.length > MAX_DEPTH) return value;
-  const { definitions, isLenient } = reading;
+  const { definitions, isLenient } = options;
   const parts = partsOf(schemas, definitions);
   const types = new Set(schemas.flatMap((schema) => allowedTypes(schema, definitions) ?? []));
 
@@ -41,12 +41,12 @@ export function interpret(value: unknown, schemas: Schema[], path: Path, reading
     if (isLenient && types.has("number") && DECIMAL.test(value)) return parseExact(value);
     if (isLenient && types.has("boolean") && /^(?:true|false)$/.test(value)) return value === "true";
     const parsed = types.has("object") || types.has("array") ? containerFrom(value) : undefined;
-    return parsed === undefined ? value : interpret(parsed, schemas, path, reading);
+    return parsed === undefined ? value : interpret(parsed, schemas, path, options);
   }
   if (Array.isArray(value)) {
     return value.map((item, index) => {
       const itemSchemas = parts.flatMap<Schema>((part) => part.prefixItems?.[index] ?? part.items ?? []);
-      return interpret(item, itemSchemas, [...path, index], reading);
+      return interpret(item, itemSchemas, [...path, index], options);
     });
   }
   if (isRecord(value)) {
@@ -54,7 +54,7 @@ export function interpret(value: unknown, schemas: Schema[], path: Path, reading
       const fieldSchemas = parts.flatMap<Schema>(
         (part) => own(part.properties, key) ?? part.additionalProperties ?? [],
       );
-      return [key, interpret(field, fieldSchemas, [...path, key], reading)];
+      return [key, interpret(field, fieldSchemas, [...path, key], options)];
     });
     return Object.fromEntries(fields);
   }

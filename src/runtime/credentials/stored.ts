@@ -81,7 +81,7 @@ export async function renewAfter(call: Call, error: unknown, mayRepeat: boolean)
   const values = sent.map(({ value }) => value);
   const slots = sent.map(({ slot }) => slot);
   await load(call, slots, values).catch((failure: unknown) => {
-    // Its words would ask for the call to be made again.
+    // The failure would advise calling again, which could repeat a write.
     throw mayHaveHappened(state.effect) ? error : failure;
   });
   const isRenewed = [...(heldByCall.get(state)?.values() ?? [])].some(({ value }) => !values.includes(value));

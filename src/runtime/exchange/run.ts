@@ -34,7 +34,8 @@ export async function runExchange(call: Call, exchange: PreparedExchange): Promi
       ? sendWithToken(call, request, request.client, options)
       : send(request, options));
 
-    // A caller must not be able to blank out others' data by calling it a credential.
+    // A forwarded value is hidden from other callers only once the API has accepted it. Otherwise a caller
+    // could blank out others' data by sending it as a credential.
     const isVouchedFor = response.status < 300 && !server.info.public;
     for (const credential of exchange.credentials)
       requestCredentials.hold(credential, [isVouchedFor ? host : callerAudience(call)]);

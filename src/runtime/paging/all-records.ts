@@ -31,7 +31,7 @@ export async function allRecords(invokePage: InvokePage): Promise<unknown[]> {
 }
 
 function recordsOf({ type, value, paging, tool, partial, headers }: ToolResult): unknown[] {
-  // A range with a total has been judged by it.
+  // Where `Content-Range` gives a total, paging has already used it to tell whether more follow.
   const isCut =
     partial === "stream" || (partial && !paging?.next && !/\/\d+$/.test(headers["content-range"] ?? ""));
   if (paging?.isUncertain || isCut) {

@@ -1,4 +1,4 @@
-import { bodyKeysOf, type PagingPlan } from "../../catalog/paging.ts";
+import { bodyKeysOf, isCountedPaging, type PagingPlan } from "../../catalog/paging.ts";
 import type { RequestPlan } from "../../catalog/request.ts";
 import { valueAt } from "../../formats/json/value-at.ts";
 import { isFixed } from "../../policy/slots.ts";
@@ -36,7 +36,7 @@ export class Pager {
   readonly #request: RequestPlan;
   readonly #plan: PagingPlan | undefined;
   readonly #first: PageRequest;
-  #position = START;
+  #state = START;
   #recordsPath: string[] | undefined;
   #isEmpty = false;
   #growth = 0;
@@ -54,19 +54,19 @@ export class Pager {
 
   async turnToPage(): Promise<void> {
     const { page } = this.#call;
-    const position = page ? await readToken(this.#call, page) : { ...START, changes: this.#largerPages() };
+    const state = page ? await readToken(this.#call, page) : { ...START, changes: this.#largerPages() };
     // The spec may have changed since the token was signed.
-    if (!(await this.#permits(position.changes))) throw notThisPage();
-    this.#position = position;
-    if (Object.keys(position.changes).length > 0) this.sent = withChanges(this.#first, position.changes);
+    if (!(await this.#permits(state.changes))) throw notThisPage();
+    this.#state = state;
+    if (Object.keys(state.changes).length > 0) this.sent = withChanges(this.#first, state.changes);
   }
 
   /** Reads a response before `select` does, and takes out of `json` the records that an earlier page gave. */
   read(headers: Headers, redactor: Redactor, json?: JsonBody): void {
-    const [plan, position, value] = [this.#plan, this.#position, json?.value];
-    const isOneThing = !plan?.records && !plan?.slot && position.pages === 0 && isResource(value);
+    const [plan, state, value] = [this.#plan, this.#state, json?.value];
+    const isSingleResource = !plan?.records && !plan?.slot && state.pages === 0 && isResource(value);
     if (
-      isOneThing &&
+      isSingleResource &&
       !headers.has("link") &&
       !Object.keys(value as object).some((key) => MAY_LEAD_ON.test(key))
     )
@@ -75,29 +75,28 @@ export class Pager {
     this.#recordsPath = recordsPath;
     if (this.#request.paging === "off") return;
 
-    const isEmpty = !recordsPath && (plan !== undefined || position.pages > 0) && isEmptyPage(value);
+    const isEmpty = !recordsPath && (plan !== undefined || state.pages > 0) && isEmptyPage(value);
     const records = recordsPath ? (valueAt(value, recordsPath) as unknown[]) : isEmpty ? [] : undefined;
     this.#isEmpty = records?.length === 0;
     const signals = signalsOf({ headers, redactor, value, recordsPath, count: records?.length ?? 0 }, plan);
     // Pages that are counted shift when a record comes or goes. Those that follow a cursor do not.
-    const isCounted = plan?.by === "page" || plan?.by === "offset";
-    this.#growth = isCounted && position.total && signals.total ? signals.total - position.total : 0;
+    this.#growth = isCountedPaging(plan) && state.total && signals.total ? signals.total - state.total : 0;
     this.#advance = advance({
       plan,
       first: this.#first,
       sent: this.sent,
-      position,
+      state,
       signals,
       records,
       isOpen: this.#isOpen,
     });
-    // One thing may hold a paged list, but its `total` or `next` is more often something else.
-    if (isOneThing && typeof this.#advance.next === "string" && !signals.hasMore) {
+    // A single resource may hold a paged list, but its `total` or `next` is more often plain data.
+    if (isSingleResource && typeof this.#advance.next === "string" && !signals.hasMore) {
       [this.#advance.next, this.#recordsPath, this.#isEmpty] = ["end", undefined, false];
       return;
     }
     // Earlier pages had records, so this is something else, such as an error given with a 200.
-    const isFailure = !records && position.seen > 0;
+    const isFailure = !records && state.seen > 0;
     if (isFailure && this.#advance.next === "end") this.#advance.next = "uncertain";
     if (json && records?.splice(0, this.#advance.repeated).length) json.text = JSON.stringify(value);
   }

@@ -23,7 +23,7 @@ export function findRecords(value: unknown, expected?: string[]): string[] | und
   return chooseRecords(lists) ?? chooseRecords(ofObjects);
 }
 
-/** One thing, whose lists are its own members. */
+/** Whether a response is a single resource with an id. Its lists are then fields of it, not pages. */
 export const isResource = (value: unknown): boolean =>
   idOf(value) !== undefined || (isRecord(value) && idOf(value.data) !== undefined);
 

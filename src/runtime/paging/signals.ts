@@ -15,7 +15,7 @@ export interface Signals {
   /** A cursor that a last page may have too. */
   cursor?: unknown;
   hasMore?: boolean;
-  /** It has a place for the next page, with nothing in it. */
+  /** It has a field or links for paging, so the lack of a next page means the end. */
   namesNoNext: boolean;
   total?: number;
   pageCount?: number;
@@ -109,7 +109,7 @@ export function signalsOf(
       (plan?.by === "cursor" && cursors.length > 0) ||
       ["prev", "previous", "first", "last"].some((relation) => links.has(relation)),
     total: first("total", countIn) ?? (counted !== undefined && counted > count ? counted : undefined),
-    // A book has pages too.
+    // Without another sign of paging, `pages` may be data, such as the length of a book.
     pageCount: plan || pageNumber !== undefined ? first("pageCount", countIn) : undefined,
     pageNumber,
   };

@@ -1,4 +1,4 @@
-import { bodyKeysOf, type PagingPlan, type Slot } from "../../catalog/paging.ts";
+import { bodyKeysOf, isCountedPaging, type PagingPlan, type Slot } from "../../catalog/paging.ts";
 import { isPosition, lettersOf, roleOfParameter } from "../../policy/paging-names.ts";
 import { REDACTED } from "../redaction/redactor.ts";
 import { percentEncode, scalarText } from "../request/styles.ts";
@@ -14,7 +14,7 @@ export interface Page {
   /** The request that the arguments make, and the one that was sent. */
   first: PageRequest;
   sent: PageRequest;
-  position: PagingState;
+  state: PagingState;
   signals: Signals;
   /** As the API gave them. Undefined if they cannot be found. */
   records?: unknown[];
@@ -34,7 +34,7 @@ const isCounting = (name: string): boolean => ["page", "offset"].includes(roleOf
 
 /** The way on, if there is more. What the response names comes before what can be worked out. */
 export function stepFrom(page: Page): Step | undefined {
-  const { plan, signals, first, position, isOpen } = page;
+  const { plan, signals, first, state, isOpen } = page;
   const { url, next, cursor } = signals;
   const isInBody = plan?.slot !== undefined && bodyKeysOf(plan.slot) !== undefined;
   const fromUrl = url === undefined || isInBody ? undefined : changesIn(url, first.url, isOpen);
@@ -44,12 +44,12 @@ export function stepFrom(page: Page): Step | undefined {
       positions.length > 0 &&
       positions.every(([name, value]) => isCounting(name) && countIn(value) !== undefined);
     const size = plan?.size?.slot ?? "";
-    const kept = Object.hasOwn(position.changes, size) && { [size]: position.changes[size] };
+    const kept = Object.hasOwn(state.changes, size) && { [size]: state.changes[size] };
     return { changes: { ...kept, ...fromUrl }, isNamed: true, isCounted };
   }
 
   const isNamed = url !== undefined || next !== undefined;
-  const counts = plan?.by === "page" || plan?.by === "offset";
+  const counts = isCountedPaging(plan);
   const isCounted = counts && (next === undefined || countIn(next) !== undefined);
   const value = isCounted ? nextNumber(page) : (next ?? cursor ?? lastId(page));
   const slot = plan?.slot;
@@ -60,7 +60,7 @@ export function stepFrom(page: Page): Step | undefined {
     (!counts && sentIn(first, plan?.backwards) !== undefined)
   )
     return { isNamed, isCounted };
-  const changes = { ...position.changes, [slot]: isInBody ? value : percentEncode(scalarText(value)) };
+  const changes = { ...state.changes, [slot]: isInBody ? value : percentEncode(scalarText(value)) };
   return { changes, isNamed, isCounted };
 }
 
@@ -72,7 +72,7 @@ function nextNumber(page: Page): number | undefined {
   const { plan, sent, records, signals } = page;
   const given = sentIn(sent, plan?.slot);
   if (given !== undefined && countIn(given) === undefined) return undefined;
-  // Page 1 comes next where the first is unknown: a repeat can be seen, and a skipped page cannot.
+  // If pages may count from 0 or 1, ask for page 1: a repeat can be detected, and a skipped page cannot.
   if (plan?.by === "page") return (pageNumberOf(page) ?? (signals.pageNumber === 1 ? 1 : 0)) + 1;
   return records && (countIn(given) ?? plan?.first ?? 0) + records.length;
 }

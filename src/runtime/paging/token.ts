@@ -3,6 +3,7 @@ import { shardOf } from "../../catalog/storage/records.ts";
 import { isRecord, parseExact } from "../../formats/json/exact.ts";
 import type { Call } from "../core/call.ts";
 import { ToolError } from "../core/tool-error.ts";
+import { BASE64URL } from "../platform/base64url.ts";
 
 /**
  * How a page's request differs from the one that the arguments make. A query's value is percent-encoded text, or a
@@ -21,21 +22,20 @@ export interface PagingState {
   total: number;
   /** The API named this page itself, so it will name the next if there is one. */
   wasNamed: boolean;
-  /** Of the first page, the page before, its last id, and then of the requests that a loop would come back to. */
+  /** To detect repeats. In order: the first page, the previous page, its last id, then some earlier requests. */
   hashes: number[];
 }
 
 const MAC_BYTES = 8;
 const HASH_BYTES = 3;
-const BASE64URL = { alphabet: "base64url", omitPadding: true } as const;
 const encoder = new TextEncoder();
 
-/** Short enough for a position to hold several. */
+/** Short enough for a token to hold several. */
 export const hashOf = (value: unknown): number => shardOf(JSON.stringify(value), 2 ** (8 * HASH_BYTES));
 
-/** The `page` that leads to `position`, for this caller, tool and arguments alone. */
-export async function writeToken(call: Call, position: PagingState): Promise<string> {
-  const { changes, pages, seen, empties, total, wasNamed, hashes } = position;
+/** The `page` that leads to `state`, for this caller, tool and arguments alone. */
+export async function writeToken(call: Call, state: PagingState): Promise<string> {
+  const { changes, pages, seen, empties, total, wasNamed, hashes } = state;
   const payload = new Uint8Array([
     hashes.length,
     ...hashes.flatMap((hash) => [hash >> 16, hash >> 8, hash]),

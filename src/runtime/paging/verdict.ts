@@ -18,18 +18,18 @@ export function looksFull({ plan, sent, records = [] }: Page): boolean {
 
 /** What totals say: true if records are left, false if none are. `seen` includes this page. */
 export function isAnyLeft(page: Page, seen: number): boolean | undefined {
-  const { plan, first, position, signals, records } = page;
+  const { plan, first, state, signals, records } = page;
   const { total, pageCount } = signals;
   const start = startOf(page);
   if (total !== undefined && records) {
-    // A total that is less than what came is a total of something else.
+    // A total below the number of records seen must count something else.
     if (start !== undefined && seen <= total) return start + seen < total;
     // A page before the caller's first held at least as many records as each one since.
     const before = plan?.by === "page" ? (countIn(sentIn(first, plan.slot)) ?? 1) - 1 : 0;
-    if (before > 0 && seen <= total && (before * seen) / (position.pages + 1) + seen >= total) return false;
+    if (before > 0 && seen <= total && (before * seen) / (state.pages + 1) + seen >= total) return false;
   }
   if (pageCount === undefined) return undefined;
-  if (start === 0) return position.pages + 1 < pageCount;
+  if (start === 0) return state.pages + 1 < pageCount;
   const number = plan?.by === "page" ? pageNumberOf(page) : undefined;
   return number !== undefined && number + 1 - (plan?.first ?? 1) >= pageCount ? false : undefined;
 }
@@ -48,7 +48,7 @@ const hasOtherPosition = (url: URL): boolean =>
 
 /** Whether anything follows this page. A short page proves nothing, since a server may cap the size. */
 export function verdictOn(page: Page, step: Step | undefined, seen: number): Verdict {
-  const { plan, position, signals, records } = page;
+  const { plan, state, signals, records } = page;
   if (signals.hasMore === false || !(plan || records || signals.url || signals.hasMore)) return "end";
   const isLeft = isAnyLeft(page, seen);
   const isPromised = signals.hasMore === true || isLeft === true;
@@ -56,18 +56,18 @@ export function verdictOn(page: Page, step: Step | undefined, seen: number): Ver
 
   if (records?.length === 0) {
     const mayGoOn = signals.hasMore || (step?.isNamed && !step.isCounted && isLeft !== false);
-    if (mayGoOn) return position.empties < MAX_EMPTY_PAGES ? onward : "uncertain";
+    if (mayGoOn) return state.empties < MAX_EMPTY_PAGES ? onward : "uncertain";
     return isPromised ? "uncertain" : "end";
   }
   if (isPromised) return onward;
   // On a first page, a total beside a named next page may only be that page's length.
-  if (isLeft === false && !(step?.isNamed && position.pages === 0)) return "end";
+  if (isLeft === false && !(step?.isNamed && state.pages === 0)) return "end";
   if (step?.isNamed) return onward;
   if (signals.cursor !== undefined && step?.changes && !step.isCounted) return "more";
-  if (signals.namesNoNext || position.wasNamed) return "end";
+  if (signals.namesNoNext || state.wasNamed) return "end";
   if (!plan) return signals.cursor !== undefined && looksFull(page) ? "uncertain" : "end";
   if (plan.next && !(step?.isCounted && looksFull(page))) return "end";
   if (!records) return plan.slot === undefined ? "end" : "uncertain";
   if (step?.changes) return "more";
-  return looksFull(page) || (step && position.pages > 0) ? "uncertain" : "end";
+  return looksFull(page) || (step && state.pages > 0) ? "uncertain" : "end";
 }

@@ -1,26 +1,16 @@
-import {
-  MIN_OWNER_KEY_LENGTH,
-  PREVIOUS_STORAGE_KEY_SECRET,
-  STORAGE_KEY_SECRET,
-} from "../../catalog/settings.ts";
+import { PREVIOUS_STORAGE_KEY_SECRET, STORAGE_KEY_SECRET } from "../../catalog/settings.ts";
+import { BASE64URL } from "./base64url.ts";
 import { BoundedMap } from "./bounded-map.ts";
-import { type Env, envValue } from "./env.ts";
+import { type Env, strongKeyIn } from "./env.ts";
 
 /** Encrypts under the storage key, with AES-GCM. What is sealed for one purpose opens for no other. */
 
 const IV_BYTES = 12;
-const BASE64URL = { alphabet: "base64url", omitPadding: true } as const;
 
 const keys = new BoundedMap<string, CryptoKey>(4);
 const encode = (text: string) => new TextEncoder().encode(text);
 
-/** Trimmed, since a piped secret often ends in a line break. */
-function secretIn(env: Env, name: string): string | undefined {
-  const secret = envValue(env, name)?.trim() ?? "";
-  return secret.length >= MIN_OWNER_KEY_LENGTH ? secret : undefined;
-}
-
-export const hasStorageKey = (env: Env): boolean => secretIn(env, STORAGE_KEY_SECRET) !== undefined;
+export const hasStorageKey = (env: Env): boolean => strongKeyIn(env, STORAGE_KEY_SECRET) !== undefined;
 
 async function keyFrom(secret: string): Promise<CryptoKey> {
   let key = keys.get(secret);
@@ -43,7 +33,7 @@ const cipherFor = (purpose: string[], iv: Uint8Array) => ({
 });
 
 export async function seal(env: Env, purpose: string[], value: unknown): Promise<string> {
-  const secret = secretIn(env, STORAGE_KEY_SECRET);
+  const secret = strongKeyIn(env, STORAGE_KEY_SECRET);
   if (!secret) throw new Error(`${STORAGE_KEY_SECRET} is not set.`);
   const iv = crypto.getRandomValues(new Uint8Array(IV_BYTES));
   const plain = encode(JSON.stringify(value));
@@ -60,7 +50,7 @@ export async function unseal<T>(
   if (!hasStorageKey(env)) return undefined;
   const [iv = "", encrypted = ""] = sealed.split(".");
   for (const name of [STORAGE_KEY_SECRET, PREVIOUS_STORAGE_KEY_SECRET]) {
-    const secret = secretIn(env, name);
+    const secret = strongKeyIn(env, name);
     if (!secret) continue;
     try {
       const cipher = cipherFor(purpose, Uint8Array.fromBase64(iv, BASE64URL));

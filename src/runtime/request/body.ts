@@ -1,4 +1,4 @@
-import { encodingOf, isJsonType } from "../../formats/http/media-type.ts";
+import { encodingOf, hasNamedFields, isJsonType } from "../../formats/http/media-type.ts";
 import type { BodyFormat, FieldEncoding, RequestPlan } from "../../catalog/request.ts";
 import { isRecord } from "../../formats/json/exact.ts";
 import { own } from "../../formats/json/objects.ts";
@@ -50,7 +50,7 @@ export function encodeBody(
     case "bytes": {
       const upload = uploadOf("The body", value, body.mediaType, body.accepts);
       // Many frameworks would read such a body's fields as parameters, pinned ones included.
-      if (reserved && ["json", "form", "multipart"].includes(encodingOf(upload.contentType)))
+      if (reserved && hasNamedFields(encodingOf(upload.contentType)))
         throw new ToolError("invalid", `The body cannot be sent as ${upload.contentType} through this tool.`);
       return upload;
     }

@@ -2,6 +2,7 @@ import { howToSet } from "../../catalog/settings.ts";
 import type { Reference, Template, Value } from "../../catalog/value.ts";
 import { exactNumber, isRecord } from "../../formats/json/exact.ts";
 import { own } from "../../formats/json/objects.ts";
+import { valueAt } from "../../formats/json/value-at.ts";
 import type { Call } from "../core/call.ts";
 import { misconfigured, ToolError } from "../core/tool-error.ts";
 import { envValue } from "../platform/env.ts";
@@ -70,10 +71,7 @@ export class TemplateContext {
     const { input, caller, env } = this.call;
     switch (reference.kind) {
       case "input":
-        return reference.path.reduce<unknown>(
-          (value, key) => (isRecord(value) ? own(value, key) : undefined),
-          input,
-        );
+        return valueAt(input, reference.path);
       case "secret":
         this.secretsUsed.add(reference.name);
         return this.#secrets.get(reference.name);

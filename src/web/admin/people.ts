@@ -2,7 +2,8 @@ import { Hono } from "hono";
 import { PERSON_PREFIX } from "../../auth/callers/person.ts";
 import type { Member } from "../../runtime/accounts/account.ts";
 import { askAccount, DIRECTORY } from "../../runtime/accounts/ask.ts";
-import { forgetAccount } from "../../runtime/accounts/standing.ts";
+import { parseSlotId } from "../../runtime/accounts/slot.ts";
+import { forgetAccount } from "../../runtime/accounts/signed-in-person.ts";
 import type { RouterEnv, WorkerContext } from "../../runtime/core/context.ts";
 import { HttpError } from "../../runtime/core/http-error.ts";
 
@@ -21,10 +22,11 @@ export async function describeMember(context: WorkerContext, { id, name }: Membe
     revoked,
     unreadable,
     signedInAt: timeOf(signedInAt),
-    connections: connections.map(({ slotId, kind = "unreadable", savedAt }) => {
-      const [secret = "", hosts = ""] = slotId.split(" ");
-      return { secret, hosts: hosts.split(","), kind, savedAt: timeOf(savedAt) };
-    }),
+    connections: connections.map(({ slotId, kind = "unreadable", savedAt }) => ({
+      ...parseSlotId(slotId),
+      kind,
+      savedAt: timeOf(savedAt),
+    })),
   };
 }
 

@@ -8,7 +8,7 @@ import { cookieWith, expiredCookie, readCookie } from "./cookies.ts";
 /** Whoever is at one of our pages. */
 export interface Visitor {
   caller: Caller;
-  /** Absent for one whom each request's headers or certificate vouch for. */
+  /** Absent for a caller known by the request's headers or certificate, who needs no session. */
   identity?: Identity;
 }
 

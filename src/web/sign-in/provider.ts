@@ -4,7 +4,7 @@ import { coversServer } from "../../policy/rules.ts";
 import { askAccount, DIRECTORY } from "../../runtime/accounts/ask.ts";
 import { claimsOf } from "../../runtime/accounts/sign-in-store.ts";
 import { slotsOf } from "../../runtime/accounts/slot.ts";
-import { forgetAccount } from "../../runtime/accounts/standing.ts";
+import { forgetAccount } from "../../runtime/accounts/signed-in-person.ts";
 import type { Caller } from "../../runtime/core/caller.ts";
 import type { WorkerContext } from "../../runtime/core/context.ts";
 import { problemEvent } from "../../runtime/core/events.ts";

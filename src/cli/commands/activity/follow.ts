@@ -32,7 +32,7 @@ export async function follow(
       if (source) calls = await callsOf(pagesOf(source, { ...filters, endedSince }));
       lastError = "";
     } catch (error) {
-      // A deploy or a rebuild passes, and the next poll catches up.
+      // A deploy or a rebuild is soon over, and the next poll catches up.
       if (!(error instanceof CliError)) throw error;
       if (error.message !== lastError) reportError(error);
       lastError = error.message;

@@ -53,7 +53,7 @@ export function argumentChanges(before: InputVersion, after: InputVersion): Argu
         continue;
       }
       const change = freshField === undefined ? "removed" : isRequired ? "added, required" : "added";
-      // A group such as `queryParameters` comes and goes with its members, which are the news.
+      // If a whole group such as `queryParameters` is added or removed, its members are reported instead.
       const [field = true, { definitions }] =
         freshField === undefined ? [oldField, before] : [freshField, after];
       if (name === "" && Object.keys(objectFields(field, definitions)?.properties ?? {}).length > 0)

@@ -1,10 +1,11 @@
 import { BODY_GROUP } from "../../../discovery/arguments/groups.ts";
+import { hasNamedFields } from "../../../formats/http/media-type.ts";
 import type { Json } from "../../../formats/json/objects.ts";
 import { didYouMean } from "../../../formats/text/nearest.ts";
 import type { Serialization } from "../../../catalog/request.ts";
 import type { Definitions, Schema } from "../../../formats/json-schema/schema.ts";
 import type { Value } from "../../../catalog/value.ts";
-import type { Operation, OperationBody, OperationParameter, ParameterLocation } from "../../openapi/api.ts";
+import type { Operation, OperationParameter, ParameterLocation } from "../../openapi/api.ts";
 import { type ObjectFields, objectFields } from "../../schema/fields.ts";
 import type { SourceNode } from "../../source/source-node.ts";
 import type { FixedValues } from "../auth/auth.ts";
@@ -57,7 +58,9 @@ export class RequestParams {
     const { parameters, body } = operation;
     this.operation = operation;
     this.bodyFields =
-      definitions && body && hasFields(body) ? objectFields(body.schema, definitions) : undefined;
+      definitions && body && hasNamedFields(body.encoding)
+        ? objectFields(body.schema, definitions)
+        : undefined;
     this.all = [
       ...parameters.filter((parameter) => !isSentAnyway(parameter, fixed)).map(fromParameter),
       ...(this.bodyFields ? fromBodyFields(this.bodyFields) : []),
@@ -112,7 +115,7 @@ export class RequestParams {
   #takesFields(): boolean {
     const { body, method } = this.operation;
     if (!body) return method !== "GET" && method !== "HEAD";
-    return this.bodyFields !== undefined || (hasFields(body) && isUntyped(body.schema));
+    return this.bodyFields !== undefined || (hasNamedFields(body.encoding) && isUntyped(body.schema));
   }
 }
 
@@ -126,8 +129,6 @@ const withoutPlace = (key: string, place: RequestParam["in"]): string =>
 
 const isSentAnyway = (parameter: OperationParameter, fixed: FixedValues): boolean =>
   parameter.in !== "path" && fixed[parameter.in].some(({ name }) => isNamed(parameter, name));
-
-const hasFields = ({ encoding }: OperationBody): boolean => ["json", "form", "multipart"].includes(encoding);
 
 const isUntyped = (schema: Schema): boolean =>
   typeof schema === "boolean" || Object.keys(schema).every((keyword) => keyword === "description");

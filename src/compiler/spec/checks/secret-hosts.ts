@@ -91,8 +91,8 @@ export function bindSecrets(
 }
 
 /**
- * The hosts of a secret that lists none: only those that the spec file names, or that its binding stands for. An updated document must not be
- * able to redirect a secret.
+ * The hosts of a secret that lists none: only those that the spec file names, or that its binding stands for.
+ * An updated document must not be able to redirect a secret.
  */
 function spelledOutHosts(
   { spec: { allowedHosts = [] }, binding }: SpecContext,

@@ -68,7 +68,7 @@ export function withPaging(context: SpecContext, read: Read): RequestPlan {
   return { ...request, paging: plan };
 }
 
-/** An argument is hidden to spare the model, and pinned to bind it. Only a pin stops paging. */
+/** The paging parameters that are only hidden from the model. Unlike pinned ones, paging may still set them. */
 function hiddenSlots(params: RequestParam[], plan: PagingPlan): Slot[] | undefined {
   const slots = params.flatMap(({ in: place, name, hidden, pinned, tightened }) => {
     if (!hidden || pinned || tightened || (place !== "query" && place !== "body")) return [];

@@ -7,17 +7,17 @@ interface Branch {
   route?: string;
 }
 
-/** No route's own text holds this. */
+/** Stands for any value that equals no fixed text of a route. */
 const NEUTRAL_VALUE = "\0";
 
-const hasValue = (segment: string): boolean => segment.includes("*");
+const hasWildcard = (segment: string): boolean => segment.includes("*");
 const spans = (segment: string): boolean => segment.includes("**");
 const startOf = (text: string): string => text.split("*", 1)[0] ?? "";
 const endOf = (text: string): string => text.slice(text.lastIndexOf("*") + 1);
 
 /** False only where no path can fit both, going by their first and last fixed text. */
 function mayOverlap(a: string, b: string): boolean {
-  if (!hasValue(a)) return matchesRoute(b, a);
+  if (!hasWildcard(a)) return matchesRoute(b, a);
   const startsAlike = startOf(a).startsWith(startOf(b)) || startOf(b).startsWith(startOf(a));
   return startsAlike && (endOf(a).endsWith(endOf(b)) || endOf(b).endsWith(endOf(a)));
 }
@@ -42,21 +42,23 @@ export class RouteTree {
   }
 
   /**
-   * The other routes that some values of `route` would fit, though not all. A pinned or hand-written one may have fixed text
-   * where the document has a value: it `mayFixValues`.
+   * The other routes that `route` matches for some values of its wildcards, but not for all. Set `mayFixValues`
+   * for a pinned or hand-written route, which may have fixed text where the document has a wildcard.
    */
   reachableFrom(route: string, mayFixValues: boolean): string[] {
     const segments = route.split("/");
     const neutral = route.replace(/\*+/g, NEUTRAL_VALUE);
-    const lead = segments.findIndex(hasValue);
+    const lead = segments.findIndex(hasWildcard);
     const isAllValues = (other: string) =>
       other
         .split("/")
         .slice(lead)
         .every((each) => /^\*+$/.test(each));
     const found = new Set([
-      ...near(this.#root, segments, false),
-      ...(mayFixValues ? near(this.#root, segments, true).filter((other) => !isAllValues(other)) : []),
+      ...candidatesIn(this.#root, segments, false),
+      ...(mayFixValues
+        ? candidatesIn(this.#root, segments, true).filter((other) => !isAllValues(other))
+        : []),
     ]);
     return [...found]
       .map((other) => withSlashesOf(segments, other))
@@ -64,7 +66,7 @@ export class RouteTree {
   }
 }
 
-/** Where our value holds slashes, so does the same value of a route below ours. */
+/** If a wildcard of `ours` may hold slashes, so may the wildcard at the same place in `other`. */
 function withSlashesOf(ours: string[], other: string): string {
   const theirs = other.split("/");
   const index = ours.findIndex(spans);
@@ -73,16 +75,19 @@ function withSlashesOf(ours: string[], other: string): string {
   return theirs.with(index, segment.replace(/\*+/, "**")).join("/");
 }
 
-/** Routers prefer fixed text to a value, so until a value of ours `hasLeft` our route, only the same text leads on. */
-function near(branch: Branch, [segment, ...rest]: string[], hasLeft: boolean): string[] {
-  if (segment === undefined) return hasLeft && branch.route !== undefined ? [branch.route] : [];
+/**
+ * The routes under `branch` that these segments could match. Routers prefer fixed text to a wildcard, so a fixed
+ * segment follows only the same text, until the path `hasDiverged` from the route's own branch.
+ */
+function candidatesIn(branch: Branch, [segment, ...rest]: string[], hasDiverged: boolean): string[] {
+  if (segment === undefined) return hasDiverged && branch.route !== undefined ? [branch.route] : [];
   if (spans(segment)) return [...branch.children.values()].flatMap(routesFrom);
-  if (!hasLeft && !hasValue(segment)) {
+  if (!hasDiverged && !hasWildcard(segment)) {
     const child = branch.children.get(segment);
-    return child ? near(child, rest, false) : [];
+    return child ? candidatesIn(child, rest, false) : [];
   }
   return [...branch.children].flatMap(([other, child]) => {
     if (spans(other)) return routesFrom(child);
-    return mayOverlap(segment, other) ? near(child, rest, hasLeft || other !== segment) : [];
+    return mayOverlap(segment, other) ? candidatesIn(child, rest, hasDiverged || other !== segment) : [];
   });
 }

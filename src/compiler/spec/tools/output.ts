@@ -71,7 +71,7 @@ function outputSchema(context: SpecContext, node: SourceNode, hasStatusAnswers: 
     referencedNames(written).size > 0
       ? inlineSchema(written, context.lookUp, MAX_OUTPUT_SCHEMA_CHARS)
       : written;
-  // A part says that it is one: beside an object's members, or else in an object of its own.
+  // A partial result must fit too. It is marked by one more member or, if it is no object, by a wrapper.
   const isObjectSchema = schema.type === "object";
   const listed =
     isObjectSchema && (schema.additionalProperties ?? true) !== true

@@ -1,4 +1,4 @@
-import type { Effect, ToolErrorKind } from "../../core/tool-error.ts";
+import { type Effect, mayHaveHappened, type ToolErrorKind } from "../../core/tool-error.ts";
 
 export const DAY_MS = 86_400_000;
 export const HOUR_MS = 3_600_000;
@@ -46,7 +46,7 @@ export type Cursor = Pick<Entry, "time" | "id">;
 export const newestFirst = (a: Cursor, b: Cursor): number =>
   b.time - a.time || (a.id < b.id ? 1 : a.id > b.id ? -1 : 0);
 
-export const mayHaveChanged = ({ effect }: Entry): boolean => effect === "done" || effect === "unknown";
+export const mayHaveChanged = ({ effect }: Entry): boolean => mayHaveHappened(effect);
 
 let isolateId: string | undefined;
 let serial = 0;

@@ -46,7 +46,7 @@ export const textsOf = (filter: Filter): string[] =>
     return isAny ? [] : `"${name}":${JSON.stringify(value)}`;
   });
 
-/** To a caller, a forbidden tool is one that does not exist, and what is wrong with the set-up is not theirs to see. */
+/** Hides from a caller's own log the names of forbidden tools, and the details of faults in the set-up. */
 export function asSeen<T extends Filtered>(call: T, { isOwn }: Filter): T {
   if (!isOwn) return call;
   if (call.outcome === "unknown_tool")

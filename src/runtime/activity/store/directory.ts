@@ -1,3 +1,5 @@
+import { isAnonymousId } from "../../../policy/anonymous.ts";
+
 /** The name of the object that knows who has a log. No call waits for it. */
 export const DIRECTORY = "activity:directory";
 
@@ -50,7 +52,7 @@ export class Directory {
     );
     const ids = new Set(rows.toArray().map(({ id }) => id));
     const { addresses = [], named = [] } = Object.groupBy(ids, (id) =>
-      id.startsWith("address:") ? "addresses" : "named",
+      isAnonymousId(id) ? "addresses" : "named",
     );
     const unread = addresses.splice(MAX_ADDRESSES_READ).length;
     return { ids: [...named, ...addresses], unread };

@@ -14,9 +14,9 @@ const FULL = "The caller's log is full, so its oldest calls were deleted.";
 const KINDS = ["writes", "others"] as const;
 type Kind = (typeof KINDS)[number];
 
-/** The end of the log, which is in no block yet. It rides in whichever row its object writes next. */
+/** The end of the log, which is in no block yet. It is saved within whichever row its object writes next. */
 export interface Journal extends Record<Kind, string[]> {
-  /** Of the copies in an object's rows, the highest counts. */
+  /** Several of an object's rows may hold a copy. The one with the highest version is current. */
   version: number;
   running: Record<string, Entry>;
   /** The entries that are still counting dropped calls, by why those were dropped. */
@@ -66,7 +66,7 @@ export class ActivityLog {
     else this.#noteDropped(droppedEntry(entry, 1, TOO_MANY_UNSENT));
   }
 
-  /** Moves the journal's calls into blocks, and deletes the blocks before `time`. Gives that of the oldest left. */
+  /** Moves the journal's calls into blocks, and deletes the blocks before `time`. Gives the time of the oldest block left. */
   tidy(time: number): number | undefined {
     const { journal } = this;
     this.#closeOverdue(Date.now());
