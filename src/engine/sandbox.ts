@@ -1,6 +1,8 @@
 import { JSException, type JSValueHandle, type QuickJS } from "quickjs-wasi";
 import type { Budget, Sandbox, ScriptEnding, ScriptHost, ScriptReply } from "../runtime/core/engine.ts";
+import type { GuestMethod, Instance, Listener } from "./instance.ts";
 import { withExactLiterals } from "./literals.ts";
+import type { Pool } from "./pool.ts";
 
 /** Past its budget the engine is asked to stop, which names the line. After this many more steps it traps. */
 const GRACE_STEPS = 5_000_000;
@@ -12,44 +14,40 @@ const MAY_HOLD_LONG_NUMBER = /(?:^|[:,[])-?(?:[\d.]{16}|[\d.]+[eE][+-]?\d{3})/;
 
 const lineIn = (stack = ""): number | undefined => Number(/\bscript:(\d+)/.exec(stack)?.[1]) || undefined;
 
-/** The metered engine's own exports. */
-interface Exports {
-  fuel: WebAssembly.Global & { value: number };
-  qjs_set_memory_limit(bytes: number): void;
-}
-
-export class QuickJsSandbox implements Sandbox {
+export class QuickJsSandbox implements Sandbox, Listener {
   ending: ScriptEnding | undefined;
   memoryBytes = 0;
   readonly #host: ScriptHost;
   /** Promises that were rejected, and that nothing has handled yet. */
   readonly #rejections = new Map<number, JSValueHandle>();
-  #vm!: QuickJS;
-  #exports!: Exports;
+  readonly #instance: Instance;
+  readonly #pool: Pool;
+  readonly #vm: QuickJS;
+  readonly #exports: Instance["exports"];
 
-  constructor(host: ScriptHost) {
+  constructor(host: ScriptHost, instance: Instance, pool: Pool) {
     this.#host = host;
+    this.#instance = instance;
+    this.#pool = pool;
+    this.#vm = instance.vm;
+    this.#exports = instance.exports;
+    instance.listener = this;
   }
 
-  /** For the engine that `attach` will be given. */
-  readonly handlers = {
-    interruptHandler: (): boolean => (this.#exports.fuel.value -= STEPS_PER_POLL) < GRACE_STEPS,
-    onUnhandledRejection: (promise: JSValueHandle, reason: JSValueHandle, isHandled: boolean): void => {
-      if (isHandled) this.#rejections.delete(promise.identity);
-      else this.#rejections.set(promise.identity, reason.dup());
-    },
-  };
+  shouldStop(): boolean {
+    return (this.#exports.fuel.value -= STEPS_PER_POLL) < GRACE_STEPS;
+  }
 
-  attach(vm: QuickJS): this {
-    this.#vm = vm;
-    this.#exports = vm._getExports() as unknown as Exports;
-    vm.registerHostCallback("host", (...args) => {
-      const values = args.map((arg) => (arg.isObject ? undefined : vm.dump(arg)));
-      const chars = values.reduce<number>((sum, value) => sum + String(value).length, 0);
-      this.#exports.fuel.value -= STEPS_PER_HOST_CALL + chars;
-      return vm.hostToHandle(this.#serve(values));
-    });
-    return this;
+  onRejection(promise: JSValueHandle, reason: JSValueHandle, isHandled: boolean): void {
+    if (isHandled) this.#rejections.delete(promise.identity);
+    else this.#rejections.set(promise.identity, reason.dup());
+  }
+
+  onHostCall(args: JSValueHandle[]): JSValueHandle {
+    const values = args.map((arg) => (arg.isObject ? undefined : this.#vm.dump(arg)));
+    const chars = values.reduce<number>((sum, value) => sum + String(value).length, 0);
+    this.#exports.fuel.value -= STEPS_PER_HOST_CALL + chars;
+    return this.#vm.hostToHandle(this.#serve(values));
   }
 
   run(code: string, inputJson: string | undefined, budget: Budget): void {
@@ -77,9 +75,14 @@ export class QuickJsSandbox implements Sandbox {
     if (reason) this.#enter(budget, () => this.#guest("fail", reason));
   }
 
-  #guest(method: string, ...args: JSValueHandle[]): void {
+  close(): void {
+    // A failure may have been a trap, which leaves the instance in the middle of a call.
+    if (this.ending && !("cause" in this.ending)) this.#pool.giveBack(this.#instance);
+  }
+
+  #guest(method: GuestMethod, ...args: JSValueHandle[]): void {
     const vm = this.#vm;
-    vm.callFunction(vm.global.getProp("__guest").getProp(method), vm.undefined, ...args).dispose();
+    vm.callFunction(this.#instance.guest[method], vm.undefined, ...args).dispose();
     for (const arg of args) arg.dispose();
   }
 

@@ -42,6 +42,8 @@ export interface Sandbox {
   reply(id: number, reply: ScriptReply, budget: Budget): void;
   /** Once nothing is left to wait for: an error that nothing caught is the script's failure. */
   failIfRejected(budget: Budget): void;
+  /** After this, only `ending` may be used. */
+  close(): void;
   /** A script that has returned may still have calls that it did not await. A failure is final. */
   readonly ending: ScriptEnding | undefined;
   readonly memoryBytes: number;

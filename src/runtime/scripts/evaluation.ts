@@ -58,6 +58,7 @@ export class Evaluation implements Requester {
       }
     }
     enter((budget) => sandbox.failIfRejected(budget));
+    sandbox.close();
     clearTimeout(timer);
     this.call.signal?.removeEventListener("abort", cancel);
 
