@@ -25,7 +25,7 @@ export function scaleCases(apiUrl: string): Case[] {
   ]);
 
   const exchanges = {
-    list: listing(6),
+    list: listing(4),
     search: calling("search_tools", { query: "find a pet by id" }, /\/getPetById/),
     call: calling("call_read_tool", { name: "api/getPetById", arguments: { petId: 7 } }, /"Rex 7"/),
   };

@@ -10,18 +10,36 @@ export function redactJson(text: string, redactor: Redactor): string {
   const spans = redactor.find(text);
   if (spans.length === 0) return text;
   const distinctKey = keyNumbering();
+  const parts: string[] = [];
+  let copied = 0;
   let first = 0;
-  return text.replace(STRING_OR_NUMBER, (token, string: string | undefined, colon = "", at: number) => {
+  for (let match; (match = tokenEndingAfter(text, copied, spans[first]));) {
+    const { 0: token, 1: string, 2: colon = "", index: at } = match;
     const end = at + (string ?? token).length;
     while ((spans[first]?.end ?? Infinity) <= at) first++;
     let last = first;
     while ((spans[last]?.start ?? Infinity) < end) last++;
-    if (last === first) return token;
-    if (!string) return `"${REDACTED}"`;
-    const inside = spans.slice(first, last).map((span) => within(string, span.start - at, span.end - at));
-    const clean = JSON.stringify(JSON.parse(withMarkers(string, inside)));
-    return colon ? distinctKey(string, clean) + colon : clean;
-  });
+    parts.push(text.slice(copied, at));
+    copied = at + token.length;
+    if (last === first) parts.push(token);
+    else if (!string) parts.push(`"${REDACTED}"`);
+    else {
+      const inside = spans.slice(first, last).map((span) => within(string, span.start - at, span.end - at));
+      const clean = JSON.stringify(JSON.parse(withMarkers(string, inside)));
+      parts.push(colon ? distinctKey(string, clean) + colon : clean);
+    }
+  }
+  return parts.join("") + text.slice(copied);
+}
+
+/** The first token from `from` on that ends after the start of `span`. `test` passes the others without copying them. */
+function tokenEndingAfter(text: string, from: number, span: Span | undefined): RegExpExecArray | null {
+  if (!span) return null;
+  STRING_OR_NUMBER.lastIndex = from;
+  while (STRING_OR_NUMBER.test(text) && STRING_OR_NUMBER.lastIndex <= span.start)
+    from = STRING_OR_NUMBER.lastIndex;
+  STRING_OR_NUMBER.lastIndex = from;
+  return STRING_OR_NUMBER.exec(text);
 }
 
 /** A span of a string token that leaves its quotes, and splits no escape. */
