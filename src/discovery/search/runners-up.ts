@@ -5,6 +5,7 @@ import { wordsOf } from "./words.ts";
 
 /** Beside a best hit that has every word of the need, only one that scores about as well may be meant. */
 const LEAST_SHARE_OF_CLEAR_BEST = 0.65;
+const MOST_HITS_WHEN_CLEAR = 3;
 
 /** The hits that are worth their tokens. `summary` is the first one's. A single word is a way to browse. */
 export function worthShowing(matches: Match[], summary: string): Match[] {
@@ -14,5 +15,7 @@ export function worthShowing(matches: Match[], summary: string): Match[] {
   const isNamed = termsNamedIn(`${best.name} ${summary}`);
   const { terms } = parseQuery(best.query);
   const isClear = terms.length > 1 && terms.every(({ term, onlyBoosts }) => onlyBoosts || isNamed(term));
-  return isClear ? matches.filter(({ score }) => score >= LEAST_SHARE_OF_CLEAR_BEST * best.score) : matches;
+  if (!isClear) return matches;
+  const least = LEAST_SHARE_OF_CLEAR_BEST * best.score;
+  return matches.filter(({ score }) => score >= least).slice(0, MOST_HITS_WHEN_CLEAR);
 }

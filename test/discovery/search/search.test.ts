@@ -95,6 +95,15 @@ test.each([
   expect(await shop.search(query)).toHaveLength(count);
 });
 
+test("a clear best hit has at most two runners-up, however close", async () => {
+  const owners = ["team", "user", "store", "region", "partner"];
+  const { search } = indexed(
+    owners.map((owner) => toolOf(`GET /${owner}/invoices`, `List ${owner} invoices`)),
+  );
+  expect(await search("list invoices")).toHaveLength(3);
+  expect(await search("invoices")).toHaveLength(5);
+});
+
 test.each([
   ["repoEditPullRequest", "Update a repository's pull request", undefined],
   ["getReactions", "Get a list of reactions", undefined],
