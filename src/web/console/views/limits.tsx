@@ -37,6 +37,8 @@ function meter(span: keyof RateLimit, limits: Limits, counts: Counts) {
     .sort((a, b) => a.left - b.left);
   if (!nearest) return null;
   const { scope, allowed, left } = nearest;
+  // Every tool has this limit built in, and it says nothing while no call runs.
+  if (span === "concurrency" && scope === "forTool" && left === allowed) return null;
   return (
     <span class="meter">
       {`${digits(left)} of ${digits(allowed)} ${SPANS[span]}${SCOPES[scope]}`}
