@@ -68,8 +68,8 @@ export interface ApprovalDetails extends ListedApproval {
   calls: ShownCall[];
 }
 
-/** The API may have changed since, so a preview never goes without its age. */
+/** The API may have changed since, so a preview never goes without its age. The time stays true on a page left open. */
 export function previewHeading({ previewedAt }: ApprovalDetails): string {
   if (!previewedAt) return "Preview, as it was when asked";
-  return `Preview, as it was ${timeSince(Date.parse(previewedAt))} ago`;
+  return `Preview, as it was at ${previewedAt.slice(11, 16)} UTC (${timeSince(Date.parse(previewedAt))} ago)`;
 }

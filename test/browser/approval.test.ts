@@ -138,6 +138,26 @@ test.each([
   },
 );
 
+test.each(["its page", "the inbox"])("an approval is withdrawn from %s", async (place) => {
+  const input = { id: `withdrawn from ${place}` };
+  const confirmation = tokenIn(await client.call("refund_order", input));
+  const { page, errors } = await openInbox(keyOf("finance"));
+  if (place === "the inbox") await page.getByRole("link", { name: input.id }).click();
+  else {
+    await page.goto(`${postern.url}/approve/${confirmation}`);
+    await enterKey(page, "finance");
+  }
+  await page.getByRole("button", { name: "Approve" }).click();
+  await page.getByRole("button", { name: "Withdraw" }).waitFor();
+  await screenshot(page, `approved-in-${place.slice(4)}`);
+  await page.getByRole("button", { name: "Withdraw" }).click();
+  await page.getByText("Declined by finance").waitFor();
+  expect((await client.call("refund_order", { ...input, confirmation })).text).toContain(
+    "declined by finance",
+  );
+  expect(errors).toEqual([]);
+});
+
 test("the owner may look, and has no buttons", async () => {
   await client.call("refund_order", { id: "looked-at" });
   const { page } = await openInbox(OWNER_KEY);

@@ -27,11 +27,16 @@ test("an approver lists, shows, approves, declines and withdraws, through dev or
   expect((await asFinance("approve", `${dev.url}/approve/${first}`)).stdout).toMatch(
     /^Approved, not made yet \(approved by finance\): Erase אב\?[^]*DELETE http/,
   );
-  expect((await asFinance("show", second)).stdout.split("\n\n")[1]).toBe(
-    `erase · destructive\nRequest: DELETE ${api.url}/notes/2\nArguments: {\n  "id": "2"\n}\nPreview, as it was less than a minute ago: {}\n`,
+  expect(
+    (await asFinance("show", second)).stdout
+      .split("\n\n")[1]
+      .replace(/\d\d:\d\d UTC \(.*minutes? ago\)/, "TIME"),
+  ).toBe(
+    `erase · destructive\nRequest: DELETE ${api.url}/notes/2\nArguments: {\n  "id": "2"\n}\nPreview, as it was at TIME: {}\n`,
   );
   expect((await asFinance("decline", second, "--url", dev.url)).code).toBe(0);
   await client.call("erase", { id: "אב", confirmation: first });
+  expect((await asFinance("withdraw", first)).stderr).toContain("has been used. The call was made.");
   const third = tokenIn(await client.call("erase", { id: "3" }));
   await asFinance("approve", third);
   expect((await asFinance("withdraw", third)).stdout).toMatch(/^Declined \(by finance\)/);

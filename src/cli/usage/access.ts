@@ -14,7 +14,7 @@ import {
 export function defineAccessCommands(program: Command): void {
   const approvals = program
     .command("approvals")
-    .description("list, approve and decline calls that wait for a person");
+    .description("list and decide the calls that wait for a person");
   const approvalsModule = () => import("../commands/approvals/approvals.ts");
   const approvalsCommand = (usage: string, description: string) =>
     approvals

@@ -1,4 +1,10 @@
-import type { ApprovalDetails, Decision, ListedApproval, ShownCall } from "../../clients/approvals.ts";
+import type {
+  ApprovalDetails,
+  ApprovalStatus,
+  Decision,
+  ListedApproval,
+  ShownCall,
+} from "../../clients/approvals.ts";
 import { confirmationNamed } from "../../runtime/confirmation/ask.ts";
 import type { Confirmation } from "../../runtime/confirmation/confirmation.ts";
 import { limitWarnings } from "../../runtime/confirmation/daily-limits.ts";
@@ -27,6 +33,9 @@ const unknownLink = () =>
     404,
     "This approval has expired, or its link is not complete. Ask for the call to be made again.",
   );
+
+const notAnApprover = ({ name }: Caller) =>
+  new HttpError(403, `${name} is not an approver for this call. Use the key of one who is.`);
 
 export async function askObjectNamed<T>(
   context: WorkerContext,
@@ -64,7 +73,7 @@ export async function detailsOf(
   approval: Approval,
 ): Promise<ApprovalDetails> {
   const { entry, proposal, state } = approval;
-  if (!maySee(viewer, entry)) throw new HttpError(403, `${viewer.name} is not an approver for this call.`);
+  if (!maySee(viewer, entry)) throw notAnApprover(viewer);
   const [listed] = (await asListed(context, viewer, [entry])) as [ListedApproval];
   const { message, vars = {}, notes = [] } = proposal;
   const calls = state.batch?.calls.map(shownCall) ?? [shownCall({ ...proposal, message: undefined })];
@@ -81,14 +90,22 @@ function shownCall(call: ShownCall): ShownCall {
 
 const EVENTS = { approve: "approved", decline: "declined", withdraw: "withdrawn" } as const;
 
+const USED = "It is too late: the approval has been used.";
+const TOO_LATE: Record<ApprovalStatus, string> = {
+  waiting: "Nobody has approved this, so there is nothing to withdraw. Decline it instead.",
+  approved: "This is approved already. To stop the call, withdraw the approval.",
+  running: `${USED} The call is being made.`,
+  succeeded: `${USED} The call was made.`,
+  refused: `${USED} The API refused the call.`,
+  failed: `${USED} The call failed, perhaps after it had changed something.`,
+  unknown: `${USED} The call may have been made.`,
+  declined: "This is declined already, and the call will not be made.",
+  void: "This approval is void. It makes no call, whatever is decided.",
+  expired: "This approval has expired. It makes no call, whatever is decided.",
+};
+
 /** Why a decision did not stand. */
-export function tooLate({ status }: ListedApproval): string {
-  if (status === "waiting")
-    return "Nobody has approved this, so there is nothing to withdraw. Decline it instead.";
-  if (status === "approved")
-    return "This can no longer be decided. It is approved, but not used yet, so the approval can be withdrawn.";
-  return "This can no longer be decided. It has been decided or used, or has expired, or its tool or key has changed.";
-}
+export const tooLate = ({ status }: ListedApproval): string => TOO_LATE[status];
 
 /** `stands` is false where another decision or the call came first, or the approval is void. */
 export async function decide(
@@ -99,8 +116,7 @@ export async function decide(
 ) {
   const { name } = approver;
   const { id, server, tool, caller } = approval.entry;
-  if (!mayDecide(approver, approval.entry))
-    throw new HttpError(403, `${name} is not an approver for this call.`);
+  if (!mayDecide(approver, approval.entry)) throw notAnApprover(approver);
   const before = await detailsOf(context, approver, approval);
   if (before.status === "void") return { details: before, stands: false };
 

@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { withUsedTools } from "../../../catalog/tool.ts";
+import { allToolsOf } from "../../../compiler/types/compiled.ts";
 import { Problems } from "../../../compiler/source/problems.ts";
 import { parseSource } from "../../../compiler/source/read.ts";
 import { type ListedServer, toolList } from "../../../compiler/tables/listing-mode.ts";
@@ -78,8 +78,8 @@ async function agree(question: string, { yes, json }: RecordOptions): Promise<vo
   if (!(await askYesNo(`${plain(question)}\nGo ahead?`))) throw new CliError("Cancelled.");
 }
 
-const redactedBy = ({ tools }: ListedServer): string[] =>
-  withUsedTools(tools.map(({ tool }) => tool)).flatMap(({ output }) => output.redact ?? []);
+const redactedBy = (server: ListedServer): string[] =>
+  allToolsOf(server).flatMap(({ output }) => output.redact ?? []);
 
 /** What is expected comes from a replay with stand-ins, so no real request or result is ever copied into the file. */
 async function testFor(
