@@ -1,4 +1,4 @@
-import { isLoopback } from "../formats/http/hosts.ts";
+import { isHttpsOrLoopback } from "../formats/http/hosts.ts";
 import type { CodeFlow } from "./oauth-client.ts";
 import type { RateLimit } from "./tool.ts";
 
@@ -22,7 +22,7 @@ export const isBound = (url: URL, binding: ServiceBinding | undefined): boolean 
 
 /** Whether a request for `url` is safe from eavesdroppers, and so may carry a credential. */
 export const isSecure = (url: URL, binding: ServiceBinding | undefined): boolean =>
-  url.protocol === "https:" || isLoopback(url.hostname) || isBound(url, binding);
+  isHttpsOrLoopback(url) || isBound(url, binding);
 
 /** Stands for a server's name where `/mcp`, the endpoint of all servers, is meant. No file can have it. */
 export const ALL_SERVERS = "*";

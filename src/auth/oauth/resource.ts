@@ -1,5 +1,5 @@
 import { ALL_SERVERS } from "../../catalog/server.ts";
-import { isLoopback } from "../../formats/http/hosts.ts";
+import { isHttpsOrLoopback } from "../../formats/http/hosts.ts";
 import { TOKEN_PREFIX } from "../../policy/credentials.ts";
 import { coversServer } from "../../policy/rules.ts";
 import type { Caller } from "../../runtime/core/caller.ts";
@@ -66,8 +66,7 @@ export function resourceOfToken(token: string): Resource | undefined {
 }
 
 export function offersOAuth({ catalog, request }: WorkerContext): boolean {
-  const { protocol, hostname } = new URL(request.url);
-  return catalog.settings.oauth !== "off" && (protocol === "https:" || isLoopback(hostname));
+  return catalog.settings.oauth !== "off" && isHttpsOrLoopback(new URL(request.url));
 }
 
 /** RFC 9728, 5.1: the 401 says where to read how to sign in. */

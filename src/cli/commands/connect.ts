@@ -3,7 +3,7 @@ import { type ClientSetup, clientSetups } from "../../clients/setup.ts";
 import { stdioSetups } from "../../clients/stdio.ts";
 import { PACKAGE_DIR } from "../../compiler/package.ts";
 import { specFilesOf } from "../../compiler/source/spec-files.ts";
-import { originOf } from "../client/deployment.ts";
+import { deploymentUrlOf } from "../client/deployment.ts";
 import type { VarSources } from "../env/vars.ts";
 import { compileOne, specFileOf } from "../project/compile.ts";
 import { CliError } from "../terminal/error.ts";
@@ -43,7 +43,7 @@ export async function connect(name: string, options: Options): Promise<void> {
 }
 
 async function overHttp(name: string, options: Options): Promise<Setups> {
-  const url = `${originOf(options.url ?? `http://127.0.0.1:${DEFAULT_PORT}`)}/${encodeURIComponent(name)}/mcp`;
+  const url = `${deploymentUrlOf(options.url ?? `http://127.0.0.1:${DEFAULT_PORT}`)}/${encodeURIComponent(name)}/mcp`;
   // Outside the project there is no spec, so assume the defaults: a key is required, and OAuth is on.
   const known = specFilesOf(options.project).length > 0 ? await compileOne(options.project, name) : undefined;
   const clients = clientSetups({

@@ -3,7 +3,7 @@ import { PREVIOUS_STORAGE_KEY_SECRET } from "../../catalog/settings.ts";
 import { counted } from "../../formats/text/format.ts";
 import { didYouMean } from "../../formats/text/nearest.ts";
 import { adminAt, type AskAdmin } from "../client/admin.ts";
-import { originOf } from "../client/deployment.ts";
+import { deploymentUrlOf } from "../client/deployment.ts";
 import type { VarSources } from "../env/vars.ts";
 import { CliError } from "../terminal/error.ts";
 import { oneLine, printJson, table } from "../terminal/output.ts";
@@ -21,7 +21,7 @@ const pageFormat = z.object({ people: z.array(memberFormat), nextCursor: z.strin
 
 type Member = z.output<typeof memberFormat>;
 
-const adminFor = (options: Options) => adminAt(originOf(options.url), options, "Managing people");
+const adminFor = (options: Options) => adminAt(deploymentUrlOf(options.url), options, "Managing people");
 
 async function everyone(ask: AskAdmin): Promise<Member[]> {
   const members: Member[] = [];

@@ -1,4 +1,4 @@
-import { isLoopback } from "../../formats/http/hosts.ts";
+import { isHttpsOrLoopback } from "../../formats/http/hosts.ts";
 import { own } from "../../formats/json/objects.ts";
 import { valueAt } from "../source/source.ts";
 import { listIn, objectIn, textIn, textsIn } from "./fields.ts";
@@ -19,7 +19,7 @@ export function chooseServer(urls: string[]): string | undefined {
   const absolute = urls
     .flatMap((url) => URL.parse(url) ?? [])
     .filter((url) => /^https?:$/.test(url.protocol));
-  const best = absolute.find((url) => url.protocol === "https:" || isLoopback(url.hostname)) ?? absolute[0];
+  const best = absolute.find(isHttpsOrLoopback) ?? absolute[0];
   const address = (best ? best.origin + best.pathname : urls[0])?.replace(/(?<!\/)\/+$/, "");
   return best?.search ? address + best.search : address;
 }

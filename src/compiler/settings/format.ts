@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { isSecure } from "../../catalog/server.ts";
+import { isHttpsOrLoopback } from "../../formats/http/hosts.ts";
 import { listOf, rateLimit, scalar, secretName, section } from "../source/config-schema.ts";
 
 /** `postern.yaml`. The descriptions are what an editor shows. */
@@ -63,11 +63,7 @@ const certificate = section({
 });
 
 const isSafeToFetch = (url: URL | null): boolean =>
-  url !== null &&
-  !url.username &&
-  !url.password &&
-  /^https?:$/.test(url.protocol) &&
-  isSecure(url, undefined);
+  url !== null && !url.username && !url.password && isHttpsOrLoopback(url);
 
 const claimName = z.string().min(1);
 

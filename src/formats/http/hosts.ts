@@ -24,6 +24,10 @@ export function isLoopback(hostname: string): boolean {
   return hostname === "localhost" || hostname === "[::1]" || /^127(\.\d{1,3}){3}$/.test(hostname);
 }
 
+/** Whether what is sent to `url` is safe from eavesdroppers. */
+export const isHttpsOrLoopback = ({ protocol, hostname }: URL): boolean =>
+  protocol === "https:" || (protocol === "http:" && isLoopback(hostname));
+
 /** A DNS name that is not kept for a machine or a private network. An IP address is none. */
 export const isPublicName = (hostname: string): boolean =>
   /\.[a-z][a-z\d-]*\.?$/.test(hostname) &&

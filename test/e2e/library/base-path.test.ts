@@ -1,4 +1,6 @@
 import { afterAll, expect, test } from "vitest";
+import { deploymentUrlOf } from "../../../src/cli/client/deployment.ts";
+import { project } from "../../cli/support.ts";
 import { keyEntry, keyOf } from "../../support/identities.ts";
 import { memoryAuthProvider, oauthSteps, officialClient, REDIRECT_URI } from "../../support/oauth.ts";
 import { OWNER_KEY, startPostern } from "../../support/postern.ts";
@@ -67,4 +69,28 @@ test.each(["2026", "2025"])("a client signs in from the bare URL: %s", async (vi
   await client.connect(transport);
   expect((await client.callTool({ name: "read" })).content).toEqual([{ type: "text", text: `{"ok":true}` }]);
   await client.close();
+});
+
+test("the CLI reaches a Worker below its base path", async () => {
+  const folder = project();
+  const ask = (args, key = OWNER_KEY) => folder.json([...args, "--url", base], { env: { POSTERN_KEY: key } });
+  const { checks } = await ask(["doctor"]);
+  expect(checks.map(({ check, status }) => `${check}: ${status}`)).toEqual(
+    ["reachable", "owner key", "closed", "oauth", "tools", "secrets"].map((check) => `${check}: ok`),
+  );
+  expect((await ask(["call", "a", "read"])).content[0].text).toBe(`{"ok":true}`);
+  expect((await ask(["connect", "a"])).url).toBe(`${base}/a/mcp`);
+  expect(await ask(["keys", "revoke", "0".repeat(64)])).toMatchObject({ revokedAt: base });
+});
+
+test.each([
+  ["https://a.example/", "https://a.example"],
+  ["a.example/mcp", "https://a.example"],
+  ["https://a.example/shop/mcp/", "https://a.example"],
+  ["https://a.example/#/shop", "https://a.example"],
+  [`https://a.example/approve/${"0".repeat(32)}`, "https://a.example"],
+  ["https://a.example/agents/", "https://a.example/agents"],
+  ["https://a.example/for/agents/shop/sse", "https://a.example/for/agents"],
+])("--url %s means %s", (written, meant) => {
+  expect(deploymentUrlOf(written)).toBe(meant);
 });

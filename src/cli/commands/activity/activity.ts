@@ -1,6 +1,6 @@
 import type { ActivityPage, LoggedCall } from "../../../clients/activity.ts";
 import { counted } from "../../../formats/text/format.ts";
-import { originOf } from "../../client/deployment.ts";
+import { deploymentUrlOf } from "../../client/deployment.ts";
 import type { VarSources } from "../../env/vars.ts";
 import { printWarnings } from "../../terminal/output.ts";
 import { runningDevUrl } from "../../env/dev-state.ts";
@@ -31,9 +31,9 @@ export async function activity(options: Options): Promise<void> {
 
   let live: Source | undefined;
   const sourceNow = async () => {
-    const origin = options.url ? originOf(options.url) : runningDevUrl(options);
-    if (origin && origin !== live?.origin) live = await sourceAt(origin, options);
-    return origin ? live : undefined;
+    const baseUrl = options.url ? deploymentUrlOf(options.url) : runningDevUrl(options);
+    if (baseUrl && baseUrl !== live?.baseUrl) live = await sourceAt(baseUrl, options);
+    return baseUrl ? live : undefined;
   };
   const source = (await sourceNow()) ?? (await storedSource(options));
   let pages: ActivityPage[];

@@ -16,15 +16,15 @@ export type Parameters = Record<string, string | undefined>;
 
 /** A Worker that can be asked for its activity. */
 export interface Source {
-  origin: string;
+  baseUrl: string;
   key: string;
   close?(): Promise<void>;
 }
 
-export async function sourceAt(origin: string, sources: VarSources): Promise<Source> {
+export async function sourceAt(baseUrl: string, sources: VarSources): Promise<Source> {
   return {
-    origin,
-    key: await requiredKey(origin, sources, "Owner key", "Reading activity takes the owner key."),
+    baseUrl,
+    key: await requiredKey(baseUrl, sources, "Owner key", "Reading activity takes the owner key."),
   };
 }
 
@@ -49,22 +49,22 @@ export async function storedSource(sources: VarSources): Promise<Source> {
   if (existsSync(devStateDir(sources))) cpSync(devStateDir(sources), stateDir, { recursive: true });
   const key = randomKey();
   const { url, miniflare } = await startRuntime({ files, vars: { [OWNER_KEY_SECRET]: key }, stateDir });
-  return { origin: url, key, close: () => miniflare.dispose() };
+  return { baseUrl: url, key, close: () => miniflare.dispose() };
 }
 
 /** The newest `limit` calls, a page at a time. */
 export async function* pagesOf(
-  { origin, key }: Source,
+  { baseUrl, key }: Source,
   parameters: Parameters,
   limit = Infinity,
 ): AsyncGenerator<ActivityPage> {
   for (let left = limit, cursor: string | null = ""; left > 0 && cursor !== null;) {
     const asked = Object.entries({ ...parameters, cursor, limit: String(Math.min(left, MAX_PAGE)) });
-    const url = `${origin}/admin/activity?${new URLSearchParams(asked.filter(([, value]) => value))}`;
+    const url = `${baseUrl}/admin/activity?${new URLSearchParams(asked.filter(([, value]) => value))}`;
     const response = await requestWorker(url, { headers: { authorization: `Bearer ${key}` } });
     const page = (await jsonOf(response)) as ActivityPage | undefined;
     if (!Array.isArray(page?.calls))
-      throw new CliError(`${origin} gave no activity. Is that the deployment's URL?`);
+      throw new CliError(`${baseUrl} gave no activity. Is that the deployment's URL?`);
     yield page;
     left -= page.calls.length;
     cursor = page.nextCursor;

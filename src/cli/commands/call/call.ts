@@ -1,7 +1,7 @@
 import { text } from "node:stream/consumers";
 import type { CallToolResult } from "@modelcontextprotocol/client";
 import { callTool, parseArguments, printResult } from "../../client/mcp.ts";
-import { keyFor, originOf } from "../../client/deployment.ts";
+import { keyFor, deploymentUrlOf } from "../../client/deployment.ts";
 import { readUserFile } from "../../files/files.ts";
 import type { LocalCall } from "./local.ts";
 import { isInteractive, printJson } from "../../terminal/output.ts";
@@ -34,10 +34,10 @@ export async function call(
 
   let result: CallToolResult | undefined;
   if (options.url) {
-    const origin = originOf(options.url);
-    const key = await keyFor(origin, options, "Key");
+    const baseUrl = deploymentUrlOf(options.url);
+    const key = await keyFor(baseUrl, options, "Key");
     result = await callTool(
-      { url: `${origin}/${encodeURIComponent(server)}/mcp`, key, headers: options.header, ask },
+      { url: `${baseUrl}/${encodeURIComponent(server)}/mcp`, key, headers: options.header, ask },
       tool,
       input,
     );

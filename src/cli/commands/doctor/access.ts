@@ -15,8 +15,9 @@ export const resourceMetadataIn = (challenge: Response): string | undefined =>
   /resource_metadata="([^"]+)"/.exec(challenge.headers.get("www-authenticate") ?? "")?.[1];
 
 /** Follows discovery as a client does (RFC 9728, then RFC 8414), and throws at the first thing that would stop one. */
-export async function checkDiscovery(endpoint: string, metadataUrl: string): Promise<void> {
-  const { origin } = new URL(endpoint);
+export async function checkDiscovery(baseUrl: string, endpoint: string, metadataUrl: string): Promise<void> {
+  const { origin } = new URL(baseUrl);
+  const basePath = baseUrl.slice(origin.length);
   const expect = (isRight: boolean, problem: string) => {
     if (!isRight) throw new CliError(problem);
   };
@@ -37,10 +38,10 @@ export async function checkDiscovery(endpoint: string, metadataUrl: string): Pro
     resource("resource")[0] === endpoint,
     `The resource is ${String(resource("resource")[0])}, not the URL that users paste.`,
   );
-  expect(resource("authorization_servers").includes(origin), `The authorization server is not ${origin}.`);
+  expect(resource("authorization_servers").includes(baseUrl), `The authorization server is not ${baseUrl}.`);
 
-  const issuer = await read(`${origin}/.well-known/oauth-authorization-server`);
-  expect(issuer("issuer")[0] === origin, `The issuer is not ${origin}.`);
+  const issuer = await read(`${origin}/.well-known/oauth-authorization-server${basePath}`);
+  expect(issuer("issuer")[0] === baseUrl, `The issuer is not ${baseUrl}.`);
   for (const field of ["authorization_endpoint", "token_endpoint", "registration_endpoint"])
     expect(isHere(issuer(field)[0]), `${field} is missing, or on another origin.`);
   expect(issuer("code_challenge_methods_supported").includes("S256"), "PKCE with S256 is not offered.");

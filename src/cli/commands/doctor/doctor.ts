@@ -1,5 +1,5 @@
 import { serverNameOf, specFilesOf } from "../../../compiler/source/spec-files.ts";
-import { keyFor, originOf } from "../../client/deployment.ts";
+import { keyFor, deploymentUrlOf } from "../../client/deployment.ts";
 import { examine, type Finding } from "./examine.ts";
 import { oneLine, paint, printJson } from "../../terminal/output.ts";
 import type { VarSources } from "../../env/vars.ts";
@@ -7,10 +7,10 @@ import type { VarSources } from "../../env/vars.ts";
 const COLOURS = { ok: "green", failed: "red", skipped: "yellow" } as const;
 
 export async function doctor(options: VarSources & { url: string; json?: boolean }): Promise<void> {
-  const origin = originOf(options.url);
-  const key = await keyFor(origin, options, "Owner key");
+  const baseUrl = deploymentUrlOf(options.url);
+  const key = await keyFor(baseUrl, options, "Owner key");
   const checks: Finding[] = [];
-  for await (const finding of examine(origin, key, specFilesOf(options.project).map(serverNameOf))) {
+  for await (const finding of examine(baseUrl, key, specFilesOf(options.project).map(serverNameOf))) {
     checks.push(finding);
     const { status, server, check, message } = finding;
     if (!options.json)

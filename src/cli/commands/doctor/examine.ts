@@ -51,16 +51,16 @@ async function finding(
 
 /** `expected` names the servers in the local specs/. No tool is called. */
 export async function* examine(
-  origin: string,
+  baseUrl: string,
   key: string | undefined,
   expected: string[],
 ): AsyncGenerator<Finding> {
   const reachable = await finding("reachable", async () => {
-    const response = await request(`${origin}/health`);
+    const response = await request(`${baseUrl}/health`);
     const answer = await jsonOf(response);
-    if (valueAt(answer, ["status"]) === "ok") return ok(`${origin} answers.`);
+    if (valueAt(answer, ["status"]) === "ok") return ok(`${baseUrl} answers.`);
     return failed(
-      `${origin}/health answered ${response.status}. ${String(valueAt(answer, ["error", "message"]) ?? "Is that the deployment's URL?")}`,
+      `${baseUrl}/health answered ${response.status}. ${String(valueAt(answer, ["error", "message"]) ?? "Is that the deployment's URL?")}`,
     );
   });
   yield reachable;
@@ -69,7 +69,7 @@ export async function* examine(
   let deployed: Server[] | undefined;
   yield await finding("owner key", async () => {
     if (!key) return skipped(`Set ${OWNER_KEY_SECRET} to have tools and secrets checked too.`);
-    const response = await requestWorker(`${origin}/admin/status`, {
+    const response = await requestWorker(`${baseUrl}/admin/status`, {
       headers: { authorization: `Bearer ${key}` },
     });
     deployed = statusFormat.safeParse(await jsonOf(response)).data?.servers;
@@ -79,18 +79,18 @@ export async function* examine(
   });
 
   for (const server of deployed ?? (expected.length > 0 ? expected : [ANY_SERVER]).map((name) => ({ name })))
-    yield* examineServer(origin, server, deployed && key);
+    yield* examineServer(baseUrl, server, deployed && key);
   for (const server of expected.filter((name) => deployed?.every((each) => each.name !== name)))
     yield { check: "deployed", server, ...skipped("It is in specs/ and not in the deployment.") };
 }
 
 async function* examineServer(
-  origin: string,
+  baseUrl: string,
   server: Server,
   key: string | undefined,
 ): AsyncGenerator<Finding> {
   const { name, unset } = server;
-  const url = `${origin}/${encodeURIComponent(name)}/mcp`;
+  const url = `${baseUrl}/${encodeURIComponent(name)}/mcp`;
   let refusal: Response | undefined;
 
   yield await finding(
@@ -112,7 +112,7 @@ async function* examineServer(
       "oauth",
       async () => {
         if (!metadataUrl) return skipped("OAuth is off, so claude.ai and ChatGPT cannot sign in.");
-        await checkDiscovery(url, metadataUrl);
+        await checkDiscovery(baseUrl, url, metadataUrl);
         return ok("Discovery leads to the sign-in page.");
       },
       name,

@@ -1,7 +1,7 @@
 import { didYouMean } from "../../../formats/text/nearest.ts";
 import { KEY_PREFIX } from "../../../catalog/settings.ts";
 import { adminAt } from "../../client/admin.ts";
-import { originOf } from "../../client/deployment.ts";
+import { deploymentUrlOf } from "../../client/deployment.ts";
 import { CliError } from "../../terminal/error.ts";
 import { hashOfKey } from "../../env/key.ts";
 import { withoutKey } from "./edit.ts";
@@ -17,7 +17,7 @@ export async function revokeKey(
   options: VarSources & { url?: string; json?: boolean },
 ): Promise<void> {
   const { project } = options;
-  const origin = options.url === undefined ? undefined : originOf(options.url);
+  const baseUrl = options.url === undefined ? undefined : deploymentUrlOf(options.url);
   await lock(project, "keys");
   const { keys } = readSettings(project);
   const hashes = Object.keys(keys);
@@ -26,7 +26,7 @@ export async function revokeKey(
     (hash) => keys[hash]?.name === which || hash === which.toLowerCase() || hash === hashOfKey(which),
   );
   // A key that was removed from the file may still work in a deployment.
-  const sha256 = named ?? (origin && isHash ? which.toLowerCase() : undefined);
+  const sha256 = named ?? (baseUrl && isHash ? which.toLowerCase() : undefined);
   if (!sha256) {
     const shown = which.startsWith(KEY_PREFIX) ? `${KEY_PREFIX}…` : which;
     throw new CliError(
@@ -38,10 +38,10 @@ export async function revokeKey(
   }
 
   // The deployment comes first: if that fails, the file still has the hash for another try.
-  if (origin) await revokeAt(origin, sha256, options);
+  if (baseUrl) await revokeAt(baseUrl, sha256, options);
   const name = keys[sha256]?.name;
-  if (origin && !options.json)
-    console.log(`${origin} refuses the key within seconds, even after a rollback.`);
+  if (baseUrl && !options.json)
+    console.log(`${baseUrl} refuses the key within seconds, even after a rollback.`);
   if (named)
     editSettings(
       project,
@@ -49,16 +49,16 @@ export async function revokeKey(
       hashes.filter((hash) => hash !== named),
     );
 
-  if (options.json) return printJson({ name, sha256, revokedAt: origin ?? null });
+  if (options.json) return printJson({ name, sha256, revokedAt: baseUrl ?? null });
   if (named) console.log(`Removed "${name}" from postern.yaml.`);
-  const heading = origin
+  const heading = baseUrl
     ? "For any other deployment that has it:"
     : "A deployment takes it until the next deploy, and again after a rollback. To end it now:";
   printSteps(heading, [`${posternCommand(project, "keys", "revoke", sha256)} --url <deployment>`]);
 }
 
-async function revokeAt(origin: string, sha256: string, sources: VarSources): Promise<void> {
-  const ask = await adminAt(origin, sources, "Revoking");
+async function revokeAt(baseUrl: string, sha256: string, sources: VarSources): Promise<void> {
+  const ask = await adminAt(baseUrl, sources, "Revoking");
   if (valueAt(await ask("POST", `/keys/${sha256}/revoke`), ["revoked"]) !== true)
-    throw new CliError(`${origin} did not confirm the revocation. Is that the deployment's URL?`);
+    throw new CliError(`${baseUrl} did not confirm the revocation. Is that the deployment's URL?`);
 }

@@ -1,15 +1,14 @@
 import type { Parameter, RequestPlan } from "../../../catalog/request.ts";
-import { isSecure } from "../../../catalog/server.ts";
 import { requestsOf } from "../../../catalog/tool.ts";
 import { referencesIn, type Value } from "../../../catalog/value.ts";
 import { allToolsOf, type CompiledServer } from "../../../compiler/types/compiled.ts";
-import { hostOf } from "../../../formats/http/hosts.ts";
+import { hostOf, isHttpsOrLoopback } from "../../../formats/http/hosts.ts";
 import type { Login } from "../../documents/download.ts";
 import type { Vars } from "../../env/vars.ts";
 
 /** The credential that a server's reads send, if its secrets are set here and bound to the host of `source`. */
 export function loginFor(source: URL, { info, tools }: CompiledServer, vars: Vars): Login | undefined {
-  if (source.protocol === "file:" || !isSecure(source, undefined)) return undefined;
+  if (!isHttpsOrLoopback(source)) return undefined;
 
   function textOf(value: Value | string): string | undefined {
     if (typeof value === "string") return value;
