@@ -4,8 +4,8 @@ import { CliError } from "../terminal/error.ts";
 import { isInteractive } from "../terminal/output.ts";
 import { allVars, type VarSources } from "../env/vars.ts";
 
-/** The routes that people paste in place of a deployment's own URL. */
-const PASTED_ROUTE = /(?:(?:\/[^/]+)?\/(?:mcp|sse)|\/health|\/approve\/[\da-f]{32})?\/*$/;
+/** The routes that people paste in place of a deployment's own URL. A final slash keeps a base path such as `/mcp/`. */
+const PASTED_ROUTE = /(?:(?:\/[^/]+)?\/(?:mcp|sse)|\/health|\/approve\/[\da-f]{32}|\/+)$/;
 
 /**
  * The deployment's origin and any base path, from whichever of its URLs was pasted. Keys are sent there, so only

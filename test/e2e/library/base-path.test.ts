@@ -86,7 +86,9 @@ test("the CLI reaches a Worker below its base path", async () => {
 test.each([
   ["https://a.example/", "https://a.example"],
   ["a.example/mcp", "https://a.example"],
-  ["https://a.example/shop/mcp/", "https://a.example"],
+  ["https://a.example/shop/mcp", "https://a.example"],
+  ["https://a.example/mcp/", "https://a.example/mcp"],
+  ["https://a.example/mcp/shop/mcp", "https://a.example/mcp"],
   ["https://a.example/#/shop", "https://a.example"],
   [`https://a.example/approve/${"0".repeat(32)}`, "https://a.example"],
   ["https://a.example/agents/", "https://a.example/agents"],
