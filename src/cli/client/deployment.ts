@@ -25,8 +25,6 @@ export function deploymentUrlOf(written: string): string {
   return url.origin + url.pathname.replace(PASTED_ROUTE, "");
 }
 
-export { deploymentUrlOf as originOf };
-
 /** The key is never an argument, which other users could see. The one in `.dev.vars` is used only for loopback. */
 export async function keyFor(
   baseUrl: string,

@@ -1,20 +1,14 @@
 import { referencesOf } from "../../catalog/request.ts";
 import { CONFIRMATION_ARGUMENT, withUsedTools } from "../../catalog/tool.ts";
-import { isRecord } from "../../formats/json/exact.ts";
 import type { Call, Input } from "../core/call.ts";
 import { storedAccountsOf } from "../credentials/stored.ts";
+import { sortKeys } from "../paging/token.ts";
 import { sha256 } from "../platform/digest.ts";
 import { envValue } from "../platform/env.ts";
 import type { Fingerprint } from "./state.ts";
 
 /** How the go-ahead arrives: as a tool argument, as the user's reply to the client, or on the approval page. */
 export type Channel = "argument" | "question" | "approval";
-
-/** The same arguments in another order are the same call. */
-function sortingKeys(_key: string, value: unknown): unknown {
-  if (!isRecord(value)) return value;
-  return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
-}
 
 /**
  * All but the arguments that decides whose records a call acts on. One caller may come with several: a
@@ -43,7 +37,8 @@ export function argumentsOf({ input }: Call): Input {
 
 async function hashOf(call: Call, ...particulars: unknown[]): Promise<string> {
   const bound = [call.caller.id, await accountOf(call), ...particulars, argumentsOf(call)];
-  return sha256(JSON.stringify(bound, sortingKeys));
+  // The same arguments in another order are the same call.
+  return sha256(JSON.stringify(bound, sortKeys));
 }
 
 /** What a token is good for. Stored tokens hold this hash, so a change to it voids them. */

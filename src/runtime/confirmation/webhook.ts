@@ -1,5 +1,5 @@
 import { howToSet } from "../../catalog/settings.ts";
-import { isLoopback } from "../../formats/http/hosts.ts";
+import { isHttpsOrLoopback } from "../../formats/http/hosts.ts";
 import { counted } from "../../formats/text/format.ts";
 import { visibleLine } from "../../formats/text/visible.ts";
 import type { Call } from "../core/call.ts";
@@ -29,8 +29,7 @@ export function announce(call: Call, link: string): void {
 async function post(secret: string, address: string | undefined, text: string): Promise<string | undefined> {
   if (address === undefined) return `is not set. ${howToSet(secret, "secret")}`;
   const url = URL.parse(address);
-  if (url?.protocol !== "https:" && !(url?.protocol === "http:" && isLoopback(url.hostname)))
-    return "is not an https URL.";
+  if (!url || !isHttpsOrLoopback(url)) return "is not an https URL.";
   try {
     const response = await fetch(url, {
       method: "POST",

@@ -1,5 +1,5 @@
 import type { ApprovalDetails, Decision, ListedApproval } from "../../../clients/approvals.ts";
-import { originOf, requiredKey } from "../../client/deployment.ts";
+import { deploymentUrlOf, requiredKey } from "../../client/deployment.ts";
 import { jsonOf, requestWorker } from "../../client/http.ts";
 import type { VarSources } from "../../env/vars.ts";
 import { CliError } from "../../terminal/error.ts";
@@ -16,14 +16,14 @@ interface Options extends VarSources {
 
 /** A function that asks `/approvals` of the deployment, or of `postern dev`. */
 async function connect(options: Options) {
-  const origin = options.url ? originOf(options.url) : runningDevUrl(options);
-  if (!origin)
+  const baseUrl = options.url ? deploymentUrlOf(options.url) : runningDevUrl(options);
+  if (!baseUrl)
     throw new CliError(`"postern dev" is not running here. Start it, or name a deployment with --url.`);
-  const key = await requiredKey(origin, options, "Approver key", "Approvals take an approver's key.");
+  const key = await requiredKey(baseUrl, options, "Approver key", "Approvals take an approver's key.");
   return async <T>(path: string, method = "GET"): Promise<T> => {
     const headers = { authorization: `Bearer ${key}` };
-    const answer = await jsonOf(await requestWorker(`${origin}/approvals${path}`, { method, headers }));
-    if (!answer) throw new CliError(`${origin} gave no approvals. Is that the deployment's URL?`);
+    const answer = await jsonOf(await requestWorker(`${baseUrl}/approvals${path}`, { method, headers }));
+    if (!answer) throw new CliError(`${baseUrl} gave no approvals. Is that the deployment's URL?`);
     return answer as T;
   };
 }

@@ -1,12 +1,11 @@
 import { OWNER_KEY_SECRET } from "../../../catalog/settings.ts";
 import type { WorkerFiles } from "../../../compiler/emit.ts";
 import type { ListedServer } from "../../../compiler/tables/listing-mode.ts";
-import { requiredEnv } from "../../../policy/required-env.ts";
 import { hashOfKey, randomKey } from "../../env/key.ts";
 import { temporaryKeyFor } from "../../env/temporary-key.ts";
 import { type Vars, type VarSources, wranglerVars } from "../../env/vars.ts";
 import { compileOne, workerOf } from "../../project/compile.ts";
-import { masked } from "../../workerd/capture.ts";
+import { maskSecrets } from "../../workerd/capture.ts";
 
 /** One server's Worker, as its tests run it. */
 export interface TestBuild {
@@ -38,18 +37,12 @@ export async function buildForTests(
     name: "postern test",
     rules: { servers: [name], approver: true, rateLimit: "off" },
   };
-  // Nobody can connect an account in a test, so the stand-in serves a caller who would store their own.
-  for (const [secret, { hosts }] of Object.entries(server.info.secrets))
-    server.info.secrets[secret] = { hosts };
-
-  const names = requiredEnv(server.info, settings).flatMap((each) =>
-    each.kind === "secret" ? each.name : [],
-  );
+  const secrets = maskSecrets(server.info, settings);
   return {
     server,
     files: workerOf(sources.project, project),
     secrets: {
-      ...Object.fromEntries(names.map((secret) => [secret, masked(secret)])),
+      ...secrets,
       [OWNER_KEY_SECRET]: owner,
     },
     variables: await wranglerVars(sources, server.info.variables.filter(lacks)),
