@@ -3,7 +3,7 @@ import { LEADS_ON } from "../../formats/json/members.ts";
 import { excerpt } from "../../formats/json/path.ts";
 import { valueAt } from "../../formats/json/value-at.ts";
 import { listed } from "./notes.ts";
-import { findRecords } from "./records.ts";
+import { longestList } from "./records.ts";
 
 const leadsInto = (path: string, key: string): boolean => path[key.length] === "." && path.startsWith(key);
 
@@ -32,7 +32,7 @@ function alternativesTo(path: string, values: unknown[], prefix = ""): string[] 
 }
 
 /** `value` is absent if no path matches. */
-export function chooseFields(root: unknown, fields: string[], recordsPath = findRecords(root)?.path) {
+export function chooseFields(root: unknown, fields: string[], recordsPath = longestList(root)?.path) {
   const written = fields.map((path) => path.replace(/\[\*?\]/g, "").replace(/^\$?\./, ""));
   const isIn = (value: unknown, path: string) => alternativesTo(path, [value]).length === 0;
   const records = recordsPath?.length ? valueAt(root, recordsPath) : undefined;

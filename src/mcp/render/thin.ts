@@ -1,8 +1,8 @@
 import { isRecord } from "../../formats/json/exact.ts";
 import { keySize, sizeUpTo } from "../../formats/json/shorten.ts";
-import { valueAt } from "../../formats/json/value-at.ts";
+import { valueAt, withValueAt } from "../../formats/json/value-at.ts";
 import { listed } from "./notes.ts";
-import { findRecords, withRecords } from "./records.ts";
+import { longestList } from "./records.ts";
 
 /** What is kept of a nested object. */
 const IDENTIFIES =
@@ -71,11 +71,11 @@ function stepsFor(sample: Record<string, unknown>[]): Step[] {
 }
 
 /** `root` with all of its records, less their bulkiest fields. Undefined if there is nothing to gain. */
-export function thin(root: unknown, maxChars: number, recordsPath = findRecords(root)?.path) {
+export function thin(root: unknown, maxChars: number, recordsPath = longestList(root)?.path) {
   const records = recordsPath && valueAt(root, recordsPath);
   if (!recordsPath || !Array.isArray(records) || records.length < 2 || !records.every(isRecord))
     return undefined;
-  const room = maxChars - sizeUpTo(withRecords(root, recordsPath, []), maxChars);
+  const room = maxChars - sizeUpTo(withValueAt(root, recordsPath, []), maxChars);
   if (room < maxChars / 2) return undefined;
 
   const stride = Math.ceil(records.length / SAMPLE);
@@ -101,7 +101,7 @@ export function thin(root: unknown, maxChars: number, recordsPath = findRecords(
       }),
     ),
   );
-  return { value: withRecords(root, recordsPath, thinned), note: noteOn(actions) };
+  return { value: withValueAt(root, recordsPath, thinned), note: noteOn(actions) };
 }
 
 function noteOn(actions: Map<string, Action>): string {

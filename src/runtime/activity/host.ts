@@ -1,6 +1,6 @@
 import type { Settings } from "../../catalog/settings.ts";
 import type { ObjectContext } from "../core/context.ts";
-import { DAY_MS, type Ending, type Entry, mayHaveChanged } from "./model/entry.ts";
+import { DAY_MS, type EndedCall, type Entry, mayHaveChanged } from "./model/entry.ts";
 import { gather } from "./read/gather.ts";
 import { listCalls } from "./read/list.ts";
 import type { Query } from "./read/query.ts";
@@ -40,7 +40,7 @@ export class Activity {
     this.#keepListed(entry);
   }
 
-  end(ending: Ending): void {
+  end(ending: EndedCall): void {
     this.log.end(ending);
     this.#keepListed(ending.entry);
   }

@@ -122,3 +122,5 @@ export const unknownTool = (name: string): ToolError =>
 
 export const internalError = (cause: unknown): ToolError =>
   new ToolError("fault", "Internal error. Tell the server's operator.", { cause });
+
+export const cancelled = (): ToolError => new ToolError("cancelled", "The call was cancelled.");

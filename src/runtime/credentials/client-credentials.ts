@@ -2,7 +2,7 @@ import type { HttpLimits } from "../../catalog/request.ts";
 import { hostOf } from "../../formats/http/hosts.ts";
 import { isObject } from "../../formats/json/objects.ts";
 import { type Call, newCallState } from "../core/call.ts";
-import { misconfigured, ToolError } from "../core/tool-error.ts";
+import { cancelled, misconfigured, ToolError } from "../core/tool-error.ts";
 import { MemoryBudget } from "../limits/memory-budget.ts";
 import { clientBasicHeader, renewalTime, USABLE_TOKEN } from "../oauth-client/access-token.ts";
 import { BoundedMap } from "../platform/bounded-map.ts";
@@ -56,7 +56,7 @@ async function inTime(token: Promise<string>, { timeoutMs }: HttpLimits, signal?
   const { promise: givenUp, reject } = Promise.withResolvers<never>();
   const late = `No token could be obtained. The API's token service timed out after ${timeoutMs} ms. Try again later.`;
   const timer = setTimeout(() => reject(new ToolError("timeout", late)), timeoutMs);
-  const cancel = () => reject(new ToolError("cancelled", "The call was cancelled."));
+  const cancel = () => reject(cancelled());
   signal?.addEventListener("abort", cancel);
   try {
     return await Promise.race([token, givenUp]);

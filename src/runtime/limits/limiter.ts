@@ -1,7 +1,7 @@
 import { DurableObject } from "cloudflare:workers";
 import type { Settings } from "../../catalog/settings.ts";
 import { Activity } from "../activity/host.ts";
-import { DAY_MS, type Ending, type Entry } from "../activity/model/entry.ts";
+import { DAY_MS, type EndedCall, type Entry } from "../activity/model/entry.ts";
 import type { ActivityHost } from "../activity/store/ask.ts";
 import type { Listing } from "../activity/store/directory.ts";
 import type { Journal } from "../activity/store/log.ts";
@@ -11,7 +11,7 @@ import { Counts, type Decision, type Limits, type Settlement } from "./counts.ts
 import { noUsage, type Usage } from "./usage.ts";
 
 /** A call is over: its lease and tokens, or its entry in the log. */
-export type Release = Settlement | Ending;
+export type Release = Settlement | EndedCall;
 
 export interface AcquireParams extends Limits {
   /** A write, to put on record if it is admitted. */

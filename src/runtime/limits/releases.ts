@@ -1,4 +1,4 @@
-import { droppedEntry, type Ending } from "../activity/model/entry.ts";
+import { droppedEntry, type EndedCall } from "../activity/model/entry.ts";
 import type { RequestContext } from "../core/context.ts";
 import { startTimer } from "../core/timer.ts";
 import { BoundedMap } from "../platform/bounded-map.ts";
@@ -18,7 +18,7 @@ interface Batch {
   releases: Release[];
   dueAt: number;
   /** Counts the calls that did not fit. */
-  dropped?: Ending;
+  dropped?: EndedCall;
 }
 
 const waiting = new Map<string, Batch>();
@@ -41,7 +41,7 @@ export function reportRelease(object: string, release: Release, context: Request
 }
 
 /** Logs a call. It rides on a release or an admission if there is one, and a flood costs a request in two seconds. */
-export function reportEnding(object: string, ending: Ending, context: RequestContext): void {
+export function reportEnding(object: string, ending: EndedCall, context: RequestContext): void {
   if (ending.wasBegun) return reportRelease(object, ending, context);
   const untilNext = (lastSentAt.get(object) ?? 0) + LOG_INTERVAL_MS - Date.now();
   const batch = batchFor(object, Math.max(LOG_DELAY_MS, untilNext), context);
@@ -83,7 +83,7 @@ async function send(object: string, context: RequestContext): Promise<void> {
 
 /** While a limiter is down, calls that only have to be logged must not fill the isolate's memory. */
 function bounded(releases: Release[]): Release[] {
-  const isOnlyLogged = (release: Release): release is Ending => "entry" in release && !release.wasBegun;
+  const isOnlyLogged = (release: Release): release is EndedCall => "entry" in release && !release.wasBegun;
   const logged = releases.filter(isOnlyLogged);
   const excess = logged.splice(MAX_BATCH).map(({ entry }) => entry);
   if (!excess[0]) return releases;

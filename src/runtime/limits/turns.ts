@@ -1,7 +1,7 @@
 import pLimit from "p-limit";
 import type { Call } from "../core/call.ts";
 import { SCRIPT_LIMITS } from "../core/script.ts";
-import { ToolError } from "../core/tool-error.ts";
+import { cancelled } from "../core/tool-error.ts";
 import { Busy, type LimitRequest, takeLeases } from "./leases.ts";
 
 const RETRY_MS = 50;
@@ -37,7 +37,7 @@ export async function awaitLeases(requests: LimitRequest[], call: Call): ReturnT
   if (requests.some(({ total, forTool }) => total?.concurrency ?? forTool?.concurrency))
     await scheduler.wait(0);
   for (let waitedMs = 0; ; waitedMs += RETRY_MS) {
-    if (call.signal?.aborted) throw new ToolError("cancelled", "The call was cancelled.");
+    if (call.signal?.aborted) throw cancelled();
     try {
       return await takeLeases(requests, call);
     } catch (error) {

@@ -1,5 +1,6 @@
 import type { OutputPlan } from "../../catalog/tool.ts";
 import { isTransportHeader } from "../../formats/http/headers.ts";
+import { lettersOf } from "../../policy/paging-names.ts";
 import { isCredentialParameter } from "../../policy/redaction/recognise.ts";
 import type { Redactor } from "../redaction/redactor.ts";
 import type { UpstreamResponse } from "../upstream/send.ts";
@@ -27,8 +28,6 @@ const NOISE =
   /^(?:access-control-|content-(?:type|encoding|security)|strict-transport|x-(?:frame|xss|content-type|powered)|(?:date|server|vary|via|pragma|cache-control|keep-alive)$)/;
 const SECRET_WORD =
   /cookie|authori[sz]|authenticat|secret|password|[cx]srf|api-?key|(?:access|auth|refresh)-?token/;
-
-const lettersOf = (name: string): string => name.toLowerCase().replace(/[^a-z\d]/g, "");
 
 function isWanted(name: string, { status, method }: UpstreamResponse, output: OutputPlan): boolean {
   if (method === "HEAD" && ABOUT_THE_BODY.test(name)) return true;

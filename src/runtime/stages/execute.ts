@@ -5,8 +5,5 @@ import type { Action } from "./prepare.ts";
 
 /** Does what was prepared. The result holds no credential. */
 export function execute(call: Call, action: Action & { kind: "http" }): Promise<ToolResult> {
-  switch (action.kind) {
-    case "http":
-      return runRenewing(call, action.exchange);
-  }
+  return runRenewing(call, action.exchange);
 }

@@ -1,6 +1,6 @@
 import { essenceOf } from "../../formats/http/media-type.ts";
 import { startTimer } from "../core/timer.ts";
-import { ToolError } from "../core/tool-error.ts";
+import { cancelled, ToolError } from "../core/tool-error.ts";
 import { follow, REDIRECTS } from "./follow.ts";
 import { mayBeEndless, readBody } from "./read-body.ts";
 import type { SendOptions, UpstreamRequest } from "./request.ts";
@@ -22,8 +22,6 @@ export interface UpstreamResponse {
 }
 
 const NO_BODY = new Uint8Array();
-
-const cancelled = () => new ToolError("cancelled", "The call was cancelled.");
 
 /** One request, its redirects and its body, within one timeout. */
 export async function send(request: UpstreamRequest, options: SendOptions): Promise<UpstreamResponse> {

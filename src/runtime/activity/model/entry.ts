@@ -31,7 +31,7 @@ export interface Entry {
 }
 
 /** A call that has ended, on its way to its caller's object. */
-export interface Ending {
+export interface EndedCall {
   entry: Entry;
   /** It got no further than our own checks. Such calls cost nothing to make, so only so many are kept. */
   isUnsent?: boolean;

@@ -1,4 +1,4 @@
-import { droppedEntry, type Ending, type Entry, mayHaveChanged } from "../model/entry.ts";
+import { droppedEntry, type EndedCall, type Entry, mayHaveChanged } from "../model/entry.ts";
 import { type Quota, spendQuota } from "./quota.ts";
 import { Blocks } from "./blocks.ts";
 
@@ -54,7 +54,7 @@ export class ActivityLog {
     this.journal.version++;
   }
 
-  end({ entry, isUnsent, wasBegun, isRepeat }: Ending): void {
+  end({ entry, isUnsent, wasBegun, isRepeat }: EndedCall): void {
     const { journal } = this;
     const wasRunning = entry.id in journal.running;
     if (wasBegun && !wasRunning) return;
