@@ -7,6 +7,7 @@ import { measureBuilds } from "./speed/build.ts";
 import { casesFor } from "./speed/cases.ts";
 import { measureFirst, measureStart } from "./speed/cold.ts";
 import { RATIOS, ratiosOf } from "./speed/ratios.ts";
+import { measureRoundTrips } from "./speed/round-trips.ts";
 import { measureWarm } from "./speed/warm.ts";
 import { benchSse } from "./sse/sessions.ts";
 
@@ -32,6 +33,7 @@ const GROUPS: Record<string, () => Promise<Row[]>> = {
   responses: () => measureWarm(cases.responses, rounds),
   start: () => measureStart(cases.start, rounds),
   first: () => measureFirst(cases.first, rounds),
+  trips: () => measureRoundTrips(api.url),
   build: () => measureBuilds(api.url),
 };
 

@@ -1,7 +1,7 @@
 // How many of GitHub's paged lists fit a page of 30 in one result, with each list's own example repeated.
 import { readFileSync } from "node:fs";
-import { valueAt } from "../src/formats/json/value-at.ts";
-import { findRecords, withRecords } from "../src/mcp/render/records.ts";
+import { valueAt, withValueAt } from "../src/formats/json/value-at.ts";
+import { longestList } from "../src/mcp/render/records.ts";
 import { thin } from "../src/mcp/render/thin.ts";
 import { githubDocument } from "./on-demand.ts";
 
@@ -25,11 +25,11 @@ for (const [path, item] of Object.entries(at(document, "paths") as object)) {
   if (!parameters.some((parameter) => at(parameter, "name") === "per_page")) continue;
   const examples = at(item, "get", "responses", "200", "content", "application/json", "examples") ?? {};
   const example = at(Object.values(examples)[0], "value");
-  const found = findRecords(example);
+  const found = longestList(example);
   if (!found) continue;
   const records = valueAt(example, found.path) as unknown[];
   const repeated = Array.from({ length: PAGE }, (_, index) => records[index % records.length]);
-  const page = withRecords(example, found.path, repeated);
+  const page = withValueAt(example, found.path, repeated);
   const thinned = fits(page) ? undefined : thin(page, MAX_CHARS);
   counts.lists++;
   if (fits(page)) counts.fitWhole++;
