@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { pagingAsWritten } from "../../../src/compiler/spec/paging/written.ts";
-import { errorAt, http, problemsOf, URL_A } from "./support.ts";
+import { openapi } from "../../support/project.ts";
+import { api, curated, errorAt, http, problemsOf, URL_A } from "./support.ts";
 
 const problemsWith = (paging) => problemsOf(http(URL_A, `    paging: ${JSON.stringify(paging)}`));
 
@@ -42,4 +43,29 @@ test.each([
   ["x-next", "header.x-next"],
 ])("the place %j is shown as a spec would write it", (next, shown) => {
   expect(pagingAsWritten({ by: "url", next }).next).toEqual(shown);
+});
+
+const object = (properties) => ({ type: "object", properties });
+const schema = object({ orders: { type: "array" }, batch: object({ resume_at: { type: "string" } }) });
+const responses = { 200: { description: "", content: { "application/json": { schema } } } };
+const files = {
+  "specs/openapi/a.json": openapi("https://api.example.com", {
+    "/orders": { get: { operationId: "listOrders", responses } },
+    "/owners": { get: { operationId: "listOwners" } },
+  }),
+};
+
+test.each([
+  [{ next: "batch.resumeAt" }, [`no "resumeAt" there. Did you mean "resume_at"?`]],
+  [{ next: "bach.resume_at" }, [`no "bach" there. Did you mean "batch"?`]],
+  [{ records: "order" }, [`no "order" there. Did you mean "orders"?`]],
+  [{ next: "batch.resume_at", records: "orders" }, []],
+  [{ next: "batch.undocumented", total: "header.Batch" }, []],
+])("%j is compared with the document's response", async (places, warnings) => {
+  const paging = `paging: ${JSON.stringify({ cursor: "c", ...places })}`;
+  for (const spec of [curated("listOrders", paging), api(`  expose: all\n  ${paging}`)]) {
+    expect(await problemsOf(spec, files)).toMatchObject(
+      warnings.map((words) => ({ severity: "warning", message: expect.stringContaining(words) })),
+    );
+  }
 });

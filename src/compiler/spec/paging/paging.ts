@@ -12,6 +12,7 @@ import type { RequestParam } from "../arguments/params.ts";
 import type { SpecContext } from "../file/context.ts";
 import type { PagingSpec } from "../file/paging-format.ts";
 import type { Upstream } from "../request/upstream.ts";
+import { warnOfMisspeltFields } from "./misspelt.ts";
 import { checkPaging, mergePaging, writtenPaging } from "./written.ts";
 
 interface Read {
@@ -53,7 +54,9 @@ export function withPaging(context: SpecContext, read: Read): RequestPlan {
   }
   if (typeof own?.written === "object") {
     checkPaging(own.written, own.node);
-    plan = mergePaging(plan, writtenPaging(own.written));
+    const written = writtenPaging(own.written);
+    if (operation) warnOfMisspeltFields(written, [operation], own.node);
+    plan = mergePaging(plan, written);
   }
   // A page in the path cannot be followed, since paging never changes a path.
   if (
@@ -106,8 +109,10 @@ function sharedPaging(upstream: Upstream) {
   const written = context.spec.api?.paging;
   if (typeof written !== "object") return undefined;
   if (!sharedPlans.has(upstream)) {
-    checkPaging(written, context.root.at("api", "paging"));
+    const node = context.root.at("api", "paging");
+    checkPaging(written, node);
     const plan = writtenPaging(written);
+    warnOfMisspeltFields(plan, api.operations, node);
     const isDeclared = api.operations.some((operation) =>
       inputsOfOperation(operation, flattenerOf(context)).some(({ slot }) => slot === plan.slot),
     );

@@ -13,6 +13,9 @@ const STYLES = { page: "page", offset: "offset", cursor: "cursor", after: "lastI
 
 const STYLE_KEYS = Object.keys(STYLES) as (keyof typeof STYLES)[];
 
+/** The keys that name a place in the response. */
+export const FIELD_KEYS = ["records", "next", "total", "hasMore"] as const;
+
 const stylesIn = (written: PagingSpec) => STYLE_KEYS.filter((key) => written[key] !== undefined);
 
 /** The key of `paging` that asks for this, if there is one. */
@@ -42,7 +45,7 @@ export function checkPaging(written: PagingSpec, node: SourceNode): void {
     if (NOT_A_PARAMETER.test(written[key] ?? ""))
       node.at(key).error(`${key} takes a query parameter's name, or body.x for a member of the body.`);
   }
-  for (const key of ["records", "next", "total", "hasMore"] as const) checkField(written[key], node.at(key));
+  for (const key of FIELD_KEYS) checkField(written[key], node.at(key));
 }
 
 function checkField(written: string | string[] | undefined, node: SourceNode): void {
