@@ -52,7 +52,7 @@ export const linearGrowth: Trial = async () => {
   );
   const item = {
     type: "object",
-    properties: { id: { type: "integer" }, name: { type: "string", pattern: "^Item" } },
+    properties: { id: { type: "integer" }, name: { type: "string", pattern: "^Item" }, email: {} },
   };
   const tools = [
     wordTool(upstream.url, "page", { output: { redact: ["email"], select: "[].{id: id, name: name}" } }),
