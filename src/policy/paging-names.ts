@@ -27,6 +27,9 @@ export function roleOfParameter(name: string): ParameterRole | undefined {
   return requestRole(lettersOf(name)) ?? (inner === undefined ? undefined : requestRole(lettersOf(inner)));
 }
 
+/** Whether a parameter counts pages or records. */
+export const isCounter = (name: string): boolean => ["page", "offset"].includes(roleOfParameter(name) ?? "");
+
 /** Whether a parameter says where in a list to start. */
 export const isPosition = (name: string): boolean =>
   ["page", "offset", "cursor", "lastId"].includes(roleOfParameter(name) ?? "");

@@ -49,6 +49,16 @@ test("check counts the ways, and names the reads that have none", async () => {
   ]);
 });
 
+test.each([
+  ["pageNumber", 1],
+  ["offset", 1],
+  ["pageName", 0],
+])("%s in a path marks %i read as paged", async (name, count) => {
+  const parameters = [{ name, in: "path", required: true, schema: { type: "string" } }];
+  const document = openapi("https://api.example.com", { [`/wiki/{${name}}`]: { get: { parameters } } });
+  expect(await factsOf({ "specs/a.json": document })).toHaveLength(count);
+});
+
 test("the example in docs/paging.md compiles to what it says", async () => {
   const [fact] = await factsOf({ "specs/a.yaml": blocksIn("docs/paging.md", "yaml")[0] });
   expect(fact.paging).toEqual({ cursor: "resume", next: "batch.resume_at", records: "batch.orders" });

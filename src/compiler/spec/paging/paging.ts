@@ -2,7 +2,7 @@ import { bodyKeysOf, bodySlot, type PagingPlan, type Slot } from "../../../catal
 import type { RequestPlan } from "../../../catalog/request.ts";
 import { type Flatten, flattener } from "../../../formats/json-schema/flatten.ts";
 import type { SchemaObject } from "../../../formats/json-schema/schema.ts";
-import { isPosition } from "../../../policy/paging-names.ts";
+import { isCounter, isPosition } from "../../../policy/paging-names.ts";
 import { isFixed } from "../../../policy/slots.ts";
 import type { Operation } from "../../openapi/api.ts";
 import { inferPaging } from "../../paging/infer.ts";
@@ -59,9 +59,7 @@ export function withPaging(context: SpecContext, read: Read): RequestPlan {
     plan = mergePaging(plan, written);
   }
   // A page in the path cannot be followed, since paging never changes a path.
-  if (
-    request.path.some((part) => typeof part !== "string" && /^(?:page|offset)(?:_?n\w+)?$/i.test(part.name))
-  )
+  if (request.path.some((part) => typeof part !== "string" && isCounter(part.name)))
     plan ??= { by: "unknown" };
   if (!plan) return request;
 
