@@ -24,6 +24,12 @@ export function toolNames<T extends OperationIdentity>(operations: readonly T[])
   return names;
 }
 
+/** The name before any shortening, which a model may work out from those of its neighbours. */
+export function fullNameOf(operation: string, operationId?: string): string {
+  const [method = "", path = ""] = operation.split(" ", 2);
+  return operationId ? legalSpelling(operationId) : nameFromPath(method, path);
+}
+
 function claimOf(operation: OperationIdentity): { name: string; stem: string; rank: number } {
   const id = operation.operationId ?? "";
   if (LEGAL.test(id)) return { name: id, stem: id, rank: 0 };

@@ -9,6 +9,7 @@ import {
   type TermRecord,
   TRAITS_KEY,
 } from "../../discovery/search/format.ts";
+import { fullNameOf } from "../openapi/tool-name.ts";
 import type { CompiledServer, Table } from "../types/compiled.ts";
 import { penaltyOf, type ToolScores, scoresOf } from "./score.ts";
 import { profilesOf } from "./profile.ts";
@@ -31,9 +32,11 @@ export function buildSearchTables({
   const traits: number[] = [];
   profiles.forEach((profile, number) => {
     const { tool } = profile;
-    for (const text of tool.operation ? [tool.name, tool.operation] : [tool.name]) {
-      remember(exact, exactKey(text), () => []).push(number);
-    }
+    const { name, operation } = tool;
+    const spellings = operation
+      ? [name, operation, fullNameOf(operation, tools[number]?.operationId)]
+      : [name];
+    for (const key of new Set(spellings.map(exactKey))) remember(exact, key, () => []).push(number);
     traits.push(
       ACTIONS.indexOf(profile.action) + (tool.annotations.readOnlyHint ? READ_ONLY : 0),
       penaltyOf(profile),

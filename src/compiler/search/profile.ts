@@ -77,7 +77,9 @@ export function profilesOf(tools: CompiledTool[], flatten: Flatten): Profile[] {
       .filter((segment) => !EMPTY_SEGMENT.test(segment))
       .map(identifierWords)
       .filter((words) => words.length > 0);
-    const subject = segments.pop() ?? identifierWords(operationId);
+    // `/runs/filter` is about runs.
+    const endsInListVerb = segments.length > 1 && /\/(?:filter|search|query)\/?$/.test(path);
+    const subject = segments.splice(endsInListVerb ? -2 : -1, 1)[0] ?? identifierWords(operationId);
     for (const text of tool.annotations.readOnlyHint ? [] : [summary, operationId]) {
       const term = ownVerbTerm(wordsOf(text)[0]);
       if (term) verbs.add(term);
@@ -134,7 +136,7 @@ function actionOf({ annotations, request }: Tool, path: string, summary: string,
   const method = request?.method;
   const isSafeMethod = method === "GET" || method === "HEAD";
   // A read by POST ends in a verb, as `/runs/filter` does, so its summary tells whether it gives many.
-  const givesMany = isMany || (!isSafeMethod && /[^su]s\.?$/.test(summary));
+  const givesMany = isMany || second === "all" || (!isSafeMethod && /[^su]s\.?$/.test(summary));
   if (annotations.readOnlyHint) return said === "list" || givesMany ? "list" : "get";
   if (isSafeMethod) return said && said !== "list" && said !== "get" ? said : "act";
   if (method === "DELETE") return "delete";

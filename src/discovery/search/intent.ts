@@ -59,7 +59,7 @@ function undoneBy([verb = "", next = "", third = ""]: string[]): string | undefi
 function intentOf(fromVerb: string[]): Intent {
   const [word = "", next = "", third = ""] = fromVerb;
   const objectEnd = fromVerb.findIndex((later, at) => at > 1 && PREPOSITIONS.has(later));
-  const wantsMany = isPlural(fromVerb.at(objectEnd < 0 ? -1 : objectEnd - 1) ?? "");
+  const wantsMany = next === "all" || isPlural(fromVerb.at(objectEnd < 0 ? -1 : objectEnd - 1) ?? "");
   const verb = isPlural(word) && !DETERMINERS.has(next) ? undefined : verbOf(word, next);
   if (verb?.action === "get") return wantsMany ? "list" : "get";
   if (verb) return verb.action === "list" && !verb.plain ? "read" : verb.action;

@@ -150,6 +150,25 @@ describe("at one URL", () => {
   });
 });
 
+test("a name that was shortened is found by its full spelling, and its neighbours are not offered", async () => {
+  const { read } = indexed([
+    toolOf("POST /files/{path}/checkpoints", "Create a checkpoint", {
+      name: "post_files_by_path_checkpoints",
+    }),
+    toolOf("POST /files/{path}/checkpoints/{id}", "Restore a file", { name: "post_files_ec4e4f" }),
+  ]);
+  const hits = await toolsLike("post_files_by_path_checkpoints_by_id", [{ read, mayCall: () => true }]);
+  expect(hits.map(({ name }) => name)).toEqual(["post_files_ec4e4f"]);
+});
+
+test('"all" asks for a list, though no plural comes last', async () => {
+  const limits = indexed([
+    toolOf("GET /limits/{id}", "Read Limit V2"),
+    toolOf("POST /limits/filter", "Read All Limits V2"),
+  ]);
+  expect(limits.operationOf((await limits.search("read all limits v2"))[0])).toBe("POST /limits/filter");
+});
+
 test("each of several needs gets its best hit in turn, and no tool comes twice", async () => {
   const found = (await shop.search(["show an order", "list orders", "list bills"])).map(shop.operationOf);
   const best = ["GET /orders/{id}", "GET /orders", "GET /invoices"];
