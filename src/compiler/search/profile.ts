@@ -1,6 +1,12 @@
 import type { Flatten } from "../../formats/json-schema/flatten.ts";
 import { firstSentence, plainText } from "../../formats/text/prose.ts";
-import { type Action, ownVerbTerm, verbTerm, verbOf } from "../../discovery/search/actions.ts";
+import {
+  type Action,
+  isPlainCommand,
+  ownVerbTerm,
+  verbTerm,
+  verbOf,
+} from "../../discovery/search/actions.ts";
 import { joinedWordsOf, wordsOf } from "../../discovery/search/words.ts";
 import type { Tool } from "../../catalog/tool.ts";
 import type { CompiledTool } from "../types/compiled.ts";
@@ -119,12 +125,6 @@ function indexedPart(prose: string): string {
 
 /** An opening "Returns" means "get". Anywhere else it may be a noun, as in a shop's returns. */
 const asCommand = (prose: string): string => prose.replace(/^returns?\b/i, "get");
-
-/** In a name or a path, "list" is a verb and "lists" is a thing. */
-function isPlainCommand(word: string): boolean {
-  const verb = verbOf(word);
-  return verb !== undefined && verb.plain && verb.word === word;
-}
 
 /** The hint says whether it reads. The method says most of the rest, but many APIs do everything by POST. */
 function actionOf({ annotations, request }: Tool, path: string, summary: string, name: string): Action {

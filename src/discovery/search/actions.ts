@@ -59,6 +59,9 @@ export function verbOf(word: string, next = ""): Verb | undefined {
   );
 }
 
+/** In a name or a query, "list" is a verb and "lists" is a thing. */
+export const isPlainCommand = (word = ""): boolean => VERBS.get(word)?.plain === true;
+
 /**
  * The term of a verb such as "refund" or "close". A tool that is named for one does that, whatever its method.
  * Verbs for creating do not count, since many are nouns that names open with: "issue", "order".

@@ -1,4 +1,4 @@
-import { type Action, verbOf } from "./actions.ts";
+import { type Action, isPlainCommand, verbOf } from "./actions.ts";
 import { isFiller, setOf } from "./words.ts";
 
 /** `read` is a question; `things` and `thing` have no verb that we know. */
@@ -41,10 +41,9 @@ function placeOfVerb(words: string[]): number {
   const start = words.findIndex((word) => !isFiller(word) && (!word.endsWith("ly") || verbOf(word)));
   const [first = "", second = "", third = ""] = words.slice(start);
   const next = verbOf(second);
-  const isCommand = DETERMINERS.has(third) || (third !== "" && next?.plain && next.word === second);
+  const isCommand = DETERMINERS.has(third) || (third !== "" && isPlainCommand(second));
   if (!verbOf(first) && next && isCommand) return start + 1;
-  const last = verbOf(words.at(-1) ?? "");
-  const isTrailing = last?.plain && last.word === words.at(-1) && !words.some(isFiller);
+  const isTrailing = isPlainCommand(words.at(-1)) && !words.some(isFiller);
   return isTrailing && !verbOf(first)?.plain ? words.length - 1 : start;
 }
 
