@@ -1,4 +1,4 @@
-/** Where a guarded call's result says, for a program, what its text says for a model. */
+/** The `_meta` key under which a guarded call's result gives its token and status to a program. */
 export const PENDING_META_KEY = "postern/confirmation";
 
 /** A guarded call that was not made. */

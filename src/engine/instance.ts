@@ -1,6 +1,6 @@
 import { type JSValueHandle, QuickJS, type QuickJSOptions, type Snapshot } from "quickjs-wasi";
 
-/** The script that an instance is running, which hears from its engine. */
+/** Takes the engine's callbacks for the script that an instance is running. */
 export interface Listener {
   shouldStop(): boolean;
   onRejection(promise: JSValueHandle, reason: JSValueHandle, isHandled: boolean): void;

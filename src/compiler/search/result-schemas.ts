@@ -54,7 +54,7 @@ export class ResultSchemas {
       .filter((branch) => !onlyAdmitsNull(objectIn(branch)))
       .slice(0, MOST_BRANCHES)
       .map(inner);
-    // "An id or the record" is mostly the id, so its fields must not be promised.
+    // A union of an id and a record mostly holds the id, so the record's fields are not shown.
     if (branches.includes(true) && Object.keys(schema).length === 0 && parts.length === 0) return true;
     if (branches.length === 1) parts.push(...branches);
     else if (branches.length > 1) schema.anyOf = branches;

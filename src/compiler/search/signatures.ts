@@ -80,7 +80,7 @@ function summaryBeyond(name: string, summary: string): string {
   return wordsOf(summary).every(isTold) ? "" : summary.replace(/\.$/, "");
 }
 
-/** A signature shows whether a read gives one thing or many. */
+/** "List" counts as "get", since the signature already shows whether a read gives one thing or many. */
 function plainActionOf(word: string): Action | undefined {
   const verb = verbOf(word);
   return verb?.plain ? (verb.action === "list" ? "get" : verb.action) : undefined;

@@ -3,7 +3,7 @@ import type { Schema, SchemaObject } from "../../formats/json-schema/schema.ts";
 import { own } from "../../formats/json/objects.ts";
 import { BODY_GROUP, groupMeant, groupsOf, groupsWith, PATH_GROUP } from "./groups.ts";
 
-/** Where room is short, a body's fields say more than a query's options, and those more than headers. */
+/** A signature may be cut short, so the most useful arguments come first. Headers and cookies come last. */
 const ORDER = [PATH_GROUP, BODY_GROUP, "queryParameters"];
 
 /**

@@ -15,7 +15,7 @@ export function groupsOf(input: SchemaObject, flatten: Flatten): Map<string, Sch
   if (known) return known;
   const groups = new Map<string, SchemaObject>();
   knownGroups.set(input, groups);
-  // An input that takes any name has a meaning for each already.
+  // If the input takes any name, a flat name is already an argument of its own.
   if (input.additionalProperties !== false) return groups;
   for (const name of GROUPS) {
     const group = withBranchFields(own(input.properties, name) ?? true, flatten);

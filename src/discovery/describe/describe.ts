@@ -25,7 +25,7 @@ export interface Described {
 const OWN_PART = /^(description|returns|inputSchema)(?:\.|$)/;
 const RESULT_CHARS = 1200;
 const SIGNATURE_SHARE = 0.3;
-/** The notes of cuts take room too, and their number is known only afterwards. */
+/** Shares of the room to try in turn. Each cut adds a note, so the length is known only afterwards. */
 const SHRINKING = [1, 0.7, 0.4, 0.1];
 
 const cutNote = (part: string): string => `(Cut: ask for part ${JSON.stringify(part)}.)`;

@@ -19,7 +19,7 @@ export function traitsOf({ annotations, confirm }: Tool): number {
   );
 }
 
-/** About as `describe_tool` gives it by default. */
+/** A tool, roughly as `describe_tool` gives it by default. */
 export const describedTool = (tool: Tool, definitions: Definitions): ListedTool =>
   listTool(tool, definitions, { maxChars: 20_000 });
 

@@ -62,7 +62,7 @@ function intentOf(fromVerb: string[]): Intent {
   const verb = isPlural(word) && !DETERMINERS.has(next) ? undefined : verbOf(word, next);
   if (verb?.action === "get") return wantsMany ? "list" : "get";
   if (verb) return verb.action === "list" && !verb.plain ? "read" : verb.action;
-  // An unknown word before an article is a verb, and the verbs for reading are few and known.
+  // An unknown word before an article is a verb. The few verbs for reading are known, so this one writes.
   if (DETERMINERS.has(PARTICLES.has(next) ? third : next)) return "act";
   return wantsMany ? "things" : "thing";
 }

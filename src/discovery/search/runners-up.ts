@@ -3,7 +3,7 @@ import { termsNamedIn } from "./named.ts";
 import { parseQuery } from "./query.ts";
 import { wordsOf } from "./words.ts";
 
-/** Beside a best hit that has every word of the need, only one that scores about as well may be meant. */
+/** If the best hit has every word of the need, another is shown only if it has this share of the best score. */
 const LEAST_SHARE_OF_CLEAR_BEST = 0.65;
 const MOST_HITS_WHEN_CLEAR = 3;
 

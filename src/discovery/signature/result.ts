@@ -12,7 +12,7 @@ export interface ResultOptions {
 
 /** From the most telling name to the least, without case or separators. */
 const RANKS = [
-  // A user's `name` is often declared, and then absent.
+  // These come before `name`, which a user's schema often declares and the response leaves out.
   /^(?:login|username)$/,
   /^(?:name|title|displayname|subject)$/,
   /^(?:id|number|key|sha|path|fullname|state|status|total(?:count)?|count)$/,

@@ -14,7 +14,7 @@ export async function serveApprovals(
 ) {
   const caller = await authenticate(context);
   if (!caller) throw unauthorised(context);
-  // A proxy adds a JWT, and TLS a certificate, to whatever an agent sends, so neither shows that a person decides.
+  // A JWT or a client certificate may come with all that an agent sends, so neither shows that a person decides.
   if (caller.role === "guest") throw new HttpError(403, "Approvals take a key, or a person's sign-in.");
   if (!id) return json({ approvals: await listApprovals(context, caller) });
 

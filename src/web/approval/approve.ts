@@ -84,7 +84,7 @@ async function answerForm(
 const keyHashOf = async (context: WorkerContext, token: string, pass: string): Promise<string | null> =>
   isRandomId(pass) ? askObjectNamed(context, token, (link) => link.keyHashOf(pass)) : null;
 
-/** A key is asked for at each link, so of the browser's sessions only a person's counts. */
+/** A key must be entered at each link, so a browser's session counts only if it is a person's sign-in. */
 async function approverWith(context: WorkerContext, keyHash: string | null): Promise<Caller | undefined> {
   if (keyHash) return callerWithIdentity(context, { keyHash });
   const { caller, identity } = (await visitorOf(context)) ?? {};

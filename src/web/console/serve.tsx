@@ -40,7 +40,7 @@ export function serveShell(context: WorkerContext): Response {
 
 export const serveScript = (): Response => answer(CONSOLE_SCRIPT, "text/javascript");
 
-/** The key comes in a header, as it does from any client. With no cookie, no other site can ride on it. */
+/** The key comes in a header, as it does from any client. No cookie counts, so no other site can forge the request. */
 export async function serveView(context: WorkerContext): Promise<Response> {
   const caller = await authenticate(context);
   if (!caller) throw unauthorised(context);

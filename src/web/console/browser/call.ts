@@ -18,7 +18,7 @@ function linkOnScreen(): string {
   return linkTo({ server, tool });
 }
 
-/** Buttons rest during a call and just after it: the second half of a double tap must neither repeat nor confirm it. */
+/** Buttons are disabled during a call and just after it, so that a double tap neither repeats nor confirms it. */
 function draw(): void {
   const run = runs.get(linkOnScreen());
   drawOutcome(run);
@@ -66,7 +66,7 @@ async function call({ input, pending, part }: Pick<Run, "input" | "pending" | "p
   }
   draw();
   byId("outcome").focus();
-  // The limits are an aside, and their failure would hide what the outcome says.
+  // A failure to refresh the limits must not hide the call's outcome.
   await refresh("limits").catch(() => {});
 }
 
@@ -86,7 +86,7 @@ export async function callForMore(): Promise<void> {
   if (part) await call({ input: run.input, part });
 }
 
-/** A preview, even one that is still loading, does not speak for a form that has changed. */
+/** Once the form changes, its preview is out of date, even one that is still loading. */
 export function withdrawConfirmation(): void {
   const link = linkOnScreen();
   const run = runs.get(link);

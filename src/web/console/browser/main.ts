@@ -55,7 +55,7 @@ async function navigate(): Promise<void> {
     await showPlace(resumeCall);
   } catch (error) {
     if (error instanceof SignedOut || byId("view").hasChildNodes()) throw error;
-    // With nothing on screen, a person needs some way on: the servers, or failing that the sign-in form.
+    // With nothing on screen, a person needs somewhere to go: the servers, or failing that the sign-in form.
     if (location.hash) {
       history.replaceState(null, "", location.pathname);
       await navigate();

@@ -19,7 +19,7 @@ interface Reply {
 
 const WAY_ON = /(?:^|\n)For what follows, .*\nmore: (\S+)$/;
 
-/** Takes the way on out of the notes, since a button stands for it. The first block is the API's data, and may say anything. */
+/** Removes the `more` note, since a button replaces it. The first block is the API's data, so it is not searched. */
 function withMore(result: Result): Answer {
   const [data, notes] = result.content;
   const found = WAY_ON.exec(notes?.text ?? "");

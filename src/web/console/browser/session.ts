@@ -37,7 +37,7 @@ export async function ask(path: string, init: RequestInit = {}): Promise<Respons
   throw new (response.status >= 500 ? NoAnswer : Error)(`The server answered ${response.status}.`);
 }
 
-/** A person who has signed in at a provider has a cookie, for which the Worker gives what stands in for a key. */
+/** A person who has signed in at a provider has a cookie, which the Worker trades for a ticket that is sent like a key. */
 export async function resumePerson(): Promise<void> {
   const response = await fetch(urlOf("/console/ticket"), { method: "POST" });
   const { ticket } = (await response.json()) as { ticket?: string };

@@ -16,9 +16,9 @@ interface Field {
   schema: SchemaObject;
   /** Its position at each level, which makes its id. */
   path: number[];
-  /** In its own object. */
+  /** Required in its own object. */
   required: boolean;
-  /** Also all that it is inside of, so that no call can do without it. */
+  /** Required, as is every object around it, so every call needs it. */
   needed: boolean;
 }
 

@@ -50,7 +50,7 @@ function Row({ approval }: { approval: ListedApproval }) {
   );
 }
 
-/** One approval. It is redrawn by itself only once there is no decision to disturb. */
+/** One approval. It refreshes itself only when the viewer has nothing to decide. */
 async function approvalCard(viewer: Viewer, id: string) {
   const approval = await detailsOf(viewer, viewer.caller, await readApproval(viewer, id));
   const { status, mayDecide, mayWithdraw } = approval;

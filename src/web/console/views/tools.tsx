@@ -28,7 +28,7 @@ export const ToolFacts = ({ traits, tokens }: { traits: number; tokens?: number 
   </span>
 );
 
-/** Those that hold every word, in the order of a model's search, and before them whatever it ranks higher. */
+/** The tools that contain every word, in search order, after any others that the search ranks above them. */
 async function toolsFound(access: Access, query = ""): Promise<DirectoryEntry[]> {
   const all = await toolsOf(access);
   if (!query.trim()) return all;
