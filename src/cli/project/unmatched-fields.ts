@@ -1,7 +1,7 @@
 import { compile } from "@jmespath-community/jmespath";
-import { type Fields, listIn, objectIn, textsIn } from "../../compiler/openapi/fields.ts";
+import { type Fields, textsIn } from "../../compiler/openapi/fields.ts";
 import type { CompiledTool } from "../../compiler/types/compiled.ts";
-import { isObject, own } from "../../formats/json/objects.ts";
+import { isObject, listIn, objectIn, own } from "../../formats/json/objects.ts";
 import { didYouMean } from "../../formats/text/nearest.ts";
 
 type Expression = ReturnType<typeof compile>;

@@ -1,8 +1,9 @@
+import { objectIn } from "../../formats/json/objects.ts";
 import type { Schema, SchemaObject } from "../../formats/json-schema/schema.ts";
 import type { OperationBody } from "./api.ts";
 import { type Context, withDescription } from "./context.ts";
 import { readEncodings } from "./encoding.ts";
-import { type Fields, objectIn, textIn } from "./fields.ts";
+import { type Fields, textIn } from "./fields.ts";
 import {
   asUtf8,
   encodingOf,

@@ -1,4 +1,4 @@
-import { own } from "../../formats/json/objects.ts";
+import { objectIn, own } from "../../formats/json/objects.ts";
 import type { BodyFormat, FieldEncoding } from "../../catalog/request.ts";
 import {
   COMPOSITIONS,
@@ -9,7 +9,7 @@ import {
 } from "../../formats/json-schema/schema.ts";
 import { objectFields } from "../schema/fields.ts";
 import { type Context, withDescription } from "./context.ts";
-import { type Fields, objectIn, textIn } from "./fields.ts";
+import { type Fields, textIn } from "./fields.ts";
 import { encodingOf, isMediaType, isRange } from "../../formats/http/media-type.ts";
 import { fileSchema } from "./file.ts";
 import { readStyle } from "./parameter.ts";

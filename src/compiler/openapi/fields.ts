@@ -1,12 +1,6 @@
-import { isObject } from "../../formats/json/objects.ts";
-
 /** Real documents put anything anywhere, so a field of the wrong type reads as absent. */
 
 export type Fields = Record<string, unknown>;
-
-export const objectIn = (value: unknown): Fields => (isObject(value) ? value : {});
-
-export const listIn = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 
 /** YAML makes a number of an unquoted `404`. */
 export function textIn(value: unknown): string | undefined {

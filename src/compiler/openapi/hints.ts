@@ -1,7 +1,8 @@
+import { objectIn } from "../../formats/json/objects.ts";
 import type { Hints } from "../../catalog/tool.ts";
 import { isNamedAsAction, isNamedAsCreation, isNamedAsRead } from "../effect/classify.ts";
 import type { Naming } from "../effect/phrases.ts";
-import { flagIn, objectIn, textIn } from "./fields.ts";
+import { flagIn, textIn } from "./fields.ts";
 
 const SAFE_METHODS = new Set(["GET", "HEAD", "OPTIONS", "TRACE", "QUERY", "SEARCH", "PROPFIND", "REPORT"]);
 const IDEMPOTENT_WRITES = new Set(["PUT", "DELETE"]);

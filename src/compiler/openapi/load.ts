@@ -1,4 +1,4 @@
-import { isObject } from "../../formats/json/objects.ts";
+import { isObject, objectIn } from "../../formats/json/objects.ts";
 import { flattener } from "../../formats/json-schema/flatten.ts";
 import { SchemaError } from "../schema/definitions.ts";
 import type { Problems } from "../source/problems.ts";
@@ -7,7 +7,7 @@ import type { Source } from "../source/source.ts";
 import type { Api, Operation } from "./api.ts";
 import { type Context, UnusableOperation } from "./context.ts";
 import { Expansion, TooLarge } from "./expansion.ts";
-import { objectIn, textIn } from "./fields.ts";
+import { textIn } from "./fields.ts";
 import { readOperation } from "./operation.ts";
 import { applyOverlays } from "./overlay.ts";
 import type { FoundOperation } from "./path-item.ts";

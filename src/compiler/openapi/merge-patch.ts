@@ -1,3 +1,4 @@
+import { objectIn } from "../../formats/json/objects.ts";
 import {
   COMPOSITIONS,
   definitionName,
@@ -6,7 +7,6 @@ import {
   type Schema,
 } from "../../formats/json-schema/schema.ts";
 import { orNull } from "../schema/nullable.ts";
-import { objectIn } from "./fields.ts";
 import { essenceOf } from "../../formats/http/media-type.ts";
 
 /** Also vendors' types that are built on it, such as `application/strategic-merge-patch+json`. */

@@ -1,6 +1,7 @@
+import { objectIn } from "../../formats/json/objects.ts";
 import type { Operation, OperationBody } from "./api.ts";
 import { type Context, UnusableOperation } from "./context.ts";
-import { type Fields, flagIn, objectIn, textIn, textsIn } from "./fields.ts";
+import { type Fields, flagIn, textIn, textsIn } from "./fields.ts";
 import { withHints } from "./hints.ts";
 import { partialOf } from "./merge-patch.ts";
 import { reusesResource } from "./partial-update.ts";

@@ -1,9 +1,9 @@
 import { exec, type JsonValue } from "jsonpath-rfc9535";
-import { isObject, own } from "../../formats/json/objects.ts";
+import { isObject, objectIn, own } from "../../formats/json/objects.ts";
 import type { Problems } from "../source/problems.ts";
 import { type DataPath, type Source, valueAt } from "../source/source.ts";
 import { MAX_FILE_MEGABYTES } from "../source/syntax.ts";
-import { type Fields, flagIn, objectIn, textIn } from "./fields.ts";
+import { type Fields, flagIn, textIn } from "./fields.ts";
 
 class ActionFault extends Error {}
 

@@ -1,10 +1,10 @@
 import { isHeaderName, isTransportHeader } from "../../formats/http/headers.ts";
-import { own } from "../../formats/json/objects.ts";
+import { listIn, objectIn, own } from "../../formats/json/objects.ts";
 import type { Serialization, Style } from "../../catalog/request.ts";
 import type { Schema } from "../../formats/json-schema/schema.ts";
 import type { OperationParameter, ParameterLocation } from "./api.ts";
 import { type Context, UnusableOperation, withDescription } from "./context.ts";
-import { type Fields, flagIn, listIn, objectIn, textIn } from "./fields.ts";
+import { type Fields, flagIn, textIn } from "./fields.ts";
 import { encodingOf, isMediaType } from "../../formats/http/media-type.ts";
 import { collectionStyle, inlineSchema } from "./swagger.ts";
 

@@ -1,7 +1,7 @@
-import { isObject } from "../../formats/json/objects.ts";
+import { isObject, objectIn } from "../../formats/json/objects.ts";
 import type { OperationIdentity } from "./api.ts";
 import type { Context } from "./context.ts";
-import { type Fields, objectIn, textIn, textsIn } from "./fields.ts";
+import { type Fields, textIn, textsIn } from "./fields.ts";
 import { BrokenReference, type Located } from "./references.ts";
 import { serverUrlOf } from "./server.ts";
 

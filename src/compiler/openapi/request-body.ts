@@ -1,10 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
+import { objectIn } from "../../formats/json/objects.ts";
 import type { BodyFormat } from "../../catalog/request.ts";
 import type { OperationBody } from "./api.ts";
 import { objectFields } from "../schema/fields.ts";
 import { type Content, readContent } from "./content.ts";
 import { type Context, withDescription } from "./context.ts";
-import { type Fields, flagIn, objectIn, textIn } from "./fields.ts";
+import { type Fields, flagIn, textIn } from "./fields.ts";
 import { encodingOf, essenceOf, isMediaType, isRange } from "../../formats/http/media-type.ts";
 
 const PREFERENCE: BodyFormat["encoding"][] = ["json", "form", "multipart", "jsonLines", "text", "bytes"];

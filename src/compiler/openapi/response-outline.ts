@@ -1,6 +1,7 @@
+import { listIn, objectIn } from "../../formats/json/objects.ts";
 import type { ResponseOutline } from "./api.ts";
 import type { Context } from "./context.ts";
-import { type Fields, listIn, objectIn, textIn, textsIn } from "./fields.ts";
+import { type Fields, textIn, textsIn } from "./fields.ts";
 
 const MAX_DEPTH = 3;
 const MAX_SCHEMAS = 300;

@@ -1,6 +1,7 @@
+import { objectIn } from "../../formats/json/objects.ts";
 import type { Operation } from "./api.ts";
 import type { Context } from "./context.ts";
-import { type Fields, objectIn, textsIn } from "./fields.ts";
+import { type Fields, textsIn } from "./fields.ts";
 import { encodingOf, essenceOf, isMediaType, isRange } from "../../formats/http/media-type.ts";
 import { BrokenReference } from "./references.ts";
 

@@ -1,6 +1,7 @@
+import { objectIn } from "../../formats/json/objects.ts";
 import type { SecurityScheme } from "./api.ts";
 import type { Context } from "./context.ts";
-import { type Fields, objectIn, textIn, textsIn } from "./fields.ts";
+import { type Fields, textIn, textsIn } from "./fields.ts";
 import { BrokenReference } from "./references.ts";
 
 export function readSecuritySchemes(context: Context, serverUrl?: string): Map<string, SecurityScheme> {

@@ -1,7 +1,7 @@
 import { isHttpsOrLoopback } from "../../formats/http/hosts.ts";
-import { own } from "../../formats/json/objects.ts";
+import { listIn, objectIn, own } from "../../formats/json/objects.ts";
 import { valueAt } from "../source/source.ts";
-import { listIn, objectIn, textIn, textsIn } from "./fields.ts";
+import { textIn, textsIn } from "./fields.ts";
 import type { Located } from "./references.ts";
 
 const STARTS_WITH_HOST = /^([a-z\d-]+\.)+[a-z]{2,}(:\d+)?(\/|$)/i;

@@ -1,7 +1,7 @@
 import { isLoopback } from "../../formats/http/hosts.ts";
-import { isObject, own } from "../../formats/json/objects.ts";
+import { isObject, objectIn, own } from "../../formats/json/objects.ts";
 import type { Serialization, Style } from "../../catalog/request.ts";
-import { type Fields, flagIn, objectIn, textIn, textsIn } from "./fields.ts";
+import { type Fields, flagIn, textIn, textsIn } from "./fields.ts";
 import { encodingOf } from "../../formats/http/media-type.ts";
 import { chooseServer } from "./server.ts";
 

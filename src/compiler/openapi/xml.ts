@@ -1,5 +1,5 @@
-import { isObject } from "../../formats/json/objects.ts";
-import { type Fields, flagIn, listIn, objectIn, textIn } from "./fields.ts";
+import { isObject, listIn, objectIn } from "../../formats/json/objects.ts";
+import { type Fields, flagIn, textIn } from "./fields.ts";
 import type { References } from "./references.ts";
 
 const MAX_ELEMENTS = 60;

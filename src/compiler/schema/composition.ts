@@ -1,9 +1,8 @@
-import { isObject } from "../../formats/json/objects.ts";
+import { isObject, listIn } from "../../formats/json/objects.ts";
 import {
   branchesOf,
   fieldNames,
   limitsRest,
-  listOf,
   mentionedFields,
   refOf,
   restOf,
@@ -31,16 +30,16 @@ const hasShape = (raw: unknown): boolean =>
   (refOf(raw) !== undefined ||
     hasFields(raw) ||
     limitsRest(raw) ||
-    branchesOf(raw).length + listOf(raw.allOf).length > 0);
+    branchesOf(raw).length + listIn(raw.allOf).length > 0);
 
 /** Whether several schemas contribute fields, unlike an `allOf` that only puts a description on a `$ref`. */
 export function isComposite(raw: Raw): boolean {
   const sources = [
     hasFields(raw) || limitsRest(raw),
     refOf(raw) !== undefined,
-    listOf(raw.oneOf).length > 0,
-    listOf(raw.anyOf).length > 0,
-    ...listOf(raw.allOf).map(hasShape),
+    listIn(raw.oneOf).length > 0,
+    listIn(raw.anyOf).length > 0,
+    ...listIn(raw.allOf).map(hasShape),
   ];
   return sources.filter(Boolean).length > 1;
 }

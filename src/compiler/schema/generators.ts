@@ -1,5 +1,5 @@
-import { isObject } from "../../formats/json/objects.ts";
-import { isTrue, listOf, mapOf, type Raw } from "./raw-schemas.ts";
+import { isObject, listIn, objectIn } from "../../formats/json/objects.ts";
+import { isTrue, type Raw } from "./raw-schemas.ts";
 
 /** What code generators write for a type, where a literal reading would refuse what the API takes. */
 
@@ -11,7 +11,7 @@ const isBareObject = (raw: unknown): raw is Raw =>
   isObject(raw) &&
   raw.type === "object" &&
   !raw.additionalProperties &&
-  Object.keys(mapOf(raw.properties)).length === 0 &&
+  Object.keys(objectIn(raw.properties)).length === 0 &&
   SHAPING.every((keyword) => raw[keyword] === undefined);
 
 /** `raw` as its author's code has it. */
@@ -22,7 +22,7 @@ export function asMeant(raw: Raw): Raw {
   if (isBareObject(raw.additionalProperties))
     return { ...raw, additionalProperties: { description: raw.additionalProperties.description } };
   // NestJS's `string | null`.
-  const sampled = isBareObject(raw) && typeOfSample(raw.example ?? listOf(raw.examples)[0] ?? raw.default);
+  const sampled = isBareObject(raw) && typeOfSample(raw.example ?? listIn(raw.examples)[0] ?? raw.default);
   if (sampled) return { ...raw, type: [sampled, "object"] };
   return isOpenEnum(raw) ? { ...raw, enum: undefined } : raw;
 }
@@ -34,21 +34,21 @@ function typeOfSample(sample: unknown): string | undefined {
   return typeof sample === "number" || typeof sample === "boolean" ? typeof sample : undefined;
 }
 
-const isOpenEnum = (raw: Raw): boolean => isTrue(mapOf(raw["x-ms-enum"]).modelAsString);
+const isOpenEnum = (raw: Raw): boolean => isTrue(objectIn(raw["x-ms-enum"]).modelAsString);
 
 /** What `enum` cannot say: the names of its numbers, or the known values of a list that is open. */
 export function noteOnChoices(raw: Raw): string | undefined {
-  const known = listOf(isOpenEnum(raw) ? raw.enum : raw["x-extensible-enum"]);
+  const known = listIn(isOpenEnum(raw) ? raw.enum : raw["x-extensible-enum"]);
   if (known.length > 0) {
-    const values = known.map((value) => JSON.stringify(mapOf(value).value ?? value));
+    const values = known.map((value) => JSON.stringify(objectIn(value).value ?? value));
     return `Known values: ${values.join(", ")}.`;
   }
-  const choices = listOf(raw.enum);
+  const choices = listIn(raw.enum);
   if (!choices.some((choice) => /^-?\d+$/.test(String(choice)))) return undefined;
-  const names = NAME_LISTS.map((keyword) => listOf(raw[keyword])).find((list) => list.length > 0);
+  const names = NAME_LISTS.map((keyword) => listIn(raw[keyword])).find((list) => list.length > 0);
   const pairs = names
     ? choices.map((value, index): Raw => ({ value, name: names[index] }))
-    : listOf(mapOf(raw["x-ms-enum"]).values).map(mapOf);
+    : listIn(objectIn(raw["x-ms-enum"]).values).map(objectIn);
   const named = pairs.filter(({ value, name }) => typeof name === "string" && name !== String(value));
   return named.length > 0 ? `${named.map(({ value, name }) => `${value} = ${name}`).join(", ")}.` : undefined;
 }

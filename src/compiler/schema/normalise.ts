@@ -1,4 +1,4 @@
-import { isObject } from "../../formats/json/objects.ts";
+import { isObject, listIn } from "../../formats/json/objects.ts";
 import { compilePattern } from "../../formats/text/pattern.ts";
 import type { Schema, SchemaObject } from "../../formats/json-schema/schema.ts";
 import { conditionKeywords, fieldKeywords, isSchema, itemKeywords } from "./children.ts";
@@ -8,7 +8,7 @@ import { asMeant, noteOnChoices } from "./generators.ts";
 import { plainKeywords } from "./keywords.ts";
 import { hasNullType, isNullable, orNull } from "./nullable.ts";
 import { Subtypes } from "./subtypes.ts";
-import { limitsRest, listOf, mentionedFields, refOf, restOf, RawSchemas, type Raw } from "./raw-schemas.ts";
+import { limitsRest, mentionedFields, refOf, restOf, RawSchemas, type Raw } from "./raw-schemas.ts";
 
 interface NormaliserOptions {
   /** Undefined if there is nothing at `ref`. */
@@ -116,12 +116,12 @@ export class SchemaNormaliser {
     const schema: SchemaObject = {};
     const ref = refOf(raw);
     if (ref !== undefined) schema.$ref = this.#refer(ref, within);
-    const allOf = listOf(raw.allOf)
+    const allOf = listIn(raw.allOf)
       .filter(isSchema)
       .map((part) => this.#convert(part, within));
     // A subtype inherits its parent's fields, but not the parent's union of subtypes.
     for (const union of isInherited ? [] : [raw.anyOf, raw.oneOf]) {
-      const anyOf = listOf(union)
+      const anyOf = listIn(union)
         .filter(isSchema)
         .map((branch) => this.#convert(this.#subtypes.withTag(raw, branch), within));
       if (anyOf.length === 0) continue;

@@ -1,17 +1,15 @@
-import { isObject } from "../../formats/json/objects.ts";
+import { isObject, listIn, objectIn } from "../../formats/json/objects.ts";
 
 /** A schema as a document wrote it: any keyword may hold anything. */
 export type Raw = Record<string, unknown>;
 
-export const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
-export const mapOf = (value: unknown): Raw => (isObject(value) ? value : {});
 export const isTrue = (flag: unknown): boolean => flag === true || flag === "true";
-export const branchesOf = (raw: Raw): unknown[] => [...listOf(raw.oneOf), ...listOf(raw.anyOf)];
-export const fieldNames = (raw: Raw): string[] => Object.keys(mapOf(raw.properties));
+export const branchesOf = (raw: Raw): unknown[] => [...listIn(raw.oneOf), ...listIn(raw.anyOf)];
+export const fieldNames = (raw: Raw): string[] => Object.keys(objectIn(raw.properties));
 /** What `raw` says of the fields that it does not declare. */
 export const restOf = (raw: Raw): unknown => raw.additionalProperties ?? raw.unevaluatedProperties;
 export const limitsRest = (raw: Raw): boolean =>
-  restOf(raw) === false || Object.keys(mapOf(restOf(raw))).length > 0;
+  restOf(raw) === false || Object.keys(objectIn(restOf(raw))).length > 0;
 
 export function refOf(raw: unknown): string | undefined {
   const ref = isObject(raw) ? (raw.$ref ?? raw.$dynamicRef) : undefined;
@@ -20,7 +18,7 @@ export function refOf(raw: unknown): string | undefined {
 
 /** YAML reads the name in `required: [404]` as a number. */
 export const namesIn = (list: unknown): string[] =>
-  listOf(list)
+  listIn(list)
     .filter((name) => typeof name !== "object")
     .map(String);
 
@@ -80,7 +78,7 @@ export class RawSchemas {
   /** The fields that `raw` or any of its bases marks as `readOnly`. */
   readOnlyFields(raw: unknown): string[] {
     return this.withBases(raw).flatMap((member) =>
-      Object.entries(mapOf(member.properties))
+      Object.entries(objectIn(member.properties))
         .filter(([, field]) => isTrue(this.withBases(field).find((part) => "readOnly" in part)?.readOnly))
         .map(([name]) => name),
     );
@@ -89,7 +87,7 @@ export class RawSchemas {
   #gather(raw: unknown, alsoFrom: (member: Raw) => unknown[]): Raw[] {
     const members = new Set(isObject(raw) ? [raw] : []);
     for (const member of members) {
-      for (const next of [this.targetOf(member), ...listOf(member.allOf), ...alsoFrom(member)]) {
+      for (const next of [this.targetOf(member), ...listIn(member.allOf), ...alsoFrom(member)]) {
         if (isObject(next)) members.add(next);
       }
     }

@@ -1,5 +1,5 @@
-import { isObject, own } from "../../formats/json/objects.ts";
-import { branchesOf, listOf, mapOf, namesIn, refOf, type Raw, type RawSchemas } from "./raw-schemas.ts";
+import { isObject, listIn, objectIn, own } from "../../formats/json/objects.ts";
+import { branchesOf, namesIn, refOf, type Raw, type RawSchemas } from "./raw-schemas.ts";
 
 interface Discriminator {
   field: string;
@@ -19,7 +19,7 @@ export class Subtypes {
     for (const [name, schema] of Object.entries(rawSchemas.named)) {
       if (!isObject(schema)) continue;
       this.#names.set(schema, name);
-      for (const member of listOf(schema.allOf)) {
+      for (const member of listIn(schema.allOf)) {
         const parent = rawSchemas.targetOf(member);
         if (parent && !this.#children.get(parent)?.push(schema)) this.#children.set(parent, [schema]);
       }
@@ -96,8 +96,8 @@ export class Subtypes {
   #allowed(schema: Raw, field: string): unknown[] | undefined {
     return this.#rawSchemas
       .withBases(schema)
-      .flatMap((part) => this.#rawSchemas.withBases(own(mapOf(part.properties), field)))
-      .map((part) => ("const" in part ? [part.const] : listOf(part.enum)))
+      .flatMap((part) => this.#rawSchemas.withBases(own(objectIn(part.properties), field)))
+      .map((part) => ("const" in part ? [part.const] : listIn(part.enum)))
       .filter((values) => values.length > 0)
       .toSorted((a, b) => a.length - b.length)[0];
   }
@@ -108,11 +108,11 @@ export class Subtypes {
   }
 
   #declared(schema: Raw): Discriminator | undefined {
-    const { propertyName: field = schema.discriminator, mapping } = mapOf(schema.discriminator);
+    const { propertyName: field = schema.discriminator, mapping } = objectIn(schema.discriminator);
     if (typeof field !== "string") return undefined;
     if (!this.#discriminators.has(schema)) {
       const tags = new Map<unknown, string[]>();
-      for (const [tag, ref] of Object.entries(mapOf(mapping))) {
+      for (const [tag, ref] of Object.entries(objectIn(mapping))) {
         const target =
           typeof ref === "string" && (own(this.#rawSchemas.named, ref) ?? this.#rawSchemas.target(ref));
         if (target) tags.set(target, [...(tags.get(target) ?? []), tag]);

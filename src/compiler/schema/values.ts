@@ -1,7 +1,7 @@
 import { isUnsafeInteger } from "../../formats/json/numbers.ts";
-import { isObject, type Json } from "../../formats/json/objects.ts";
+import { isObject, type Json, listIn } from "../../formats/json/objects.ts";
 import type { SchemaObject, SchemaType } from "../../formats/json-schema/schema.ts";
-import { listOf, type Raw } from "./raw-schemas.ts";
+import { type Raw } from "./raw-schemas.ts";
 
 const TYPES = new Map<string, SchemaType>([
   ...(["null", "boolean", "integer", "number", "string", "array", "object"] as const).map(
@@ -52,7 +52,7 @@ const distinct = (values: Json[]): Json[] => [
 export function typeAndValues(raw: Raw): SchemaObject {
   const schema: SchemaObject = {};
   let types = readTypes(raw.type);
-  const choices = (raw.const === undefined ? listOf(raw.enum) : [raw.const]) as Json[];
+  const choices = (raw.const === undefined ? listIn(raw.enum) : [raw.const]) as Json[];
   if (choices.length > 0 && !hasItemChoices(raw)) {
     if (types && choices.includes(null) && !types.includes("null")) types.push("null");
     if (choices.some((choice) => asType(choice, types) === undefined)) types = undefined;
@@ -64,7 +64,7 @@ export function typeAndValues(raw: Raw): SchemaObject {
 
   const fallback = asType(raw.default, types);
   if (fallback !== undefined) schema.default = fallback;
-  const examples = [raw.example, ...listOf(raw.examples)]
+  const examples = [raw.example, ...listIn(raw.examples)]
     .map((example) => asType(example, types))
     .filter((example) => example !== undefined && example !== null)
     .filter((example) => JSON.stringify(example).length <= LONGEST_EXAMPLE);
@@ -78,5 +78,5 @@ const MOST_EXAMPLES = 3;
 /** An `enum` of scalars on an array is meant for its items. */
 export const hasItemChoices = (raw: Raw): boolean =>
   raw.type === "array" &&
-  listOf(raw.enum).some((choice) => choice !== null) &&
-  !listOf(raw.enum).some(Array.isArray);
+  listIn(raw.enum).some((choice) => choice !== null) &&
+  !listIn(raw.enum).some(Array.isArray);

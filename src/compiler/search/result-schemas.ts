@@ -1,8 +1,8 @@
 import { hash } from "node:crypto";
 import { definitionRef, type Schema, type SchemaObject } from "../../formats/json-schema/schema.ts";
-import { isObject } from "../../formats/json/objects.ts";
+import { isObject, listIn, objectIn } from "../../formats/json/objects.ts";
 import type { DeclaredResult } from "../openapi/api.ts";
-import { listIn, objectIn, textsIn } from "../openapi/fields.ts";
+import { textsIn } from "../openapi/fields.ts";
 import { remember } from "./remember.ts";
 
 /** Schemas read for one server, which take about 3 MB. What lies beyond them is unknown. */

@@ -24,11 +24,11 @@ export function approve(context: WorkerContext, token: string): Promise<Response
   return showingErrors("Nothing was decided", async () => {
     const form = context.request.method === "POST" ? await readOwnForm(context.request) : undefined;
     const approval = await readApproval(context, token);
-    return form ? answerForm(context, approval, form) : answerVisit(context, approval);
+    return form ? answerForm(context, approval, form) : answerGet(context, approval);
   });
 }
 
-async function answerVisit(context: WorkerContext, approval: Approval): Promise<Response> {
+async function answerGet(context: WorkerContext, approval: Approval): Promise<Response> {
   const { headers, url } = context.request;
   const { entry } = approval;
   const { searchParams } = new URL(url);

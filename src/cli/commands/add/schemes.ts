@@ -1,5 +1,6 @@
+import { objectIn } from "../../../formats/json/objects.ts";
 import type { Api, SecurityScheme } from "../../../compiler/openapi/api.ts";
-import { objectIn, textIn } from "../../../compiler/openapi/fields.ts";
+import { textIn } from "../../../compiler/openapi/fields.ts";
 import { valueAt } from "../../../compiler/source/source.ts";
 
 /** Which of a document's security schemes to set up. */

@@ -1,4 +1,5 @@
-import { listIn, objectIn, textIn } from "../../../compiler/openapi/fields.ts";
+import { listIn, objectIn } from "../../../formats/json/objects.ts";
+import { textIn } from "../../../compiler/openapi/fields.ts";
 import { valueAt } from "../../../compiler/source/source.ts";
 import { prefixIn } from "./schemes.ts";
 

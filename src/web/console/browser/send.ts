@@ -17,12 +17,12 @@ interface Reply {
   error?: { message: string };
 }
 
-const WAY_ON = /(?:^|\n)For what follows, .*\nmore: (\S+)$/;
+const MORE_NOTE = /(?:^|\n)For what follows, .*\nmore: (\S+)$/;
 
 /** Removes the `more` note, since a button replaces it. The first block is the API's data, so it is not searched. */
 function withMore(result: Result): Answer {
   const [data, notes] = result.content;
-  const found = WAY_ON.exec(notes?.text ?? "");
+  const found = MORE_NOTE.exec(notes?.text ?? "");
   if (!data || !found) return result;
   const text = found.input.slice(0, found.index);
   return { ...result, content: text ? [data, { type: "text", text }] : [data], more: found[1] };
