@@ -3,7 +3,7 @@ import { sentIn } from "./request.ts";
 import { countIn } from "./signals.ts";
 import { type Page, stepFrom } from "./step.ts";
 import { hashOf, type PagingState } from "./token.ts";
-import { isAnyLeft, looksFull, verdictOn } from "./verdict.ts";
+import { isAnyLeft, looksFull, verdictOn, withoutPageTotal } from "./verdict.ts";
 
 const RECENT_REQUESTS = 3;
 
@@ -16,7 +16,8 @@ export interface Advance {
 }
 
 /** What is new on a page, and what follows it. */
-export function advance(page: Page): Advance {
+export function advance(answered: Page): Advance {
+  const page = withoutPageTotal(answered);
   const { plan, state, signals, records = [] } = page;
   const step = stepFrom(page);
   if (state.pages === 0 && verdictOn(page, step, records.length) === "end")

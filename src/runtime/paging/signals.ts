@@ -18,6 +18,8 @@ export interface Signals {
   /** It has a field or links for paging, so the lack of a next page means the end. */
   namesNoNext: boolean;
   total?: number;
+  /** A header gives a total, and it is the length of this page. */
+  mayCountPage?: boolean;
   pageCount?: number;
   pageNumber?: number;
 }
@@ -83,9 +85,11 @@ export function signalsOf(
     ...fieldsOf(value, recordsPath),
     ["total", /^(?!bytes).*\/(\d+)$/.exec(headers.get("content-range") ?? "")?.[1]],
   ];
+  let mayCountPage = false;
   for (const name of headers.keys()) {
     const role = roleOfHeader(name);
     if (role) found.push([role, header(name)]);
+    mayCountPage ||= role === "total" && countIn(header(name)) === count;
   }
   const all = (wanted: FieldRole) =>
     found.flatMap(([role, each]) => (role === wanted && each !== undefined ? [each] : []));
@@ -109,6 +113,7 @@ export function signalsOf(
       (plan?.by === "cursor" && cursors.length > 0) ||
       ["prev", "previous", "first", "last"].some((relation) => links.has(relation)),
     total: first("total", countIn) ?? (counted !== undefined && counted > count ? counted : undefined),
+    mayCountPage,
     // Without another sign of paging, `pages` may be data, such as the length of a book.
     pageCount: plan || pageNumber !== undefined ? first("pageCount", countIn) : undefined,
     pageNumber,

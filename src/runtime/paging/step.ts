@@ -1,5 +1,5 @@
 import { bodyKeysOf, isCountedPaging, type PagingPlan, type Slot } from "../../catalog/paging.ts";
-import { isPosition, lettersOf, roleOfParameter } from "../../policy/paging-names.ts";
+import { isCounter, isPosition, lettersOf } from "../../policy/paging-names.ts";
 import { REDACTED } from "../redaction/redactor.ts";
 import { percentEncode, scalarText } from "../request/styles.ts";
 import { changesIn } from "./next-url.ts";
@@ -30,8 +30,6 @@ export interface Step {
   isCounted: boolean;
 }
 
-const isCounting = (name: string): boolean => ["page", "offset"].includes(roleOfParameter(name) ?? "");
-
 /** The way on, if there is more. What the response names comes before what can be worked out. */
 export function stepFrom(page: Page): Step | undefined {
   const { plan, signals, first, state, isOpen } = page;
@@ -42,7 +40,7 @@ export function stepFrom(page: Page): Step | undefined {
     const positions = Object.entries(fromUrl).filter(([name, value]) => isPosition(name) && value !== null);
     const isCounted =
       positions.length > 0 &&
-      positions.every(([name, value]) => isCounting(name) && countIn(value) !== undefined);
+      positions.every(([name, value]) => isCounter(name) && countIn(value) !== undefined);
     const size = plan?.size?.slot ?? "";
     const kept = Object.hasOwn(state.changes, size) && { [size]: state.changes[size] };
     return { changes: { ...kept, ...fromUrl }, isNamed: true, isCounted };

@@ -8,12 +8,21 @@ const MAX_EMPTY_PAGES = 20;
 
 export type Verdict = "end" | "more" | "uncertain";
 
+const sizeSent = ({ plan, sent }: Page): number | undefined => countIn(sentIn(sent, plan?.size?.slot));
+
 /** Whether a page is as long as was asked for, or as a server's own cap might be. */
-export function looksFull({ plan, sent, records = [] }: Page): boolean {
-  const { length } = records;
-  const size = countIn(sentIn(sent, plan?.size?.slot)) ?? plan?.size?.default;
+export function looksFull(page: Page): boolean {
+  const length = page.records?.length ?? 0;
+  const size = sizeSent(page) ?? page.plan?.size?.default;
   const isRound = length % 10 === 0 || length % 25 === 0;
   return length > 0 && (length === size || (isRound && (size === undefined || length < size || size === 0)));
+}
+
+/** Some APIs count only the page that was asked for. Where that page is full, such a total proves no end. */
+export function withoutPageTotal(page: Page): Page {
+  const { plan, sent, signals } = page;
+  const isDoubtful = signals.mayCountPage && sentIn(sent, plan?.slot) !== undefined && looksFull(page);
+  return isDoubtful ? { ...page, signals: { ...signals, total: undefined } } : page;
 }
 
 /** What totals say: true if records are left, false if none are. `seen` includes this page. */
@@ -60,8 +69,10 @@ export function verdictOn(page: Page, step: Step | undefined, seen: number): Ver
     return isPromised ? "uncertain" : "end";
   }
   if (isPromised) return onward;
-  // On a first page, a total beside a named next page may only be that page's length.
-  if (isLeft === false && !(step?.isNamed && state.pages === 0)) return "end";
+  // On a first page, a total beside a named next page may only be that page's length. But where the API gave
+  // more than was asked for, the page that it names lies within this one.
+  const isOverSize = (records?.length ?? 0) > (sizeSent(page) || Infinity);
+  if (isLeft === false && !(step?.isNamed && state.pages === 0 && !isOverSize)) return "end";
   if (step?.isNamed) return onward;
   if (signals.cursor !== undefined && step?.changes && !step.isCounted) return "more";
   if (signals.namesNoNext || state.wasNamed) return "end";

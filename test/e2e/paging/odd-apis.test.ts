@@ -80,6 +80,34 @@ test.each([
   expect(await follow("paged")).toMatchObject({ records, isUncertain: false });
 });
 
+test.each([
+  [{ page: 1 }, 65, 0],
+  [{ page: 2 }, 65, 30],
+  [{ page: 1, per_page: 50 }, 65, 0],
+  [{ page: 1, per_page: 7 }, 21, 0],
+])("from %j, a header's total that counts only the page ends no list of %i", async (input, count, from) => {
+  const records = recordsUpTo(count);
+  api.answer = ({ query: sent }) => {
+    const size = Number(sent.get("per_page") ?? 30);
+    const json = records.slice((sent.get("page") - 1) * size).slice(0, size);
+    return { json, headers: { "x-total-count": String(json.length) } };
+  };
+  expect(await postern.all("a", "paged", given(input))).toEqual({ value: records.slice(from) });
+  expect(await follow("paged", input)).toMatchObject({ records: records.slice(from), isUncertain: false });
+});
+
+test("a whole list, given in spite of a smaller size, is not followed by its own second page", async () => {
+  const records = recordsUpTo(4);
+  api.answer = ({ query: sent }) =>
+    sent.has("page")
+      ? { json: records.slice(2), headers: { "x-total-count": "4" } }
+      : {
+          json: records,
+          headers: { "x-total-count": "4", link: `<${api.url}/paged?per_page=2&page=2>; rel="next"` },
+        };
+  expect(await postern.all("a", "paged", given({ per_page: 2 }))).toEqual({ value: records });
+});
+
 const chain = (steps) =>
   answer(({ cursor = "" }) => ({
     items: steps[cursor][0].map((id) => ({ id })),
