@@ -19,7 +19,7 @@ function workerSecret({ server, caller, env }: Call, name: string): string {
   if (callersOwn === undefined && own(server.info.secrets, name)?.perCaller) {
     throw misconfigured(
       `The caller "${caller.name}" has no ${name} of its own.`,
-      `Name one under its "secrets" in postern.yaml, or set ${STORAGE_KEY_SECRET} so that it can store one.`,
+      `Name one under its "secrets" in postern.yaml, or have it store one. That needs ${STORAGE_KEY_SECRET} and a Worker that stays up, which "postern call" reaches with --url.`,
     );
   }
   const stored = callersOwn ?? name;
