@@ -114,6 +114,8 @@ interface ToolBase {
   isLikelyRead?: true;
   /** `"GET /path"`, for a tool from a document. */
   operation?: string;
+  /** On an operation that a script uses: the tools that curate it. A caller who is denied one is denied this too. */
+  curatedAs?: string[];
   /** The full schema, which arguments are validated against. It may refer to the server's definitions. */
   input: SchemaObject;
   /** Filled in, after validation, where an argument is absent. */

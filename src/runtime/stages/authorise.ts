@@ -11,7 +11,9 @@ export function authorise(call: Call, calledAs: string): void {
   state.server = server.info.name;
   state.tool = tool.name;
   noteRequestLine(call, "planned");
-  if (!allowsTool(rulesFor(call), tool.name, readOnlyHint)) throw unknownTool(calledAs);
+  const rules = rulesFor(call);
+  const names = [tool.name, ...(tool.curatedAs ?? [])];
+  if (!names.every((name) => allowsTool(rules, name, readOnlyHint))) throw unknownTool(calledAs);
   if (readOnlyHint) return;
   state.effect = "not sent";
   if (readOnly) throw new ToolError("refused", `${calledAs} is a write. ${readOnly.advice}`);

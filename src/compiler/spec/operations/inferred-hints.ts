@@ -2,9 +2,7 @@ import type { CompiledTool, InferredHints } from "../../types/compiled.ts";
 import type { Operation } from "../../openapi/api.ts";
 import { guessesOf, isLikelyRead } from "../../openapi/hints.ts";
 
-/**
- * Includes operations that are not served, since an inferred hint may be why `expose: reads` left one out.
- */
+/** Includes operations that are not served, since an inferred hint may be why `expose: reads` left one out. */
 export function inferredHintsOf(chosen: CompiledTool[], operations: Operation[]): InferredHints {
   const curated = new Set(chosen.map(({ tool }) => tool.operation));
   const all = [

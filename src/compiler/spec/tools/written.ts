@@ -9,6 +9,11 @@ import type { Upstream } from "../request/upstream.ts";
 import { compileScriptTool } from "./script.ts";
 import { compileTool, generateTool } from "./tool.ts";
 
+const addsProtection = ({ arguments: rules = {}, confirm, output }: ToolSpec): boolean =>
+  Object.values(rules).some((rule) => rule.value !== undefined) ||
+  (typeof confirm === "object" && Boolean(confirm.message ?? confirm.preview)) ||
+  output?.redact !== undefined;
+
 /** The entries of `tools`, in order. A script's `uses` are compiled before it. */
 export function writtenTools(
   context: SpecContext,
@@ -59,13 +64,20 @@ export function writtenTools(
     if (!operation || objection) return objection ? node.error(objection) : undefined;
     const names = new Set([name, operation.toolName, operation.operationId ?? name]);
     const { tool } = generateTool(upstream, operation);
-    // Naming a curated tool's operation must not be a way around that tool's confirmation.
-    const guards = entries
+    // Naming a curated tool's operation must not be a way around that tool's confirmation, or a rule that denies it.
+    const curated = entries
       .filter(({ written }) => written.operation && !written.script)
-      .map((curated) => compile(curated, users)?.tool)
-      .flatMap((curated) => (curated?.operation === operation.label && curated.confirm) || []);
+      .filter((each) => compile(each, users)?.tool.operation === operation.label);
+    if (curated.length === 0) return { names: [...names], tool };
+    const fuller = curated.find(({ written }) => addsProtection(written))?.written.name;
+    if (fuller)
+      node.warn(
+        `This is the bare operation, without the pins, redaction, message or preview of "${fuller}". To keep those, use "${fuller}".`,
+      );
+    const guards = curated.flatMap((each) => compile(each, users)?.tool.confirm ?? []);
     const guard = guards.find(({ by }) => by === "person") ?? guards[0];
-    return { names: [...names], tool: guard ? { ...tool, confirm: { by: guard.by } } : tool };
+    const curatedAs = curated.map(({ written }) => written.name);
+    return { names: [...names], tool: { ...tool, curatedAs, ...(guard && { confirm: { by: guard.by } }) } };
   }
 
   return entries.flatMap((entry) => compile(entry, []) ?? []);
