@@ -108,6 +108,7 @@ async function ask(call: Call, guard: Guard, prompt: PromptStatus, aboutToken = 
     return await limit(call, "propose", () => propose(call, guard, channel, prompt));
   } catch (error) {
     const isForModel = error instanceof ToolError && !(error instanceof ConfirmationQuestion);
+    if (isForModel && reason === REASONS.declined) error.detail ??= "The caller's user declined it.";
     throw isForModel ? error.prefixed(aboutToken, reason) : error;
   }
 }

@@ -3,6 +3,7 @@ import { InvalidArguments } from "../arguments/check.ts";
 import type { Call } from "../core/call.ts";
 import type { ToolError } from "../core/tool-error.ts";
 import type { ScriptScope } from "../core/script.ts";
+import { textOfCall } from "./report.ts";
 
 /** A script may catch its errors and go on, and must not be a way to run a thousand searches. */
 const MOST_ADVISED = 3;
@@ -19,14 +20,14 @@ export class Adviser {
     if (uses && isUnknown)
       return `${error.text} This script's uses are: ${uses.map(({ names }) => names[0]).join(", ")}.`;
     // The caller could follow no advice on a script that the operator wrote.
-    if (uses || !(isUnknown || error instanceof InvalidArguments)) return error.text;
+    if (uses || !(isUnknown || error instanceof InvalidArguments)) return textOfCall(error);
     if (!this.#given.has(name) && this.#given.size < MOST_ADVISED)
       this.#given.set(
         name,
         isUnknown ? adviceOnNames(call, namesIn(call, name)) : adviceOnArguments(call, name),
       );
     error.message += (await this.#given.get(name)?.catch(() => "")) ?? "";
-    return error.text;
+    return textOfCall(error);
   }
 }
 

@@ -8,13 +8,16 @@ import { Token } from "../confirmation/token.ts";
 import type { Batch, QueuedCall } from "../core/batch.ts";
 import { type Call, newCallState } from "../core/call.ts";
 import { toToolError } from "../core/to-tool-error.ts";
-import { ToolError, unconfirmed } from "../core/tool-error.ts";
+import { mayHaveHappened, ToolError, unconfirmed } from "../core/tool-error.ts";
 import type { ToolResult } from "../core/tool-result.ts";
 import { authorise } from "../stages/authorise.ts";
 import { resolve } from "../stages/resolve.ts";
 import { Ledger } from "./ledger.ts";
-import { notesOf, resultOf, ScriptError, writesOf } from "./report.ts";
+import { notesOf, resultOf, ScriptError, textOfCall, writesOf } from "./report.ts";
 import { type Invoke, type Step, takeStep, valueOf } from "./step.ts";
+
+const RUNS_ANEW =
+  "Without a confirmation the script runs anew, and repeats any write that it made before it queued a call.";
 
 /** The script's call, guarded as strictly as any call in its queue. */
 function guarded(call: Call, tool: ScriptTool, batch: Batch): Call {
@@ -31,11 +34,14 @@ export async function proposeQueue(
 ): Promise<ToolResult> {
   const returned =
     value === null ? [] : [`Before these calls, the script returned: ${shortJson(value, 1000)}`];
+  const hasWritten = ledger.writes.some(
+    ({ effect, isLikelyRead }) => mayHaveHappened(effect) && !isLikelyRead,
+  );
   const batch = {
     callId: await callIdOf(call),
     calls: ledger.queue,
     startedAt: call.state.startedAt,
-    notes: [...notesOf(ledger), ...returned],
+    notes: [...notesOf(ledger), ...(hasWritten ? [RUNS_ANEW] : []), ...returned],
   };
   const act = () => Promise.reject(new Error("A script that has just run has no token."));
   return confirm(guarded(call, tool, batch), act).catch((thrown: unknown) => {
@@ -58,7 +64,7 @@ export async function presentedBatch(call: Call): Promise<Batch | undefined> {
   if (batch?.callId === (await callIdOf(call))) return batch;
   throw unconfirmed(
     "That confirmation has expired, or was not given for exactly this script, so nothing was done this time. If it was used over a day ago, its calls may have happened.",
-    "Without a confirmation the script runs anew, and repeats any write that it made before it queued a call.",
+    RUNS_ANEW,
   );
 }
 
@@ -89,7 +95,7 @@ async function makeCalls(
     call.state.effect &&= ledger.effect;
     if (!outcome.ok) {
       const lines = [
-        `Queued call ${index + 1} of ${calls.length} (${queued.tool}) gave an error: ${outcome.text}`,
+        `Queued call ${index + 1} of ${calls.length} (${queued.tool}) gave an error: ${textOfCall(outcome)}`,
         `${counted(index, "call")} before it made; ${counted(calls.length - index - 1, "call")} after it not made.`,
         ...writesOf(ledger, "full"),
         ...earlier,

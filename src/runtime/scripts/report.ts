@@ -16,6 +16,12 @@ export class ScriptError extends ToolError {
   }
 }
 
+/** The error of one of a script's calls. Its usual words, that nothing was changed, would read as true of the whole script. */
+export const textOfCall = (error: ToolError): string =>
+  error.effect === "not sent" && error.text !== error.message
+    ? `${error.message}\nThat call was not sent.`
+    : error.text;
+
 /** Each call, each tool with its count, or the count alone. */
 type Detail = "full" | "tools" | "count";
 
@@ -47,7 +53,8 @@ function listOf(writes: Write[], told: string): string[] {
   return [...groups].map(([label, group]) => {
     const inputs = differences(group.map(({ input }) => input));
     const items = group.map(({ id }, index) => {
-      const input = shortJson(index === 0 ? group[0]?.input : inputs[index], index === 0 ? 300 : maxChars);
+      const own = index === 0 ? shortJson(group[0]?.input, 300) : shortJson(inputs[index], maxChars);
+      const input = index > 0 && own === "{}" ? "the same" : own;
       return id === undefined ? input : `${input} → id ${shortJson(id, 60)}`;
     });
     const error = group[0]?.error ?? "";

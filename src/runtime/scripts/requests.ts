@@ -51,7 +51,13 @@ export class Requests {
     } catch (thrown) {
       if (thrown instanceof Queued) return { queued: thrown.message };
       const error = thrown instanceof ToolError ? thrown : toToolError(thrown, {});
-      if (SAYS_NOTHING.has(error.kind) || (error.status ?? 0) >= 500 || error.status === 429)
+      // A 404 may be the answer to "is it there?", but no error makes a list empty.
+      if (
+        request.wantsAll ||
+        SAYS_NOTHING.has(error.kind) ||
+        (error.status ?? 0) >= 500 ||
+        error.status === 429
+      )
         this.#script.base.ledger.failures.add(
           `${labelOf(request)} gave an error: ${cutText(error.message, 200)}`,
         );

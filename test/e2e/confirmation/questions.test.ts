@@ -1,7 +1,7 @@
 import { afterAll, beforeEach, describe, expect, test } from "vitest";
 import { tokenIn } from "../../support/clients.ts";
 import { keyEntry, keyOf } from "../../support/identities.ts";
-import { startPostern } from "../../support/postern.ts";
+import { OWNER_KEY, startPostern } from "../../support/postern.ts";
 import { startUpstream } from "../../support/upstream.ts";
 
 const upstream = await startUpstream();
@@ -118,4 +118,12 @@ describe.each(["2026", "sse"])("over %s", (via) => {
     await decide(last, "ada");
     expect((await plain.call(last)).isError).toBe(false);
   });
+});
+
+test("the activity log says that the user declined", async () => {
+  await (await clientWith("2026", [NO])).call();
+  const headers = { authorization: `Bearer ${OWNER_KEY}` };
+  const latest = async () =>
+    (await (await fetch(`${postern.url}/admin/activity`, { headers })).json()).calls[0];
+  await expect.poll(latest, { timeout: 10_000 }).toMatchObject({ detail: "The caller's user declined it." });
 });

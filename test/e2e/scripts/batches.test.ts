@@ -219,3 +219,8 @@ test.each([
   const { problems } = await compile(api.files({ jobs: { tools } }));
   expect(problems.all).toMatchObject([{ severity: "error", message: expect.stringMatching(words) }]);
 });
+
+test("a script that wrote before it queued says that running it again would repeat that", async () => {
+  expect((await write(CODE)).text).toContain("runs anew, and repeats any write");
+  expect((await write(`await call("remove", {id: 3})`)).text).not.toContain("runs anew");
+});

@@ -234,3 +234,18 @@ test.each(["throw new Error('no')", "for (;;);"])(
     expect(text).toContain(`1 write made (do not repeat):\n- delete_item (line 1): {"id":1}`);
   },
 );
+
+test("an unsent call after some writes does not say that nothing was changed", async () => {
+  const { text } = await write(
+    `for (const title of ["a", "a"]) await call("create_item", {title});\nawait call("delete_item", {id: "x"})`,
+  );
+  expect(text).toContain("That call was not sent.");
+  expect(text).toContain(`{"title":"a"} → id 77, the same → id 77`);
+  expect(text).not.toContain("nothing was changed");
+});
+
+test("a caught 404 is noted for a list, and not for one record", async () => {
+  const catching = (verb) => read(`return ${verb}("get_item", {id: 404}).catch(() => [])`);
+  expect((await catching("all")).text).toContain("its result may be incomplete");
+  expect((await catching("call")).text).toBe("[]");
+});

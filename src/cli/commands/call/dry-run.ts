@@ -25,6 +25,10 @@ export async function dryRun(call: LocalCall, asJson = false): Promise<CallToolR
 
   const tool = targetOf(server, call);
   if (tool?.confirm) console.error(`${tool.name} is guarded: this is what it sends once confirmed.`);
+  if (tool?.kind === "script")
+    console.error(
+      `${tool.name} is a script. It gets no real answers here, so it may send more than this, writes too.`,
+    );
   for (const each of allToolsOf(server)) delete each.confirm;
 
   const requests: CapturedRequest[] = [];
