@@ -125,5 +125,5 @@ test("the activity log says that the user declined", async () => {
   const headers = { authorization: `Bearer ${OWNER_KEY}` };
   const latest = async () =>
     (await (await fetch(`${postern.url}/admin/activity`, { headers })).json()).calls[0];
-  await expect.poll(latest, { timeout: 10_000 }).toMatchObject({ detail: "The caller's user declined it." });
+  await expect.poll(latest, { timeout: 10_000 }).toMatchObject({ reason: "The caller's user declined it." });
 });
