@@ -52,7 +52,14 @@ export function casesFor(apiUrl: string) {
     peerCase(apiUrl, "call, peer", CALLS.peer),
     inWorker("call, Petstore, limits on", limited, CALLS.petstore),
   ];
-  const firstRequests = { list: listing(6), search, describe_tool: describe, call_read_tool: CALLS.wrapped };
+  const code = `return (await call("${GITHUB_TOOL}", { account_id: 7 })).name`;
+  const firstRequests = {
+    list: listing(6),
+    search,
+    describe_tool: describe,
+    call_read_tool: CALLS.wrapped,
+    script: calling("run_read_script", { code }, /^"Rex 7"$/),
+  };
   const asOwner: Connect = (origin) => httpClient(`${origin}/api/mcp`, OWNER_KEY);
 
   return {
