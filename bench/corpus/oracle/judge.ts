@@ -23,6 +23,8 @@ export async function judge(
   { listed, request, text }: Observed,
 ): Promise<Outcome> {
   if (!listed) return text ? { verdict: "skipped", reason: text } : unsettled("no tool", "");
+  if (!request && text?.includes("is an empty object") && JSON.stringify(argumentsOf(call)).includes(":{}"))
+    return { verdict: "settled", reason: "an empty object that a query or a form would lose is refused" };
   if (!request) return unsettled("refused", shown(text));
   const isAllowed = ajv.validate(listed, argumentsOf(call));
   ajv.removeSchema(listed);
