@@ -1,4 +1,3 @@
-import { counted } from "../../formats/text/format.ts";
 import type { RequestContext } from "../core/context.ts";
 import { ToolError } from "../core/tool-error.ts";
 import { BoundedMap } from "../platform/bounded-map.ts";
@@ -40,10 +39,12 @@ const UNITS = {
 function limited(request: LimitRequest, { scope, limit, allowed }: Limited, waitMs: number): ToolError {
   const whose = scope === "tool" ? "this tool" : request.whose;
   const seconds = Math.max(1, Math.ceil(waitMs / 1000));
+  // Not `counted`, which groups digits: programs read the wait out of this message.
+  const count = (amount: number, noun: string) => `${amount} ${noun}${amount === 1 ? "" : "s"}`;
   const [noun, span] = UNITS[limit];
-  const detail = `Rate limit reached: ${counted(allowed, noun)} ${span} (${limit}) for ${whose}.`;
+  const detail = `Rate limit reached: ${count(allowed, noun)} ${span} (${limit}) for ${whose}.`;
   const Refusal = limit === "concurrency" ? Busy : ToolError;
-  const error = new Refusal("limited", `${detail} Wait ${counted(seconds, "second")}, then try again.`);
+  const error = new Refusal("limited", `${detail} Wait ${count(seconds, "second")}, then try again.`);
   return Object.assign(error, { detail: detail.replace("for you", "for this caller") });
 }
 
