@@ -14,9 +14,10 @@ const many = (count: number, item: (index: number) => string) =>
   Array.from({ length: count }, (_, index) => item(index)).join();
 
 const REQUESTS: Record<string, [body: () => string, expected: RegExp, headers?: object]> = {
-  "over the size limit": [() => callText(`{"word":"${"x".repeat(5 * MB)}"}`), /too large/],
+  // These two send nothing past the point of refusal, or the write could fail before the answer is read.
+  "declared over the size limit": [() => callText("{}"), /too large/, { "content-length": 5 * MB }],
   "over the size limit, with no length": [
-    () => " ".repeat(5 * MB),
+    () => " ".repeat(4 * 2 ** 20 + 1),
     /too large/,
     { "transfer-encoding": "chunked" },
   ],
