@@ -22,7 +22,7 @@ async function serve(server, api, secret, init = {}) {
 }
 
 test("Gitea's lists come whole, though it caps a page at 50", async () => {
-  const gitea = await startGitea(["lead"]);
+  const gitea = await startGitea(["lead", "ada", "bob", "eve"]);
   onTestFinished(gitea.stop);
   const all = names(53);
   await gitea.api("POST", "/user/repos", { name: "r" });
@@ -33,7 +33,7 @@ test("Gitea's lists come whole, though it caps a page at 50", async () => {
   }
   const api = {
     baseUrl: `${gitea.url}/api/v1`,
-    expose: { tags: "issue" },
+    expose: { tags: ["issue", "user"] },
     auth: { bearer: "{{secrets.SECRET}}" },
   };
   const postern = await serve(gitea, api, gitea.token);
@@ -47,9 +47,13 @@ test("Gitea's lists come whole, though it caps a page at 50", async () => {
     expect(await listed("issueListLabels", "name", size)).toEqual(all);
     expect(await listed("issueGetRepoComments", "body", size)).toEqual(all);
     expect(await listed("issueGetCommentsAndTimeline", "body", { index: 1, ...size })).toEqual(all);
+    // Asked for by number, a page of the timeline gives its own length as the total.
+    expect(await listed("issueGetCommentsAndTimeline", "body", { index: 1, page: 1, ...size })).toEqual(all);
   }
   expect(await listed("issueListLabels", "name", { page: 2, limit: 20 })).toEqual(all.slice(20));
   expect(await listed("issueGetComments", "body", { index: 1 })).toEqual(all);
+  const { value: users } = await postern.all("a", "userSearch", { limit: 2 });
+  expect(users.map(({ login }) => login)).toEqual(["ada", "bob", "eve", "lead"]);
 }, 300_000);
 
 test("Prefect's lists come whole, with paging inside a POST's body", async () => {
