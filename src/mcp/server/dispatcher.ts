@@ -79,11 +79,18 @@ export class Dispatcher {
     return { answering, wasRefused: !this.#pending.has(id), cancel };
   }
 
+  get pendingCount(): number {
+    return this.#pending.size;
+  }
+
   /** Takes a notification, or a client's reply to a question. */
   deliver(message: JSONRPCMessage): void {
     this.#transport.onmessage?.(message);
   }
 }
+
+/** A request that the runtime kills stays pending for good. Replacing the dispatcher lets such requests be collected. */
+const MOST_PENDING = 32;
 
 const shared = new WeakMap<ServerCatalog, Record<string, Dispatcher>>();
 
@@ -91,5 +98,8 @@ const shared = new WeakMap<ServerCatalog, Record<string, Dispatcher>>();
 export function sharedDispatcher(endpoint: Endpoint, revision?: string): Dispatcher {
   let byRevision = shared.get(endpoint.own);
   if (!byRevision) shared.set(endpoint.own, (byRevision = {}));
-  return (byRevision[revision ?? "earlier"] ??= new Dispatcher(endpoint, revision));
+  const key = revision ?? "earlier";
+  const current = byRevision[key];
+  if (current && current.pendingCount < MOST_PENDING) return current;
+  return (byRevision[key] = new Dispatcher(endpoint, revision));
 }

@@ -30,3 +30,17 @@ test("clients that choose the same id each get their own answer, and one that ha
   expect(await ada).toMatchObject({ id: 7, result: { content: [{ text: '"ada"' }] } });
   expect(await bob).toMatchObject({ id: 7, result: { content: [{ text: '"bob"' }] } });
 });
+
+test("a hundred calls with one id, all under way at once, each get their own answer", async () => {
+  const names = Array.from({ length: 100 }, (_, index) => `caller${index}`);
+  const { promise: allArrived, resolve } = Promise.withResolvers();
+  let arrived = 0;
+  upstream.answer = ({ url }) => {
+    if (++arrived === names.length) resolve();
+    return allArrived.then(() => ({ json: url.slice(1) }));
+  };
+  const answers = names.map(async (who) =>
+    (await postern.post("api", callMessage("read", { who }, 7))).json(),
+  );
+  expect((await Promise.all(answers)).map(({ result }) => JSON.parse(result.content[0].text))).toEqual(names);
+});
