@@ -1,6 +1,6 @@
 // How quickly a month of activity is read. Takes the month's number of calls.
 import { setTimeout } from "node:timers/promises";
-import { buildWorker, OWNER_KEY } from "./harness/project.ts";
+import { buildWorker, OWNER_KEY, wrapWorker } from "./harness/project.ts";
 import { median } from "./harness/statistics.ts";
 import { packWorker } from "./harness/workerd.ts";
 
@@ -25,7 +25,7 @@ export default {
 // No call is made to this address.
 const spec = { specVersion: 1, tools: [{ name: "tool_0", http: { url: "http://127.0.0.1:9" } }] };
 const built = await buildWorker({ "specs/api.json": spec });
-const files = new Map(built).set("built.js", built.get("index.js") ?? "").set("index.js", SEEDER);
+const files = wrapWorker(built, SEEDER);
 const worker = await (await packWorker({ files, vars: { POSTERN_KEY: OWNER_KEY } })).start();
 
 const each = CALLS / CALLERS;

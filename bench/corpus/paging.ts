@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { listIn, objectIn } from "../../src/formats/json/objects.ts";
 import type { PagingPlan } from "../../src/catalog/paging.ts";
-import { type Fields } from "../../src/compiler/openapi/fields.ts";
+import type { Fields } from "../../src/compiler/openapi/fields.ts";
 import type { DocumentBuild } from "./build.ts";
 import type { CorpusDocument } from "./documents.ts";
 

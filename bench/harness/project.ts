@@ -29,3 +29,7 @@ export async function buildWorker(project: ProjectFiles): Promise<WorkerFiles> {
   if (!files) throw new Error(`The build failed: ${JSON.stringify(problems.all, null, 2)}`);
   return files;
 }
+
+/** Puts a module in front of the Worker. `wrapper` is its source, which imports the Worker as `./built.js`. */
+export const wrapWorker = (built: WorkerFiles, wrapper: string): WorkerFiles =>
+  new Map(built).set("built.js", built.get("index.js") ?? "").set("index.js", wrapper);

@@ -24,7 +24,6 @@ export const LONG_ID_PREFIX = "922337203685477";
 const PAGES: Record<string, Buffer> = {
   small: Buffer.from(pageOf(1000)),
   medium: Buffer.from(pageOf(100_000)),
-  huge: Buffer.from(pageOf(8_000_000)),
   paged: Buffer.from(pageOf(1_000_000).replace(/"total":\d+/, `"next":"?cursor=b"`)),
   large: Buffer.from(pageOf(1_000_000)),
   long: Buffer.from(

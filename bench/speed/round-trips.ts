@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
 import { PLATFORM } from "../../src/cli/workerd/platform.ts";
 import { type Ask, httpClient, textOf } from "../harness/client.ts";
-import { buildWorker, OWNER_KEY, type ProjectFiles } from "../harness/project.ts";
+import { buildWorker, OWNER_KEY, type ProjectFiles, wrapWorker } from "../harness/project.ts";
 import type { Row } from "../harness/statistics.ts";
 import { startWorker } from "../harness/workerd.ts";
 import { API_TOKEN } from "./api.ts";
@@ -53,7 +53,7 @@ function projectFor(apiUrl: string): ProjectFiles {
 /** How many Durable Object requests each kind of call waits for, one after another, under default limits. */
 export async function measureRoundTrips(apiUrl: string): Promise<Row[]> {
   const built = await buildWorker(projectFor(apiUrl));
-  const files = new Map(built).set("built.js", built.get("index.js") ?? "").set("index.js", DISTANT);
+  const files = wrapWorker(built, DISTANT);
   const vars = { POSTERN_KEY: OWNER_KEY, POSTERN_STORAGE_KEY: OWNER_KEY, API_TOKEN };
   const worker = await startWorker({ files, vars });
   const at = (server: string, key = KEY) => httpClient(`${worker.url}/${server}/mcp`, key, "2026");

@@ -9,10 +9,10 @@ import { apiAt, KEY, petstoreProject, project } from "./projects.ts";
 import { calling, CALLS, packPostern } from "./sides.ts";
 import type { Case, Timed } from "./warm.ts";
 
-const operation = (operationId: string, name: string, type: string) => ({
+const operation = (operationId: string, name: string) => ({
   operationId,
   tags: ["pets"],
-  parameters: [{ name, in: "path", required: true, schema: { type } }],
+  parameters: [{ name, in: "path", required: true, schema: { type: "integer" } }],
   responses: {
     200: { description: "Done.", content: { "application/json": { schema: { type: "object" } } } },
   },
@@ -22,10 +22,10 @@ const DOCUMENT = {
   openapi: "3.0.3",
   info: { title: "Pets", version: "1" },
   paths: {
-    "/pages/{page}/medium": { get: operation("readPage", "page", "integer") },
+    "/pages/{page}/medium": { get: operation("readPage", "page") },
     "/pets/{id}": {
       post: {
-        ...operation("setStatus", "id", "integer"),
+        ...operation("setStatus", "id"),
         requestBody: { required: true, content: { "application/json": { schema: STATUS } } },
       },
     },

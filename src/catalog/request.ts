@@ -145,3 +145,8 @@ export const referencesOf = (plan: RequestPlan): Reference[] => [
   ...valuesOf(plan).flatMap(referencesIn),
   ...tokenReferences(plan),
 ];
+
+/** The secrets that a call fills in, each once. */
+export const secretNamesIn = (plan: RequestPlan): string[] => [
+  ...new Set(referencesOf(plan).flatMap((each) => (each.kind === "secret" ? each.name : []))),
+];

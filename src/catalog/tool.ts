@@ -92,6 +92,9 @@ export interface UsedTool {
 /** Whether the build knows that its result is one page of a list. */
 export const isPaged = (tool: Tool): boolean => typeof tool.request?.paging === "object";
 
+/** Any read may name a next page. A write has one only where the build knows so. */
+export const mayHavePages = (tool: Tool): boolean => tool.annotations.readOnlyHint || isPaged(tool);
+
 /** The tool's own request and its preview's. */
 export const requestsOf = ({ request, confirm }: Tool): RequestPlan[] =>
   [request, confirm?.preview?.request].flatMap((plan) => plan ?? []);

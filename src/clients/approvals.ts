@@ -23,6 +23,9 @@ export const STATUS_WORDS = {
 
 export type ApprovalStatus = keyof typeof STATUS_WORDS;
 
+/** Whether the call may still be made. */
+export const isOpen = (status: ApprovalStatus): boolean => status === "waiting" || status === "approved";
+
 export interface ListedApproval {
   id: string;
   status: ApprovalStatus;

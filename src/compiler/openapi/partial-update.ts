@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { listIn, objectIn } from "../../formats/json/objects.ts";
 import type { Context } from "./context.ts";
-import { type Fields } from "./fields.ts";
+import type { Fields } from "./fields.ts";
 import { BrokenReference } from "./references.ts";
 
 /** Whether a PATCH's body has the schema of the whole resource, as it is created, replaced or returned. */

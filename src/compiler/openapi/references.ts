@@ -4,7 +4,7 @@ import { Problems } from "../source/problems.ts";
 import { parseSource, readProjectFile } from "../source/read.ts";
 import { type DataPath, type Source, valueAt } from "../source/source.ts";
 import { fileAt, followPointer, isPointer, isRemote, splitReference } from "./address.ts";
-import { type Fields } from "./fields.ts";
+import type { Fields } from "./fields.ts";
 import { type ReferenceIndex, prepareFile } from "./prepare.ts";
 
 interface Location {

@@ -2,7 +2,7 @@ import { objectIn } from "../../formats/json/objects.ts";
 import { encodingOf } from "../../formats/http/media-type.ts";
 import type { DeclaredResult } from "./api.ts";
 import type { Context } from "./context.ts";
-import { type Fields } from "./fields.ts";
+import type { Fields } from "./fields.ts";
 
 /** The schema of an operation's first successful JSON response, as the document wrote it. */
 export function declaredResult(operation: Fields, { references }: Context): DeclaredResult {

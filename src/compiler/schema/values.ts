@@ -1,7 +1,7 @@
 import { isUnsafeInteger } from "../../formats/json/numbers.ts";
 import { isObject, type Json, listIn } from "../../formats/json/objects.ts";
 import type { SchemaObject, SchemaType } from "../../formats/json-schema/schema.ts";
-import { type Raw } from "./raw-schemas.ts";
+import type { Raw } from "./raw-schemas.ts";
 
 const TYPES = new Map<string, SchemaType>([
   ...(["null", "boolean", "integer", "number", "string", "array", "object"] as const).map(

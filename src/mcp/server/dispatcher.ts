@@ -8,6 +8,7 @@ import type {
 import type { ServerCatalog } from "../../runtime/core/catalog.ts";
 import type { RequestContext } from "../../runtime/core/context.ts";
 import type { Endpoint } from "../../runtime/core/endpoint.ts";
+import { memoized } from "../../runtime/platform/memoized.ts";
 import { RawFragments } from "../messages/raw-fragments.ts";
 import { ProgressReporter } from "./progress.ts";
 import { createServer, type RequestScope } from "./server.ts";
@@ -92,12 +93,11 @@ export class Dispatcher {
 /** A request that the runtime kills stays pending for good. Replacing the dispatcher lets such requests be collected. */
 const MOST_PENDING = 32;
 
-const shared = new WeakMap<ServerCatalog, Record<string, Dispatcher>>();
+const dispatchersOf = memoized<ServerCatalog, Record<string, Dispatcher>>(() => ({}));
 
 /** One for all of an endpoint's callers. It must not be given `initialize`, which its server would remember. */
 export function sharedDispatcher(endpoint: Endpoint, revision?: string): Dispatcher {
-  let byRevision = shared.get(endpoint.own);
-  if (!byRevision) shared.set(endpoint.own, (byRevision = {}));
+  const byRevision = dispatchersOf(endpoint.own);
   const key = revision ?? "earlier";
   const current = byRevision[key];
   if (current && current.pendingCount < MOST_PENDING) return current;

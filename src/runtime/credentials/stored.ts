@@ -1,4 +1,4 @@
-import { referencesOf, type RequestPlan } from "../../catalog/request.ts";
+import { type RequestPlan, secretNamesIn } from "../../catalog/request.ts";
 import { credentialsIn } from "../accounts/connections.ts";
 import type { Credential } from "../accounts/credential-store.ts";
 import { connectUrl, type CredentialSlot, slotOf } from "../accounts/slot.ts";
@@ -15,9 +15,7 @@ type Held = Credential & { slot: CredentialSlot };
 /** By slot. A call keeps what it first read, so its confirmation and its request are for the same account. */
 const heldByCall = new WeakMap<CallState, Map<string, Held>>();
 
-export const secretNamesOf = memoized((plan: RequestPlan) => [
-  ...new Set(referencesOf(plan).flatMap((each) => (each.kind === "secret" ? each.name : []))),
-]);
+export const secretNamesOf = memoized(secretNamesIn);
 
 async function connectionNeeded(call: Call, problem: string): Promise<ConnectionNeeded> {
   const url = await connectUrl(call, call.server.info.name, call.caller);

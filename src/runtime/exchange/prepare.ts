@@ -1,5 +1,5 @@
 import type { RequestPlan } from "../../catalog/request.ts";
-import { type Exchange, isPaged, type OutputPlan } from "../../catalog/tool.ts";
+import { type Exchange, mayHavePages, type OutputPlan } from "../../catalog/tool.ts";
 import { hostOf } from "../../formats/http/hosts.ts";
 import type { Call } from "../core/call.ts";
 import { type OAuthClient, resolveAuthorization } from "../credentials/authorization.ts";
@@ -57,7 +57,7 @@ async function requestForPage(call: Call, plan: RequestPlan, templates: Template
   const url = buildUrl(plan, templates);
   const body = encodeBody(plan, templates);
   if (call.isPreview) return { url, body };
-  if (!call.tool.annotations.readOnlyHint && !isPaged(call.tool)) {
+  if (!mayHavePages(call.tool)) {
     if (call.page) throw notThisPage();
     return { url, body };
   }

@@ -88,8 +88,10 @@ export function signalsOf(
   let mayCountPage = false;
   for (const name of headers.keys()) {
     const role = roleOfHeader(name);
-    if (role) found.push([role, header(name)]);
-    mayCountPage ||= role === "total" && countIn(header(name)) === count;
+    if (!role) continue;
+    const given = header(name);
+    found.push([role, given]);
+    mayCountPage ||= role === "total" && countIn(given) === count;
   }
   const all = (wanted: FieldRole) =>
     found.flatMap(([role, each]) => (role === wanted && each !== undefined ? [each] : []));

@@ -1,4 +1,4 @@
-import { isPaged } from "../../catalog/tool.ts";
+import { mayHavePages } from "../../catalog/tool.ts";
 import { cutText } from "../../formats/text/cut.ts";
 import { parseUnrounded } from "../arguments/unrounded.ts";
 import type { Call, PageOptions } from "../core/call.ts";
@@ -120,8 +120,7 @@ export class Requests {
       line: request.line,
       async admit(inner) {
         decide();
-        const mayBeList = inner.tool.annotations.readOnlyHint || isPaged(inner.tool);
-        if (request.wantsAll && (!mayBeList || mustWait(inner, step)))
+        if (request.wantsAll && (!mayHavePages(inner.tool) || mustWait(inner, step)))
           throw new ToolError(
             "refused",
             `all is for lists, and ${request.name} is a write or is guarded. Use call.`,

@@ -1,9 +1,10 @@
-import type {
-  ApprovalDetails,
-  ApprovalStatus,
-  Decision,
-  ListedApproval,
-  ShownCall,
+import {
+  type ApprovalDetails,
+  type ApprovalStatus,
+  type Decision,
+  isOpen,
+  type ListedApproval,
+  type ShownCall,
 } from "../../clients/approvals.ts";
 import { confirmationNamed } from "../../runtime/confirmation/ask.ts";
 import type { Confirmation } from "../../runtime/confirmation/confirmation.ts";
@@ -77,8 +78,7 @@ export async function detailsOf(
   const [listed] = (await asListed(context, viewer, [entry])) as [ListedApproval];
   const { message, vars = {}, notes = [] } = proposal;
   const calls = state.batch?.calls.map(shownCall) ?? [shownCall({ ...proposal, message: undefined })];
-  const isOpen = listed.status === "waiting" || listed.status === "approved";
-  const warnings = isOpen ? await limitWarnings(context, proposal.dailyLimits) : [];
+  const warnings = isOpen(listed.status) ? await limitWarnings(context, proposal.dailyLimits) : [];
   const previewedAt = state.batch ? new Date(state.batch.startedAt).toISOString() : listed.askedAt;
   return { ...listed, message, vars, notes: [...notes, ...warnings], previewedAt, calls };
 }
@@ -117,8 +117,9 @@ export async function decide(
   const { name } = approver;
   const { id, server, tool, caller } = approval.entry;
   if (!mayDecide(approver, approval.entry)) throw notAnApprover(approver);
-  const before = await detailsOf(context, approver, approval);
-  if (before.status === "void") return { details: before, stands: false };
+  const [before] = (await asListed(context, approver, [approval.entry])) as [ListedApproval];
+  if (before.status === "void")
+    return { details: await detailsOf(context, approver, approval), stands: false };
 
   const state = await askObjectNamed<ConfirmationState | null>(context, id, (link) =>
     link.decide(decision, name),

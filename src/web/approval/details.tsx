@@ -1,6 +1,7 @@
 import {
   type ApprovalDetails,
   type ApprovalStatus,
+  isOpen,
   previewHeading,
   type ShownCall,
   STATUS_WORDS,
@@ -78,7 +79,6 @@ const Queue = ({ approval }: { approval: ApprovalDetails }) => (
 /** Everything that a decision rests on. The approval page and the console both show it. */
 export function Details({ approval }: { approval: ApprovalDetails }) {
   const { status, message, notes, tool, server, caller, vars, expiresAt, calls, isDestructive } = approval;
-  const isOpen = status === "waiting" || status === "approved";
   const only = calls.length === 1 && calls[0]?.tool === tool ? calls[0] : undefined;
   return (
     <>
@@ -86,7 +86,7 @@ export function Details({ approval }: { approval: ApprovalDetails }) {
       <p class="message" dir="auto">
         <Message text={message} />
       </p>
-      {isOpen && notes.map((note) => <p class="notice bad">{note}</p>)}
+      {isOpen(status) && notes.map((note) => <p class="notice bad">{note}</p>)}
       <dl>
         <dt>Tool</dt>
         <dd>
@@ -103,7 +103,7 @@ export function Details({ approval }: { approval: ApprovalDetails }) {
             </div>
           ))}
         </dd>
-        {isOpen && (
+        {isOpen(status) && (
           <>
             <dt>Expires</dt>
             <dd>in {Math.ceil((Date.parse(expiresAt) - Date.now()) / 60_000)} min</dd>

@@ -4,7 +4,7 @@ import { JUPYTER_TASKS } from "./jupyter.ts";
 import { PREFECT_CHANGES } from "./prefect-changes.ts";
 import { PREFECT_QUESTIONS } from "./prefect-questions.ts";
 
-/** Kept apart, for a repeat after mending what the first set showed. Nothing is tuned to these. */
+/** Kept apart, for a repeat after mending what the first set showed. */
 export const SECOND_SET = [
   GITEA_QUESTIONS,
   GITEA_CHANGES,

@@ -1,5 +1,5 @@
 import { fetch, type Request, Response } from "miniflare";
-import { referencesOf } from "../../../catalog/request.ts";
+import { secretNamesIn } from "../../../catalog/request.ts";
 import type { Operation } from "../../../compiler/openapi/api.ts";
 import type { ListedServer } from "../../../compiler/tables/listing-mode.ts";
 import { randomKey } from "../../env/key.ts";
@@ -108,9 +108,7 @@ export async function tryRead(
 /** The names of the server's secrets that this read sends, and of the others. */
 function secretsFor({ info, tools }: ListedServer, { toolName }: Operation) {
   const plan = tools.find(({ tool }) => tool.name === toolName)?.tool.request;
-  const sent = new Set(
-    plan ? referencesOf(plan).flatMap((each) => (each.kind === "secret" ? each.name : [])) : [],
-  );
-  const unsent = Object.keys(info.secrets).filter((name) => !sent.has(name));
-  return { sent: [...sent].join(" and "), unsent: unsent.join(" and ") };
+  const sent = plan ? secretNamesIn(plan) : [];
+  const unsent = Object.keys(info.secrets).filter((name) => !sent.includes(name));
+  return { sent: sent.join(" and "), unsent: unsent.join(" and ") };
 }
