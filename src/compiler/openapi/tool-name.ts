@@ -25,19 +25,18 @@ export function toolNames<T extends OperationIdentity>(operations: readonly T[])
 }
 
 /** The name before any shortening, which a model may work out from those of its neighbours. */
-export function fullNameOf(operation: string, operationId?: string): string {
+export function fullNameOf(operation: string, operationId = ""): string {
   const [method = "", path = ""] = operation.split(" ", 2);
-  return operationId ? legalSpelling(operationId) : nameFromPath(method, path);
+  return nameFromId(operationId) ?? nameFromPath(method, path);
 }
 
 function claimOf(operation: OperationIdentity): { name: string; stem: string; rank: number } {
   const id = operation.operationId ?? "";
   if (LEGAL.test(id)) return { name: id, stem: id, rank: 0 };
 
-  const fromId = legalSpelling(id);
-  // An id in a script other than Latin leaves too little to read.
-  const isReadable = /[a-z]/i.test(fromId) && fromId.length * 2 >= id.length;
-  const full = isReadable ? fromId : nameFromPath(operation.method, operation.path);
+  const fromId = nameFromId(id);
+  const isReadable = fromId !== undefined;
+  const full = fromId ?? nameFromPath(operation.method, operation.path);
   const fits = full.length <= PREFERRED_LENGTH;
   const stem =
     fits || isReadable ? full : nameFromPath(operation.method, operation.path.replace(/\{[^{}]*\}/g, ""));
@@ -45,6 +44,12 @@ function claimOf(operation: OperationIdentity): { name: string; stem: string; ra
   const written = isReadable ? id : operation.path;
   const oddities = written.replace(/[A-Za-z0-9-]|\/(?!$)/g, "").length;
   return { name, stem, rank: (isReadable ? 1 : 2) + oddities / (oddities + 1) };
+}
+
+/** Undefined where too little is left to read, as of an id in a script other than Latin. */
+function nameFromId(id: string): string | undefined {
+  const name = legalSpelling(id);
+  return /[a-z]/i.test(name) && name.length * 2 >= id.length ? name : undefined;
 }
 
 function nameFromPath(method: string, path: string): string {

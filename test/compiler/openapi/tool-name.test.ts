@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { toolNames } from "../../../src/compiler/openapi/tool-name.ts";
+import { fullNameOf, toolNames } from "../../../src/compiler/openapi/tool-name.ts";
 
 const operation = (operationId, path = "/a") => ({
   operationId,
@@ -65,4 +65,14 @@ test("names are legal and unique whatever the ids", async () => {
     expect(new Set(names).size).toBe(names.length);
   });
   await fc.assert(holds, { seed: 1 });
+});
+
+test.each([
+  ["repos/get", "repos_get"],
+  [undefined, "get_orders_by_id"],
+  ["获取订单", "get_orders_by_id"],
+  ["получить_заказ_v2", "get_orders_by_id"],
+])("search knows the operation %s by the name that its tool is given", (id, name) => {
+  expect(namesOf([operation(id, "/orders/{id}")])).toEqual([name]);
+  expect(fullNameOf("GET /orders/{id}", id)).toBe(name);
 });
