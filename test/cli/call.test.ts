@@ -77,6 +77,17 @@ test("--dry-run shows the request with no real secret, and sends nothing", async
   expect(api.requests).toEqual([]);
 });
 
+test("--dry-run says that a script may send more than it shows", async () => {
+  const api = await upstream();
+  const tools = [{ name: "count", uses: ["listNotes"], script: `return call("listNotes", {})` }];
+  const spec = { specVersion: 1, api: { document: "openapi/notes.json" }, tools };
+  const folder = project({ "specs/notes.json": spec, "specs/openapi/notes.json": notesApi(api.url) });
+  const { stdout, stderr } = await folder.run(["call", "notes", "count", "--dry-run"]);
+  expect(stdout).toContain(`GET ${api.url}/notes\n`);
+  expect(stderr).toContain("count is a script. It gets no real answers here, so it may send more");
+  expect(api.requests).toEqual([]);
+});
+
 test("--dry-run shows a token request, and needs no secret", async () => {
   const api = await upstream();
   const auth = {
